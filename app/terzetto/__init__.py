@@ -1,0 +1,1 @@
+"""Terzetto, a 3DO emulator."""

@@ -1,0 +1,1 @@
+"""Arguments and subcommands. Each command imports only what it needs."""

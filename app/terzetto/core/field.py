@@ -1,0 +1,52 @@
+"""What a machine gives out for each video field: indexed pixels, their colours, and sound."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+SAMPLE_RATE = 44_100
+
+# Columns of Picture.lines. Colours are 0x00RRGGBB.
+CLUT_ENTRIES = 32
+LINE_BACKGROUND = 32
+LINE_CONTROL = 33  # the display control word, with its "as it was" codes resolved
+LINE_FLAGS = 34
+LINE_WORDS = 36  # padded to a multiple of 16 bytes
+
+# Bits of a line's flags.
+OWN_PREVIOUS_ROW = 1 << 0  # the interpolator's upper row is Picture.previous, not the row above
+BLEND_WITH_PREVIOUS = 1 << 1  # the line is the mean of both rows' colours: a 24-bit picture
+
+DEFAULT_CONTROL = 0xC001_002C  # the OS's: blue's low bit kept, interpolation on, no fixed CLUT
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """Pixels as they lie in VRAM, and what each line needs to turn them into colours.
+
+    The arrays are C-contiguous and never change once handed over.
+    """
+
+    pixels: NDArray[np.uint16]  # height x width, top row first
+    lines: NDArray[np.uint32]  # height x LINE_WORDS
+    previous: NDArray[np.uint16] | None = None  # like pixels; None if no line has its own
+
+    @property
+    def width(self) -> int:
+        return int(self.pixels.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.pixels.shape[0])
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """One 60th of a second, or one 50th in PAL."""
+
+    picture: Picture
+    audio: NDArray[np.int16]  # samples x (left, right), at SAMPLE_RATE
+    odd: bool = False  # which field of the interlaced frame this is
+    # The program shows another buffer in each field of a frame, so the two are meant to be woven.
+    interlaced: bool = False

@@ -1,0 +1,31 @@
+"""What the player, the command line and the tests ask of a machine."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from terzetto.core.field import Field
+from terzetto.core.pad import Button
+
+NVRAM_SIZE = 32_768
+
+
+class Core(Protocol):
+    """A machine with a disc in it. Only one thread may use it at a time."""
+
+    @property
+    def field_rate(self) -> float:
+        """Fields a second."""
+
+    @property
+    def nvram(self) -> bytes:
+        """The save memory, NVRAM_SIZE bytes."""
+
+    @property
+    def nvram_writes(self) -> int:
+        """A count that moves whenever the save memory changes; cheap to read every field."""
+
+    def run_field(self, pads: Sequence[Button]) -> Field:
+        """Run one field with these pads plugged in. A damaged disc raises TerzettoError."""
+
+    def reset(self) -> None:
+        """Switch off and on again, keeping the save memory."""
