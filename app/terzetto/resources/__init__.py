@@ -1,0 +1,9 @@
+"""Files that ship with the app: its icon and the demo disc."""
+
+from importlib.resources import files
+from pathlib import Path
+
+
+def demo_disc() -> Path:
+    """The disc image that `--demo` opens. Its source lies beside it."""
+    return Path(str(files(__name__) / "demo" / "demo.iso"))
