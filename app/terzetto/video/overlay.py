@@ -1,0 +1,33 @@
+"""Small pictures drawn over the video: messages and statistics."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.video.geometry import Rect, Size
+from terzetto.video.passes import Input
+from terzetto.video.plan import Step
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """Never changed once made, so a back end uploads it only when it meets a new one."""
+
+    pixels: NDArray[np.uint8]  # height x width x RGBA, premultiplied
+    at_bottom: bool  # in the bottom left corner of the window, or else the top left
+
+    @property
+    def size(self) -> Size:
+        return Size(self.pixels.shape[1], self.pixels.shape[0])
+
+    def place(self, output: Size) -> Rect:
+        """Where it goes, less what does not fit at its right and bottom."""
+        width, height = map(min, self.size, output)
+        return Rect(0, output.height - height if self.at_bottom else 0, width, height)
+
+
+Overlay = tuple[Panel, ...]
+
+PANEL = "panel"
+PANEL_STEP = Step("overlay", "copy", (Input(PANEL),), Size(1, 1))

@@ -1,0 +1,114 @@
+"""Everything about drawing a frame that can be decided without a GPU."""
+
+import struct
+from dataclasses import dataclass, replace
+
+from terzetto.video.filters import filter_named
+from terzetto.video.geometry import Rect, Size, viewport, visible_part
+from terzetto.video.passes import (
+    LAST_PASS,
+    LINES,
+    PALETTE,
+    PIXELS,
+    PREVIOUS_PIXELS,
+    Format,
+    Input,
+    Pass,
+    Slider,
+)
+from terzetto.video.settings import VideoSettings
+
+PALETTE_PASS = Pass(
+    "palette", (Input(PIXELS), Input(PREVIOUS_PIXELS), Input(LINES)), scale=(1, 1), name=PALETTE
+)
+
+MAX_SLIDERS = 16
+PARAMETERS = struct.Struct(f"{16 + MAX_SLIDERS}f")  # the block in shaders/wrappers/parameters.inc
+
+
+@dataclass(frozen=True)
+class Step:
+    """A pass with its sizes worked out, and each input named."""
+
+    name: str
+    shader: str
+    inputs: tuple[Input, ...]
+    size: Size
+    format: Format = Format.RGBA8
+    source_size: Size = Size(1, 1)
+    input_size: Size = Size(1, 1)
+    sliders: tuple[float, ...] = ()
+
+    def parameters(self, x: int = 0, y: int = 0, y_direction: int = 1) -> bytes:
+        """The shader's parameter block, for drawing with the top left corner at (x, y)."""
+        sizes = (self.source_size, self.input_size, self.size)
+        return PARAMETERS.pack(
+            *(number for w, h in sizes for number in (w, h, 1 / w, 1 / h)),
+            *(x, y, 1, y_direction),
+            *self.sliders,
+            *[0] * (MAX_SLIDERS - len(self.sliders)),
+        )
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Steps that each fill a target of their own, but for the last, which fills the viewport."""
+
+    source: Size
+    output: Size
+    viewport: Rect
+    steps: tuple[Step, ...]
+
+    @property
+    def has_bars(self) -> bool:
+        return self.viewport.size != self.output
+
+    def without_bars(self) -> "Plan":
+        return replace(self, output=self.viewport.size, viewport=Rect(0, 0, *self.viewport.size))
+
+
+def plan_frame(picture: Size, output: Size, settings: VideoSettings) -> Plan:
+    """Show a picture of this size, once cropped, as the settings ask."""
+    chosen = filter_named(settings.filter)
+    source = visible_part(picture, settings).size
+    area = viewport(picture, output, settings, chosen.whole_multiples)
+    sliders = tuple(_value(slider, settings) for slider in chosen.sliders)
+    steps = _steps((PALETTE_PASS, *chosen.passes), source, area.size, sliders)
+    return Plan(source, output, area, steps)
+
+
+def plan_native(source: Size) -> Plan:
+    """The palette pass alone."""
+    return Plan(source, source, Rect(0, 0, *source), _steps((PALETTE_PASS,), source, source, ()))
+
+
+def _value(slider: Slider, settings: VideoSettings) -> float:
+    value = settings.sliders.get(slider.name, slider.default)
+    return min(slider.maximum, max(slider.minimum, value))
+
+
+def _steps(
+    passes: tuple[Pass, ...], source: Size, area: Size, sliders: tuple[float, ...]
+) -> tuple[Step, ...]:
+    steps: list[Step] = []
+    sizes: dict[str, Size] = {}
+    for number, each in enumerate(passes):
+        inputs = tuple(
+            replace(read, texture=steps[-1].name) if read.texture == LAST_PASS else read
+            for read in each.inputs
+        )
+        name = each.name or f"pass {number}"
+        sizes[name] = _output_size(each, source, area)
+        input_size = sizes.get(inputs[0].texture, source)
+        steps.append(
+            Step(name, each.shader, inputs, sizes[name], each.format, source, input_size, sliders)
+        )
+    return tuple(steps)
+
+
+def _output_size(each: Pass, source: Size, area: Size) -> Size:
+    width, height = (
+        whole if scale is None else max(1, round(side * scale))
+        for scale, side, whole in zip(each.scale, source, area, strict=True)
+    )
+    return Size(width, height)

@@ -1,0 +1,110 @@
+"""Showing pictures in one window through one renderer, which is replaced if it is lost."""
+
+import logging
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.core.field import Picture
+from terzetto.video.geometry import Size, visible_part
+from terzetto.video.overlay import Overlay
+from terzetto.video.plan import Plan, plan_frame, plan_native
+from terzetto.video.renderer import Outcome, Renderer, RendererLostError
+from terzetto.video.settings import VideoSettings
+
+log = logging.getLogger(__name__)
+
+MAX_LOSSES_IN_A_ROW = 3
+
+
+class Presenter:
+    def __init__(self, open_renderer: Callable[[], Renderer], settings: VideoSettings) -> None:
+        self._open_renderer = open_renderer
+        self.renderer = open_renderer()
+        log.info("video: %s (%s)", self.renderer.info.backend, self.renderer.info.name)
+        self._settings = settings  # those on show
+        self._next_settings: VideoSettings | None = None  # waiting for their shaders
+        self._window_size = Size(0, 0)
+        self._output: Size | None = None  # None until the renderer is fitted to the window
+        self._plan: Plan | None = None
+        self._planned_shape: tuple[int, ...] = ()
+        self._losses = 0
+
+    @property
+    def is_switching(self) -> bool:
+        return self._next_settings is not None
+
+    def apply(self, settings: VideoSettings) -> None:
+        self._next_settings = settings
+
+    def resize(self, size: Size) -> None:
+        if size != self._window_size:
+            self._window_size, self._output = size, None
+
+    def release_window(self) -> None:
+        self.renderer.release_window()
+        self._output = None
+
+    def present(self, picture: Picture, overlay: Overlay) -> Outcome:
+        try:
+            outcome = self._present(picture, overlay)
+        except RendererLostError as loss:
+            self._replace_renderer(loss)
+            outcome = Outcome.MISFIT
+        else:
+            self._losses = 0
+        if outcome is Outcome.MISFIT:
+            self._output = None
+        return outcome
+
+    def read(self, picture: Picture, as_shown: bool) -> NDArray[np.uint8]:
+        """The picture without overlay or bars: filtered at its size on screen, or native."""
+        settings = self._next_settings or self._settings
+        visible = cropped(picture, settings)
+        if not as_shown:
+            return self.renderer.read(visible, plan_native(size_of(visible)))
+        plan = plan_frame(size_of(picture), self._output or self._window_size, settings)
+        return self.renderer.read(visible, plan.without_bars())
+
+    def _present(self, picture: Picture, overlay: Overlay) -> Outcome:
+        if self._next_settings is not None:
+            self._switch_when_ready(picture, self._next_settings)
+        if self._output is None:
+            self._output = self.renderer.fit(self._window_size, self._settings.present_mode)
+            self._plan = None
+        if 0 in self._output:  # minimised, on Windows
+            return Outcome.MISFIT
+        if self._plan is None or picture.pixels.shape != self._planned_shape:
+            self._plan = plan_frame(size_of(picture), self._output, self._settings)
+            self._planned_shape = picture.pixels.shape
+        return self.renderer.present(cropped(picture, self._settings), self._plan, overlay)
+
+    def _switch_when_ready(self, picture: Picture, settings: VideoSettings) -> None:
+        """The old filter goes on drawing while the new one's shaders compile."""
+        plan = plan_frame(size_of(picture), self._window_size, settings)
+        if self._plan is None or self.renderer.prepare(plan):
+            if settings.present_mode != self._settings.present_mode:
+                self._output = None
+            self._settings, self._next_settings, self._plan = settings, None, None
+
+    def _replace_renderer(self, loss: RendererLostError) -> None:
+        self._losses += 1
+        if self._losses > MAX_LOSSES_IN_A_ROW:
+            raise loss
+        log.warning("video: starting the renderer again: %s", loss)
+        self.renderer.close()
+        self.renderer = self._open_renderer()
+
+
+def size_of(picture: Picture) -> Size:
+    return Size(picture.width, picture.height)
+
+
+def cropped(picture: Picture, settings: VideoSettings) -> Picture:
+    if not (settings.crop_x or settings.crop_y):
+        return picture
+    x, y, width, height = visible_part(size_of(picture), settings)
+    part = np.s_[y : y + height, x : x + width]
+    previous = None if picture.previous is None else picture.previous[part].copy()
+    return Picture(picture.pixels[part].copy(), picture.lines[y : y + height], previous)

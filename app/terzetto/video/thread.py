@@ -1,0 +1,192 @@
+"""The render thread. Other threads leave it the newest field and small tasks, and move on."""
+
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
+from queue import Empty, SimpleQueue
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.core.field import LINE_WORDS, Field, Picture
+from terzetto.errors import TerzettoError
+from terzetto.video.deinterlace import deinterlace
+from terzetto.video.geometry import STANDARD_HEIGHT, STANDARD_WIDTH, Size
+from terzetto.video.overlay import Overlay
+from terzetto.video.presenter import Presenter
+from terzetto.video.renderer import Outcome, Renderer, VideoError
+from terzetto.video.settings import VideoSettings
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 0.01
+PATIENCE_SECONDS = 5.0  # how long a caller waits for a driver that has hung
+FRAME_TIMES_KEPT = 240
+
+BLACK = Picture(
+    np.zeros((STANDARD_HEIGHT, STANDARD_WIDTH), np.uint16),
+    np.zeros((STANDARD_HEIGHT, LINE_WORDS), np.uint32),
+)
+
+
+class RenderThread:
+    """`on_failure` is called on this thread, with a sentence, once a renderer has been given up."""
+
+    def __init__(self, settings: VideoSettings, on_failure: Callable[[str], None]) -> None:
+        self.last_refresh: float | None = None  # when a present last waited for the display
+        self.frame_times: deque[float] = deque(maxlen=FRAME_TIMES_KEPT)  # when fields were shown
+        self._on_failure = on_failure
+        self._tasks: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._fields: tuple[Field | None, Field | None] = (None, None)  # the newest comes first
+        self._field_is_announced = False
+        self._stopping = False
+        # The rest belongs to the render thread.
+        self._settings = settings
+        self._presenter: Presenter | None = None
+        self._window_size: Size | None = None  # None while hidden
+        self._overlay: Overlay = ()
+        self._shown: Field | None = None
+        self._running = True
+        self._thread = threading.Thread(target=self._run, name="render", daemon=True)
+        self._thread.start()
+
+    def open(self, open_renderer: Callable[[], Renderer], window_size: Size) -> None:
+        self._tasks.put(partial(self._open, open_renderer, window_size))
+
+    def close_renderer(self) -> None:
+        """Returns once nothing refers to the window any more."""
+        self._wait_for(self._close)
+
+    def show_field(self, field: Field) -> None:
+        self._fields = (field, self._fields[0])
+        if not self._field_is_announced:
+            self._field_is_announced = True
+            self._tasks.put(self._take_field)
+
+    def apply(self, settings: VideoSettings) -> None:
+        self._tasks.put(partial(self._apply, settings))
+
+    def set_overlay(self, overlay: Overlay) -> None:
+        self._tasks.put(partial(self._set_overlay, overlay))
+
+    def show_window(self, size: Size) -> None:
+        """The window can be seen and has this many pixels. Draws it again."""
+        self._tasks.put(partial(self._show_window, size))
+
+    def hide_window(self) -> None:
+        """Returns once the window's surface is destroyed."""
+        self._wait_for(self._hide_window)
+
+    def screenshot(self, as_shown: bool) -> Future[NDArray[np.uint8]]:
+        result: Future[NDArray[np.uint8]] = Future()
+        if self._stopping:
+            result.set_exception(VideoError("There is no picture to take: the window has closed."))
+        else:
+            self._tasks.put(partial(self._screenshot, as_shown, self._fields, result))
+        return result
+
+    def stop(self) -> None:
+        if not self._stopping:
+            self._stopping = True
+            self._tasks.put(self._stop)
+            self._thread.join(PATIENCE_SECONDS)
+
+    def _wait_for(self, task: Callable[[], None]) -> None:
+        if not self._stopping:
+            done = threading.Event()
+            self._tasks.put(task)
+            self._tasks.put(done.set)
+            done.wait(PATIENCE_SECONDS)
+
+    def _run(self) -> None:
+        is_settled = True
+        while self._running:
+            try:
+                with suppress(Empty):
+                    self._tasks.get(timeout=None if is_settled else RETRY_SECONDS)()
+                while not self._tasks.empty():
+                    self._tasks.get()()
+                is_settled = self._draw()
+            except Exception as error:  # the thread must outlive it, for its callers wait on it
+                self._give_up(error)
+
+    def _draw(self) -> bool:
+        """Returns whether the window is now up to date."""
+        presenter = self._presenter
+        if presenter is None or self._window_size is None:
+            return True
+        field, before = self._fields
+        outcome = presenter.present(self._picture(field, before), self._overlay)
+        if outcome is Outcome.BUSY or outcome is Outcome.MISFIT:
+            return False
+        now = time.perf_counter()
+        if outcome is Outcome.SHOWN_AT_REFRESH:
+            self.last_refresh = now
+        if field is not self._shown:
+            self._shown = field
+            self.frame_times.append(now)
+        return not presenter.is_switching
+
+    def _picture(self, field: Field | None, before: Field | None) -> Picture:
+        return BLACK if field is None else deinterlace(field, before, self._settings.deinterlace)
+
+    def _give_up(self, error: Exception) -> None:
+        if not isinstance(error, TerzettoError):
+            log.error("video: unexpected failure", exc_info=error)
+            error = VideoError(f"Drawing failed unexpectedly ({error!r}).")
+        with suppress(Exception):  # a broken renderer may not even close
+            self._close()
+        self._on_failure(str(error))
+
+    def _open(self, open_renderer: Callable[[], Renderer], window_size: Size) -> None:
+        self._close()
+        self._presenter = Presenter(open_renderer, self._settings)
+        self._show_window(window_size)
+
+    def _close(self) -> None:
+        presenter, self._presenter, self.last_refresh = self._presenter, None, None
+        if presenter is not None:
+            presenter.renderer.close()
+
+    def _take_field(self) -> None:
+        self._field_is_announced = False
+
+    def _apply(self, settings: VideoSettings) -> None:
+        self._settings, self.last_refresh = settings, None
+        if self._presenter is not None:
+            self._presenter.apply(settings)
+
+    def _set_overlay(self, overlay: Overlay) -> None:
+        self._overlay = overlay
+
+    def _show_window(self, size: Size) -> None:
+        self._window_size = size
+        if self._presenter is not None:
+            self._presenter.resize(size)
+
+    def _hide_window(self) -> None:
+        self._window_size = self.last_refresh = None
+        if self._presenter is not None:
+            self._presenter.release_window()
+
+    def _screenshot(
+        self,
+        as_shown: bool,
+        fields: tuple[Field | None, Field | None],
+        result: Future[NDArray[np.uint8]],
+    ) -> None:
+        try:
+            if self._presenter is None:
+                raise VideoError("There is no picture to take: the video is not running.")
+            result.set_result(self._presenter.read(self._picture(*fields), as_shown))
+        except Exception as error:
+            result.set_exception(error)
+
+    def _stop(self) -> None:
+        self._running = False
+        self._close()
