@@ -1,0 +1,47 @@
+"""Keeps a sound device's queue short but never empty, although its clock is not ours."""
+
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.core.field import SAMPLE_RATE
+from terzetto.player.resampler import Resampler
+
+# Queue lengths in samples, as found just before a field's sound is added.
+TARGET_FILL = round(0.028 * SAMPLE_RATE)
+LARGEST_FILL = round(0.090 * SAMPLE_RATE)
+
+LARGEST_STRETCH = 0.005  # 9 cents of pitch
+GAIN = 3.0  # the stretch is at its largest when the fill is off by a third
+SMOOTHING = 0.05  # devices drain in blocks; following each one would be heard as a wobble
+
+
+class SoundDevice(Protocol):
+    """A queue of stereo samples that drains at about SAMPLE_RATE."""
+
+    def queued(self) -> int: ...
+
+    def enqueue(self, samples: NDArray[np.int16]) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class RateControl:
+    def __init__(self, device: SoundDevice) -> None:
+        self._device = device
+        self._resampler = Resampler()
+        self._mean_fill = float(TARGET_FILL)
+
+    def play(self, samples: NDArray[np.int16]) -> None:
+        """Queue one field's sound. Never waits."""
+        fill = self._device.queued()
+        if fill > LARGEST_FILL:  # the device has stalled: a gap is better than a lasting delay
+            return
+        if fill == 0:  # stretching alone would take seconds to build the cushion
+            self._device.enqueue(np.zeros((TARGET_FILL, 2), np.int16))
+            fill = TARGET_FILL
+        self._mean_fill += SMOOTHING * (fill - self._mean_fill)
+        shortfall = GAIN * (1 - self._mean_fill / TARGET_FILL)
+        ratio = 1 + LARGEST_STRETCH * max(-1.0, min(1.0, shortfall))
+        self._device.enqueue(self._resampler.stretch(samples, ratio))
