@@ -1,0 +1,1 @@
+"""All that is kept on disk: saves, settings and screenshots."""

@@ -1,0 +1,48 @@
+"""Writing files so that none is ever half written or overwritten by accident."""
+
+import itertools
+import os
+import time
+from pathlib import Path
+
+
+def write_atomically(path: Path, contents: bytes) -> None:
+    """After a crash at any moment, `path` has all of its old contents or all of the new."""
+    path = path.resolve()  # replace a link's target, not the link
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        with draft.open("wb") as file:
+            file.write(contents)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Clear up after writers that were killed. No other may be at work in the folder."""
+    for draft in folder.glob(".*.draft"):
+        draft.unlink()
+
+
+def claim_dated_name(folder: Path, stem: str, suffix: str) -> Path:
+    """Create an empty file under a name that nothing else has, even in another process."""
+    folder.mkdir(parents=True, exist_ok=True)
+    dated = f"{stem} {time.strftime('%Y-%m-%d %H.%M.%S')}"
+    counts = itertools.count(2)
+    path = folder / f"{dated}{suffix}"
+    while True:
+        try:
+            path.touch(exist_ok=False)
+        except FileExistsError:
+            path = folder / f"{dated} ({next(counts)}){suffix}"
+        else:
+            return path
+
+
+def reason(error: OSError) -> str:
+    """The cause of a failure, to go in the middle of a sentence."""
+    text = error.strerror or str(error)
+    return text[:1].lower() + text[1:]

@@ -1,0 +1,44 @@
+"""Where things are kept."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from platformdirs import PlatformDirs
+
+PLATFORM = PlatformDirs("terzetto", appauthor=False)
+
+
+@dataclass(frozen=True)
+class Folders:
+    config: Path
+    data: Path
+
+    @classmethod
+    def locate(cls, data_dir: Path | None) -> Self:
+        """Everything in `data_dir`, or without one in the platform's usual places."""
+        if data_dir is None:
+            return cls(PLATFORM.user_config_path, PLATFORM.user_data_path)
+        folder = data_dir.expanduser().resolve()
+        return cls(folder, folder)
+
+    @property
+    def settings_file(self) -> Path:
+        return self.config / "settings.yaml"
+
+    @property
+    def window_file(self) -> Path:
+        return self.config / "window.yaml"
+
+    @property
+    def saves(self) -> Path:
+        return self.data / "saves"
+
+    @property
+    def screenshots(self) -> Path:
+        return self.data / "screenshots"
+
+    @property
+    def refuge(self) -> Path:
+        """For saves that their own folder would not take, so it never follows `data`."""
+        return PLATFORM.user_state_path / "unwritten-saves"

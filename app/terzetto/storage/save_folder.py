@@ -1,0 +1,170 @@
+"""One game's save memory on disk. Every file is a bare NVRAM image.
+
+current.nvram            what the game starts with
+version-NUMBER.nvram     the last few images written, the current one included
+damaged DATE.nvram       a current.nvram that made no sense, set aside
+second copy DATE.nvram   what was saved while another copy of the app had the game open
+"""
+
+import contextlib
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from terzetto.core.interface import NVRAM_SIZE
+from terzetto.errors import TerzettoError
+from terzetto.storage.files import claim_dated_name, reason, remove_drafts, write_atomically
+
+SUFFIX = ".nvram"
+VERSIONS_KEPT = 8
+VOLUME_LABEL_START = b"\x01ZZZZZ"
+
+
+class SaveError(TerzettoError):
+    """A save could not be read or written."""
+
+
+class SaveFolder:
+    """Reads and writes at once, on the caller's thread. `warn` gets sentences for the player."""
+
+    def __init__(self, path: Path, refuge: Path, warn: Callable[[str], None]) -> None:
+        self.path = path
+        self._current = path / f"current{SUFFIX}"
+        self._refugee = refuge / f"{hashlib.sha1(bytes(path)).hexdigest()}{SUFFIX}"
+        self._warn = warn
+        self._lock = FileLock(path / "lock", timeout=0, thread_local=False)
+        self._is_second_copy = False
+        self._second_copy_file: Path | None = None
+
+    def load(self) -> bytes | None:
+        """The newest sound image; None if the game has never saved."""
+        with contextlib.suppress(OSError):  # a folder that cannot be written can still be read
+            self._claim()
+        try:
+            return self._bring_home_refugee() or self._load_current()
+        except OSError as error:
+            # Playing on with an empty memory would end in overwriting the real one.
+            raise SaveError(f"The save in {self.path} cannot be read: {reason(error)}.") from error
+
+    def store(self, image: bytes) -> None:
+        try:
+            self._store_here(image)
+        except OSError as error:
+            failure = f"Your save could not be written to {self.path}: {reason(error)}"
+            if self._give_refuge(image):
+                raise SaveError(f"{failure}; it is kept in {self._refugee} for now.") from error
+            raise SaveError(f"{failure}; it will be lost if you quit now.") from error
+
+    def close(self) -> None:
+        self._lock.release(force=True)
+
+    def _claim(self) -> None:
+        if self._lock.is_locked or self._is_second_copy:
+            return
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            self._lock.acquire()
+        except Timeout:
+            self._is_second_copy = True
+            self._warn(
+                "Another Terzetto window is using this game's saves, so what you save here goes "
+                f"to a separate file in {self.path}."
+            )
+        else:
+            remove_drafts(self.path)
+
+    def _load_current(self) -> bytes | None:
+        image = _read(self._current)
+        if image is not None and self._is_sound(image):
+            return image
+        restored = next(iter(self._kept_images()), None)
+        if image is None:  # a first start, or a crash just after a damaged file was set aside
+            return restored
+        outcome = "its last good version is used" if restored else "the game starts without it"
+        self._warn(f"The save in {self.path} is damaged, so it is set aside and {outcome}.")
+        with contextlib.suppress(OSError):  # then it is done before the next write
+            if restored:
+                self._store_here(restored)
+            elif self._lock.is_locked:
+                self._preserve_current()
+        return restored
+
+    def _is_sound(self, image: bytes) -> bool:
+        # A program may use the memory without a file system; then we know the image as our own.
+        return len(image) == NVRAM_SIZE and (
+            image.startswith(VOLUME_LABEL_START) or image in self._kept_images()
+        )
+
+    def _store_here(self, image: bytes) -> None:
+        self._claim()
+        if self._is_second_copy:
+            self._second_copy_file = self._second_copy_file or claim_dated_name(
+                self.path, "second copy", SUFFIX
+            )
+            write_atomically(self._second_copy_file, image)
+            return
+        if _read(self._current) != image:
+            self._preserve_current()
+            self._keep_version(image)
+            write_atomically(self._current, image)
+        with contextlib.suppress(OSError):
+            self._refugee.unlink()
+
+    def _preserve_current(self) -> None:
+        """Whatever is about to be replaced may have been put there by someone else."""
+        image = _read(self._current)
+        if image is None or image in self._kept_images():
+            return
+        if self._is_sound(image):
+            self._keep_version(image)
+        else:
+            self._current.replace(claim_dated_name(self.path, "damaged", SUFFIX))
+
+    def _versions(self) -> list[Path]:
+        """Newest first."""
+        return sorted(self.path.glob(f"version-{'[0-9]' * 9}{SUFFIX}"), reverse=True)
+
+    def _kept_images(self) -> list[bytes]:
+        images = (_read(version) for version in self._versions())
+        return [image for image in images if image and len(image) == NVRAM_SIZE]
+
+    def _keep_version(self, image: bytes) -> None:
+        versions = self._versions()
+        if versions and _read(versions[0]) == image:
+            return
+        number = int(versions[0].stem.removeprefix("version-")) + 1 if versions else 1
+        write_atomically(self.path / f"version-{number:09}{SUFFIX}", image)
+        for old in versions[VERSIONS_KEPT - 1 :]:
+            old.unlink()
+
+    def _give_refuge(self, image: bytes) -> bool:
+        if self._is_second_copy:  # the first copy would take it for its own
+            return False
+        try:
+            if _read(self._refugee) != image:
+                write_atomically(self._refugee, image)
+        except OSError:
+            return False
+        return True
+
+    def _bring_home_refugee(self) -> bytes | None:
+        """A refugee is removed by the next good write, so one that exists is the newest save."""
+        try:
+            image = _read(self._refugee)
+        except OSError:
+            return None
+        if image and not self._is_second_copy:
+            with contextlib.suppress(OSError):
+                self._store_here(image)
+        return image
+
+
+def _read(path: Path) -> bytes | None:
+    """Enough of a file to tell whether it is an image; None if there is no such file."""
+    try:
+        with path.open("rb") as file:
+            return file.read(NVRAM_SIZE + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        return None

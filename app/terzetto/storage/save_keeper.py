@@ -1,0 +1,86 @@
+"""Writes a game's save memory soon after it changes, on a thread of its own."""
+
+import threading
+import time
+from collections.abc import Callable
+
+from terzetto.storage.save_folder import SaveError, SaveFolder
+
+# A game takes several fields to write one save, and half a save is worth little.
+QUIET_SECONDS = 0.2
+LONGEST_DELAY_SECONDS = 0.7
+RETRY_SECONDS = 1.0
+
+
+class SaveKeeper:
+    """`report` is called with each new reason why writes fail, and with None once one succeeds."""
+
+    def __init__(self, folder: SaveFolder, report: Callable[[SaveError | None], None]) -> None:
+        self.folder = folder
+        self._report = report
+        self._failure: SaveError | None = None
+        self._changed = threading.Condition()  # guards the rest
+        self._unwritten: bytes | None = None
+        self._write_at = self._write_by = 0.0
+        self._closing = False
+        try:
+            self.image = folder.load()  # from here on, the latest that was offered
+        except SaveError:
+            folder.close()
+            raise
+        self._thread = threading.Thread(target=self._run, name="saves", daemon=True)
+        self._thread.start()
+
+    def offer(self, image: bytes) -> None:
+        """Never waits for the disk."""
+        now = time.monotonic()
+        with self._changed:
+            if self._unwritten is None:
+                self._write_by = now + LONGEST_DELAY_SECONDS
+            self._write_at = min(now + QUIET_SECONDS, self._write_by)
+            self.image = self._unwritten = image
+            self._changed.notify()
+
+    def close(self) -> None:
+        """Write what is left, without delay."""
+        with self._changed:
+            self._closing = True
+            self._changed.notify()
+        self._thread.join()
+        if self._unwritten is not None:
+            self._write(self._unwritten)
+        self.folder.close()
+
+    def _run(self) -> None:
+        while (image := self._take_when_due()) is not None:
+            if not self._write(image):
+                self._retry_later(image)
+
+    def _take_when_due(self) -> bytes | None:
+        with self._changed:
+            while not self._closing:
+                if self._unwritten is None:
+                    self._changed.wait()
+                elif (delay := self._write_at - time.monotonic()) > 0:
+                    self._changed.wait(delay)
+                else:
+                    image, self._unwritten = self._unwritten, None
+                    return image
+            return None
+
+    def _retry_later(self, image: bytes) -> None:
+        with self._changed:
+            if self._unwritten is None:
+                self._unwritten = image
+                self._write_at = self._write_by = time.monotonic() + RETRY_SECONDS
+
+    def _write(self, image: bytes) -> bool:
+        failure = None
+        try:
+            self.folder.store(image)
+        except SaveError as error:
+            failure = error
+        if str(failure) != str(self._failure):
+            self._report(failure)
+        self._failure = failure
+        return failure is None
