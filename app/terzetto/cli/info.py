@@ -1,0 +1,72 @@
+"""Describe a disc image, and check all of it with --verify."""
+
+import argparse
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from terzetto.cli.progress import progress_line
+from terzetto.disc import open_disc
+from terzetto.disc.identity import content_key
+from terzetto.disc.image import Image
+from terzetto.disc.text import printable
+from terzetto.disc.verify import verify
+from terzetto.disc.volume import find_label, read_rom_tags
+
+_OS_TAG = 0x07
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("disc", type=Path, metavar="DISC")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument(
+        "--verify", action="store_true", help="read the whole disc and give its data's SHA-1"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with progress_line("Unpacking") as report:
+        disc = open_disc(arguments.disc, report)
+    with disc:
+        facts = _describe(disc)
+        if arguments.verify:
+            with progress_line("Verifying") as report:
+                facts["sha1"] = verify(disc, report)
+    print(json.dumps(facts, indent=2) if arguments.json else _as_text(facts))
+    return 0
+
+
+def _describe(disc: Image) -> dict[str, Any]:
+    facts: dict[str, Any] = {"file": str(disc.path), "format": disc.contents.format}
+    if not disc.tracks[0].is_audio:
+        label = find_label(disc)
+        facts["volume_name"] = label.name
+        facts["volume_id"] = label.volume_id
+        facts["volume_sectors"] = label.block_count
+        facts["bootable"] = _OS_TAG in read_rom_tags(disc)
+    facts["sectors"] = disc.sector_count
+    facts["tracks"] = [asdict(track) for track in disc.tracks]
+    facts["content_key"] = content_key(disc)
+    return facts
+
+
+def _as_text(facts: dict[str, Any]) -> str:
+    rows = []
+    for name, value in facts.items():
+        if name == "tracks":
+            rows += [(f"track {track['number']}", _track_text(track)) for track in value]
+        else:
+            rows.append((name.replace("_", " "), _value_text(value)))
+    return "\n".join(f"{name:16}{text}" for name, text in rows)
+
+
+def _track_text(track: dict[str, Any]) -> str:
+    kind = "audio" if track["is_audio"] else "data"
+    return f"{kind}, {track['length']} sectors from {track['start']}"
+
+
+def _value_text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return printable(str(value))

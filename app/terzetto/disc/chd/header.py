@@ -1,0 +1,75 @@
+"""The fixed header of a CHD, and the chain of metadata that it points to."""
+
+import struct
+from dataclasses import dataclass
+
+from terzetto.disc.limits import MAX_HUNK_BYTES, MAX_HUNKS, MAX_METADATA_ENTRIES, MIN_HUNK_BYTES
+from terzetto.disc.model import DiscError
+from terzetto.disc.source import File, damaged, past_limit
+
+MAGIC = b"MComprHD"
+NO_CODEC = bytes(4)
+NO_SHA1 = bytes(20)
+
+_HEADER = struct.Struct(">8s4xI4s4s4s4sQQQII20s20s20s")
+_METADATA_HEADER = struct.Struct(">4sIQ")
+_METADATA_IS_HASHED = 1 << 24
+_METADATA_LENGTH = 0xFF_FFFF
+
+
+@dataclass(frozen=True)
+class Header:
+    codecs: tuple[bytes, ...]
+    size: int
+    map_offset: int
+    metadata_offset: int
+    hunk_size: int
+    unit_size: int
+    data_sha1: bytes
+    sha1: bytes  # of data and metadata: the name by which children know this file
+    parent_sha1: bytes
+
+    @property
+    def hunk_count(self) -> int:
+        return -(-self.size // self.hunk_size)
+
+
+@dataclass(frozen=True)
+class Metadata:
+    tag: bytes
+    is_hashed: bool
+    offset: int
+    size: int
+
+
+def read_header(file: File) -> Header:
+    magic, version, *fields = _HEADER.unpack(file.read_exactly(0, _HEADER.size))
+    if magic != MAGIC:
+        raise damaged(file.path, "it does not start as a CHD does")
+    if version != 5:
+        raise DiscError(
+            f"{file.path.name} is a version {version} CHD, and only version 5 is read: "
+            "convert it with `chdman copy`."
+        )
+    header = Header(tuple(fields[:4]), *fields[4:])
+    if not MIN_HUNK_BYTES <= header.hunk_size <= MAX_HUNK_BYTES:
+        raise past_limit(file.path, f"hunks outside {MIN_HUNK_BYTES} to {MAX_HUNK_BYTES} bytes")
+    if header.hunk_count > MAX_HUNKS:
+        raise past_limit(file.path, f"more than {MAX_HUNKS} hunks")
+    if header.size == 0 or not 0 < header.unit_size <= header.hunk_size:
+        raise damaged(file.path, "its header gives impossible sizes")
+    return header
+
+
+def read_metadata(file: File, header: Header) -> list[Metadata]:
+    entries: list[Metadata] = []
+    offset = header.metadata_offset
+    while offset:
+        if len(entries) == MAX_METADATA_ENTRIES:
+            raise past_limit(file.path, f"a loop or over {MAX_METADATA_ENTRIES} metadata entries")
+        body = offset + _METADATA_HEADER.size
+        tag, word, offset = _METADATA_HEADER.unpack(file.read_exactly(offset, body - offset))
+        entries.append(
+            Metadata(tag, bool(word & _METADATA_IS_HASHED), body, word & _METADATA_LENGTH)
+        )
+    return entries

@@ -1,0 +1,1 @@
+"""Readers that turn one kind of sheet, descriptor or wrapper into stored tracks."""

@@ -1,0 +1,128 @@
+"""The one Disc that all formats end in: their stored tracks laid end to end."""
+
+from bisect import bisect_right
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+from typing import Self
+
+from terzetto.disc.layout import detect_layout, user_data
+from terzetto.disc.limits import MAX_SECTORS, MAX_TRACKS
+from terzetto.disc.model import RAW_SECTOR_SIZE, DiscError, Track
+from terzetto.disc.read_ahead import ReadAhead
+from terzetto.disc.source import Source, Window, damaged, past_limit
+
+
+@dataclass(frozen=True)
+class StoredTrack:
+    """A track as a format describes it. Gaps are counted in sectors."""
+
+    source: Source  # the stored gap, then the track; audio is little-endian
+    stride: int
+    is_audio: bool
+    stored_gap: int = 0
+    unstored_gap: int = 0  # lies before the stored one
+
+    @property
+    def stored_sectors(self) -> int:
+        return self.source.size // self.stride
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a format's reader finds."""
+
+    format: str
+    tracks: list[StoredTrack]
+    files: list[Source]  # the first holds track 1
+
+
+class Image:
+    def __init__(self, path: Path, contents: Contents, open_files: ExitStack) -> None:
+        """Takes over `open_files` if it succeeds."""
+        if not 1 <= len(contents.tracks) <= MAX_TRACKS:
+            raise damaged(path, f"it lists {len(contents.tracks)} tracks, not 1 to {MAX_TRACKS}")
+        first, *others = contents.tracks
+        self.path = path
+        self.contents = replace(contents, tracks=[_as_really_stored(path, first), *others])
+        self.tracks = _lay_out(path, self.contents.tracks)
+        self._ends = [track.start + track.length for track in self.tracks]
+        self.sector_count = self._ends[-1]
+        if self.sector_count > MAX_SECTORS:
+            raise past_limit(path, f"more than {MAX_SECTORS} sectors")
+        self._read_ahead = ReadAhead(self._load, self.sector_count)
+        self._open_files = open_files.pop_all()
+
+    def read_data(self, sector: int) -> bytes:
+        stored = self._read_stored(sector)
+        if self.tracks[self._track_index(sector)].is_audio:
+            raise DiscError(f"Sector {sector} of {self.path.name} is audio, not data.")
+        return user_data(stored)
+
+    def read_raw(self, sector: int) -> bytes:
+        stored = self._read_stored(sector)
+        if len(stored) >= RAW_SECTOR_SIZE:
+            return stored[:RAW_SECTOR_SIZE]
+        from terzetto.disc.raw_sector import rebuild_raw_sector  # numpy is slow to import
+
+        return rebuild_raw_sector(sector, stored)
+
+    def close(self) -> None:
+        self._read_ahead.close()
+        self._open_files.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _read_stored(self, sector: int) -> bytes:
+        if not 0 <= sector < self.sector_count:
+            raise DiscError(f"{self.path.name} has no sector {sector}.")
+        return self._read_ahead.read(sector)
+
+    def _track_index(self, sector: int) -> int:
+        """A gap belongs to the track after it."""
+        return bisect_right(self._ends, sector)
+
+    def _load(self, sectors: range) -> list[bytes]:
+        loaded = []
+        for index, run in groupby(sectors, self._track_index):
+            track = self.contents.tracks[index]
+            first_stored = self.tracks[index].start - track.stored_gap
+            loaded += _load_run(track, [sector - first_stored for sector in run])
+        return loaded
+
+
+def _load_run(track: StoredTrack, run: list[int]) -> list[bytes]:
+    """Consecutive sectors, counted from the first stored one. Those before it are blank."""
+    stride = track.stride
+    blank = sum(sector < 0 for sector in run)
+    data = track.source.read(max(0, run[0]) * stride, (len(run) - blank) * stride)
+    return [bytes(stride)] * blank + [data[at : at + stride] for at in range(0, len(data), stride)]
+
+
+def _as_really_stored(path: Path, stated: StoredTrack) -> StoredTrack:
+    """Track 1 as its bytes show it, from sector 0 on."""
+    if layout := detect_layout(stated.source, stated.stored_gap):
+        stated = StoredTrack(stated.source, layout.stride, False, layout.lead_in)
+    elif not stated.is_audio:
+        raise DiscError(f"{path.name} is not a 3DO disc: it has no 3DO volume label.")
+    start = stated.stored_gap * stated.stride
+    source = Window(stated.source, start, stated.source.size - start)
+    return StoredTrack(source, stated.stride, stated.is_audio)
+
+
+def _lay_out(path: Path, stored_tracks: list[StoredTrack]) -> tuple[Track, ...]:
+    tracks = []
+    end = 0
+    for number, stored in enumerate(stored_tracks, 1):
+        start = end + stored.unstored_gap + stored.stored_gap
+        length = stored.stored_sectors - stored.stored_gap
+        if length <= 0:
+            raise damaged(path, f"the data of track {number} is missing")
+        tracks.append(Track(number, stored.is_audio, start, length))
+        end = start + length
+    return tuple(tracks)

@@ -1,0 +1,169 @@
+"""Runs of bytes read on demand: a file, and views of one that cut, strip or swap it."""
+
+import array
+import stat
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from terzetto.disc.limits import MIB
+from terzetto.disc.model import DiscError
+
+Progress = Callable[[int, int], None]  # done, total
+
+
+def no_progress(done: int, total: int) -> None:
+    """For callers that show none."""
+
+
+class Source(Protocol):
+    """Safe to read from several threads at once."""
+
+    @property
+    def size(self) -> int: ...
+
+    def read(self, offset: int, size: int) -> bytes:
+        """Short only at the end."""
+
+    def scan(self, progress: Progress) -> Iterator[bytes]:
+        """Every byte in order. The whole file underneath is read, and all its checks are run."""
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn the system's errors into a sentence about this file."""
+    try:
+        yield
+    except OSError as error:
+        raise DiscError(f"Cannot read {path}: {error.strerror or error}.") from error
+
+
+def damaged(path: Path, cause: str) -> DiscError:
+    return DiscError(f"{path.name} is damaged: {cause}.")
+
+
+def past_limit(path: Path, what: str) -> DiscError:
+    return DiscError(f"{path.name} is refused: it has {what}.")
+
+
+class File:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with reading(path):
+            status = path.stat()
+            if not stat.S_ISREG(status.st_mode):  # opening a pipe would block for ever
+                raise DiscError(f"Cannot read {path}: it is a folder or a device, not a file.")
+            if status.st_size == 0:
+                raise DiscError(f"{path.name} is empty.")
+            self._file = path.open("rb")
+        self.size = status.st_size
+        self._lock = threading.Lock()
+
+    def read(self, offset: int, size: int) -> bytes:
+        size = min(size, self.size - offset)
+        if size <= 0:
+            return b""
+        with reading(self.path), self._lock:
+            self._file.seek(offset)
+            data = self._file.read(size)
+        if len(data) < size:
+            raise DiscError(f"{self.path.name} became shorter while it was open.")
+        return data
+
+    def read_exactly(self, offset: int, size: int) -> bytes:
+        if offset < 0 or offset + size > self.size:
+            raise damaged(self.path, "it is cut short, perhaps by an unfinished download")
+        return self.read(offset, size)
+
+    def scan(self, progress: Progress) -> Iterator[bytes]:
+        for offset in range(0, self.size, MIB):
+            yield self.read(offset, MIB)
+            progress(min(offset + MIB, self.size), self.size)
+
+    def close(self) -> None:
+        with self._lock:
+            self._file.close()
+
+
+@dataclass(frozen=True)
+class Window:
+    """A stretch of another source."""
+
+    source: Source
+    start: int
+    size: int
+
+    def read(self, offset: int, size: int) -> bytes:
+        return self.source.read(self.start + offset, max(0, min(size, self.size - offset)))
+
+    def scan(self, progress: Progress) -> Iterator[bytes]:
+        start = self.start
+        for chunk in self.source.scan(progress):
+            yield chunk[max(0, start) : max(0, start + self.size)]
+            start -= len(chunk)
+
+
+@dataclass(frozen=True)
+class FrameHeads:
+    """The first `width` bytes of every `stride`, joined."""
+
+    source: Source
+    stride: int
+    width: int
+
+    @property
+    def size(self) -> int:
+        return self.source.size // self.stride * self.width
+
+    def read(self, offset: int, size: int) -> bytes:
+        first, skipped = divmod(offset, self.width)
+        count = -(-(skipped + size) // self.width)
+        frames = self.source.read(first * self.stride, count * self.stride)
+        return self._heads(frames)[skipped : skipped + size]
+
+    def scan(self, progress: Progress) -> Iterator[bytes]:
+        return map(self._heads, in_whole_units(self.source.scan(progress), self.stride))
+
+    def _heads(self, frames: bytes) -> bytes:
+        view = memoryview(frames)
+        return b"".join([view[at : at + self.width] for at in range(0, len(view), self.stride)])
+
+
+@dataclass(frozen=True)
+class Swapped:
+    """16-bit samples with their two bytes exchanged. Reads start and end on a sample."""
+
+    source: Source
+
+    @property
+    def size(self) -> int:
+        return self.source.size & ~1
+
+    def read(self, offset: int, size: int) -> bytes:
+        return swap_bytes(self.source.read(offset, min(size, self.size - offset)))
+
+    def scan(self, progress: Progress) -> Iterator[bytes]:
+        return map(swap_bytes, in_whole_units(self.source.scan(progress), 2))
+
+
+def swap_bytes(samples: bytes) -> bytes:
+    words = array.array("H", samples)
+    words.byteswap()
+    return words.tobytes()
+
+
+def in_whole_units(chunks: Iterable[bytes], unit: int) -> Iterator[bytes]:
+    """Cut chunks again so that none splits a unit. A last, partial unit is dropped.
+
+    >>> list(in_whole_units([b"abc", b"def", b"g"], 2))
+    [b'ab', b'cdef', b'']
+    """
+    rest = b""
+    for chunk in chunks:
+        joined = rest + chunk
+        end = len(joined) - len(joined) % unit
+        rest = joined[end:]
+        yield joined[:end]
