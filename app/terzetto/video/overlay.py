@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from terzetto.video.geometry import Rect, Size
 from terzetto.video.passes import Input
-from terzetto.video.plan import Step
+from terzetto.video.plan import UNUSED_SIZE, Step
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,4 +30,4 @@ class Panel:
 Overlay = tuple[Panel, ...]
 
 PANEL = "panel"
-PANEL_STEP = Step("overlay", "copy", (Input(PANEL),), Size(1, 1))
+PANEL_STEP = Step("overlay", "copy", (Input(PANEL),), UNUSED_SIZE)

@@ -11,6 +11,7 @@ from terzetto.video.passes import (
     PALETTE,
     PIXELS,
     PREVIOUS_PIXELS,
+    TABLE_SUFFIX,
     Format,
     Input,
     Pass,
@@ -22,6 +23,7 @@ PALETTE_PASS = Pass(
     "palette", (Input(PIXELS), Input(PREVIOUS_PIXELS), Input(LINES)), scale=(1, 1), name=PALETTE
 )
 
+UNUSED_SIZE = Size(1, 1)
 MAX_SLIDERS = 16
 PARAMETERS = struct.Struct(f"{16 + MAX_SLIDERS}f")  # the block in shaders/wrappers/parameters.inc
 
@@ -35,8 +37,8 @@ class Step:
     inputs: tuple[Input, ...]
     size: Size
     format: Format = Format.RGBA8
-    source_size: Size = Size(1, 1)
-    input_size: Size = Size(1, 1)
+    source_size: Size = UNUSED_SIZE
+    input_size: Size = UNUSED_SIZE
     sliders: tuple[float, ...] = ()
 
     def parameters(self, x: int = 0, y: int = 0, y_direction: int = 1) -> bytes:
@@ -60,8 +62,9 @@ class Plan:
     steps: tuple[Step, ...]
 
     @property
-    def has_bars(self) -> bool:
-        return self.viewport.size != self.output
+    def tables(self) -> set[str]:
+        textures = (read.texture for step in self.steps for read in step.inputs)
+        return {texture for texture in textures if texture.endswith(TABLE_SUFFIX)}
 
     def without_bars(self) -> "Plan":
         return replace(self, output=self.viewport.size, viewport=Rect(0, 0, *self.viewport.size))

@@ -49,28 +49,27 @@ def packed_colours(picture: Picture) -> Words:
 
 def _colours(pixels: Pixels, lines: Words) -> Words:
     control = lines[:, LINE_CONTROL, np.newaxis]
-    colours = _line_colours(_with_blue_lsb(pixels, control >> BLUE_LSB_SHIFT & 3), lines)
+    colours = _line_colours(_with_blue_lsb(pixels, control, BLUE_LSB_SHIFT), lines)
     enabled = (control & FIXED_CLUT_ENABLE) != 0
     if enabled.any():
-        fixed = _fixed_colours(_with_blue_lsb(pixels, control >> FIXED_BLUE_LSB_SHIFT & 3), control)
+        fixed = _fixed_colours(_with_blue_lsb(pixels, control, FIXED_BLUE_LSB_SHIFT), control)
         np.copyto(colours, fixed, where=enabled & (pixels >= PIXEL_WANTS_FIXED_CLUT))
     return colours
 
 
-def _with_blue_lsb(pixels: Pixels, mode: Words) -> Pixels:
+def _with_blue_lsb(pixels: Pixels, control: Words, shift: int) -> Pixels:
+    mode = control >> shift & 3
     if (mode >= BLUE_LSB_KEPT).all():
         return pixels
-    low_bit = np.select(
-        [mode == BLUE_LSB_ZERO, mode == BLUE_LSB_FROM_GREEN], [0, pixels >> 5], pixels
-    )
-    return (pixels & 0xFFFE | low_bit & 1).astype(np.uint16)
+    low_bit = np.where(mode == BLUE_LSB_FROM_GREEN, pixels >> 5, pixels) * (mode != BLUE_LSB_ZERO)
+    return np.asarray(pixels & 0xFFFE | low_bit & 1, np.uint16)
 
 
 def _line_colours(pixels: Pixels, lines: Words) -> Words:
     line_start = np.arange(len(lines))[:, np.newaxis] * LINE_WORDS
-    colours: Words = (lines & 0xFF0000).take(line_start + (pixels >> 10 & 31))
-    colours |= (lines & 0x00FF00).take(line_start + (pixels >> 5 & 31))
-    colours |= (lines & 0x0000FF).take(line_start + (pixels & 31))
+    colours: Words = (lines & np.uint32(0xFF0000)).take(line_start + (pixels >> 10 & 31))
+    colours |= (lines & np.uint32(0x00FF00)).take(line_start + (pixels >> 5 & 31))
+    colours |= (lines & np.uint32(0x0000FF)).take(line_start + (pixels & 31))
     background = lines[:, LINE_BACKGROUND, np.newaxis] & 0xFFFFFF
     np.copyto(colours, background, where=(pixels & COLOUR_BITS) == 0)
     return colours

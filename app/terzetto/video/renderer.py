@@ -40,6 +40,13 @@ class DeviceInfo:
     version: tuple[int, int] | None = None
     max_texture_size: int | None = None
 
+    def check_size(self, size: Size) -> None:
+        if self.max_texture_size is not None and max(size) > self.max_texture_size:
+            raise VideoError(
+                f"{size.width}x{size.height} is too large for {self.name}, "
+                f"which draws at most {self.max_texture_size} pixels a side."
+            )
+
 
 class Renderer(Protocol):
     """Carries out plans, in the window that it was opened with or offscreen. One thread uses it."""

@@ -1,0 +1,3 @@
+#version 330 core
+#define VERTEX gl_VertexID
+#include "triangle.inc"

@@ -1,0 +1,3 @@
+#version 450
+#include "vulkan.inc"
+#include "fragment.inc"

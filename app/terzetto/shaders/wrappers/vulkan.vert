@@ -1,0 +1,3 @@
+#version 450
+#define VERTEX gl_VertexIndex
+#include "triangle.inc"

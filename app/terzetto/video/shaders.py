@@ -1,0 +1,101 @@
+"""The files under shaders/: GLSL bodies, the wrappers round them, their SPIR-V, and tables."""
+
+import hashlib
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.video.passes import Stage
+
+FOLDER = files("terzetto") / "shaders"
+BODY_SUFFIX = ".glsl"
+INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
+INPUT = re.compile(r"^INPUT\((\d+), \w+, (\w+)\)", re.MULTILINE)
+STAGE_SUFFIXES = {Stage.FRAGMENT: "frag", Stage.COMPUTE: "comp"}
+
+
+@dataclass(frozen=True)
+class Module:
+    """One SPIR-V file. Beside it lies the hash of the source that it was compiled from."""
+
+    stage: str  # as glslang spells it
+    body: str | None = None
+
+    @property
+    def path(self) -> str:
+        folder, name = posixpath.split(self.body or "triangle")
+        return posixpath.join(folder, "spirv", f"{name}.{self.stage}.spv")
+
+    @property
+    def hash_path(self) -> str:
+        return self.path.removesuffix("spv") + "sha256"
+
+    def source(self) -> str:
+        return _wrapped(f"vulkan.{self.stage}", self.body)
+
+    def source_hash(self) -> str:
+        return hashlib.sha256(self.source().encode()).hexdigest()
+
+    def is_current(self) -> bool:
+        recorded = FOLDER / self.hash_path
+        return recorded.is_file() and recorded.read_text().strip() == self.source_hash()
+
+    def spirv(self) -> bytes:
+        return (FOLDER / self.path).read_bytes()
+
+
+VERTEX_MODULE = Module("vert")
+
+
+def module(body: str, stage: Stage) -> Module:
+    return Module(STAGE_SUFFIXES[stage], body)
+
+
+def all_modules() -> list[Module]:
+    return [VERTEX_MODULE, *(module(body, stage) for body in sorted(bodies()) for stage in Stage)]
+
+
+def bodies(folder: str = "") -> Iterator[str]:
+    for entry in (FOLDER / folder).iterdir():
+        path = posixpath.join(folder, entry.name)
+        if entry.is_dir():
+            yield from bodies(path)
+        elif path.endswith(BODY_SUFFIX):
+            yield path.removesuffix(BODY_SUFFIX)
+
+
+def opengl_sources(body: str) -> tuple[str, str]:
+    """The vertex shader and the fragment shader."""
+    return _wrapped("opengl.vert", None), _wrapped("opengl.frag", body)
+
+
+def input_numbers(source: str) -> dict[str, int]:
+    """By sampler name. OpenGL 3.3 has no way to say this in the shader."""
+    return {name: int(number) for number, name in INPUT.findall(source)}
+
+
+@cache
+def table(path: str) -> NDArray[np.uint8]:
+    """A look-up table, as height x width x RGBA."""
+    from PIL import Image  # few filters need it, so start-up does not pay for it
+
+    with (FOLDER / path).open("rb") as file, Image.open(file) as image:
+        return np.asarray(image.convert("RGBA"))
+
+
+def _wrapped(wrapper: str, body: str | None) -> str:
+    source = _expanded(f"wrappers/{wrapper}")
+    return source if body is None else f"{source}#line 1\n{_expanded(body + BODY_SUFFIX)}"
+
+
+def _expanded(path: str) -> str:
+    def included(match: re.Match[str]) -> str:
+        return _expanded(posixpath.normpath(posixpath.join(posixpath.dirname(path), match[1])))
+
+    return INCLUDE.sub(included, (FOLDER / path).read_text(encoding="utf-8"))

@@ -1,0 +1,60 @@
+"""The `vulkan` package, with its faults mended and its errors turned into ours."""
+
+from typing import Any
+
+from terzetto.video.renderer import RendererLostError, VideoError
+
+try:
+    import vulkan as vk
+    from vulkan import _vulkan, ffi
+except OSError:
+    raise VideoError("The Vulkan loader is missing; on Debian, install libvulkan1.") from None
+
+__all__ = ["FOREVER", "NO_DRIVER", "Handle", "address", "check", "ffi", "raw", "vk"]
+
+Handle = Any  # a cffi pointer
+
+FOREVER = 2**64 - 1
+NO_DRIVER = "There is no Vulkan driver; on Debian, install mesa-vulkan-drivers."
+
+_make_struct = _vulkan._new
+_result_classes = _vulkan.exception_codes
+
+
+def _make_struct_keeping_children(ctype: str, **fields: object) -> Handle:
+    """Nested structs are copied by value; unless kept, what they point to is freed too soon."""
+    made = _make_struct(ctype, **fields)
+    _vulkan._weakkey_dict[made].append(fields)
+    return made
+
+
+class _Failures(dict[int, VideoError]):
+    """Stands in for the table that every wrapper raises from."""
+
+    def __missing__(self, result: int) -> VideoError:
+        if result == vk.VK_ERROR_INCOMPATIBLE_DRIVER:
+            return VideoError(NO_DRIVER)
+        if result == vk.VK_ERROR_DEVICE_LOST:
+            return RendererLostError("The Vulkan device was lost.")
+        if result == vk.VK_ERROR_SURFACE_LOST_KHR:
+            return RendererLostError("The window's Vulkan surface was lost.")
+        name = _result_classes[result].__name__ if result in _result_classes else f"error {result}"
+        return VideoError(f"The Vulkan driver failed with {name}.")
+
+
+_vulkan._new = _make_struct_keeping_children
+_vulkan.exception_codes = _failures = _Failures()
+
+
+def check(result: int) -> None:
+    if result < 0:
+        raise _failures[result]
+
+
+def raw(device: Handle, name: str) -> Handle:
+    """The driver's own function. It converts nothing, raises nothing and returns the VkResult."""
+    return ffi.cast(f"PFN_{name}", vk.lib.vkGetDeviceProcAddr(device, name.encode()))
+
+
+def address(handle: Handle) -> int:
+    return int(ffi.cast("uintptr_t", handle))

@@ -1,0 +1,98 @@
+"""A plan's steps from upload to the last target, with the images in between."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from terzetto.video.geometry import Rect
+from terzetto.video.overlay import PANEL_STEP
+from terzetto.video.passes import Format, Input, Stage
+from terzetto.video.plan import Plan, Step
+from terzetto.video.vulkan.binding import Handle, vk
+from terzetto.video.vulkan.commands import SAMPLED, Use
+from terzetto.video.vulkan.device import Scope
+from terzetto.video.vulkan.drawing import Recorder, pipeline_key
+from terzetto.video.vulkan.memory import Image, ImageShape, new_image
+from terzetto.video.vulkan.pipelines import Pipelines
+from terzetto.video.vulkan.textures import Source
+
+FORMATS = {
+    Format.RGBA8: vk.VK_FORMAT_R8G8B8A8_UNORM,
+    Format.RGBA16F: vk.VK_FORMAT_R16G16B16A16_SFLOAT,
+}
+TARGET_USAGES = {
+    Stage.FRAGMENT: vk.VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+    Stage.COMPUTE: vk.VK_IMAGE_USAGE_STORAGE_BIT,
+}
+
+
+class Chain:
+    """`last_stage` writes the last target. For a window that is always the fragment stage."""
+
+    source: Source
+
+    def __init__(self, scope: Scope, pipelines: Pipelines, stage: Stage, last_stage: Stage) -> None:
+        self._pipelines, self._stage, self._last_stage = pipelines, stage, last_stage
+        self._source_scope = scope.enter_context(Scope(scope.device))
+        self._target_scope = scope.enter_context(Scope(scope.device))
+        self._images: dict[str, Image] = {}
+        self.plan: Plan | None = None
+
+    def prepare(self, plan: Plan, last_format: int) -> bool:
+        """Start compiling and loading what the plan needs; say whether all of it is there."""
+        *steps, last = self._steps(plan)
+        keys = [pipeline_key(step, self._stage, FORMATS[step.format]) for step in steps]
+        keys.append(pipeline_key(last, self._last_stage, last_format))
+        work = [
+            *map(self._pipelines.compiling, keys),
+            *map(self._pipelines.loading_table, plan.tables),
+        ]
+        return all(each.done() for each in work)
+
+    def use(self, plan: Plan) -> None:
+        """The GPU must have finished with the plan before, and its commands are now void."""
+        before, self.plan = self.plan, None
+        if before is None or before.source != plan.source:
+            self._source_scope.close()
+            self.source = Source(self._source_scope, plan.source)
+        self._target_scope.close()
+        self._images = {
+            **self.source.images,
+            **{path: self._pipelines.table(path) for path in plan.tables},
+            **{step.name: self._new_target(step) for step in self._steps(plan)[:-1]},
+        }
+        self.plan = plan
+
+    def record(
+        self,
+        commands: Handle,
+        scope: Scope,
+        has_previous: bool,
+        target: Image,
+        afterwards: Use,
+        panels: Sequence[tuple[Image, Rect]] = (),
+    ) -> None:
+        assert self.plan is not None
+        images, on_top = dict(self._images), []
+        for number, (image, place) in enumerate(panels):
+            images[name := f"panel {number}"] = image
+            on_top.append((replace(PANEL_STEP, inputs=(Input(name),)), place))
+        recorder = Recorder(commands, scope, self._pipelines, images)
+        run = recorder.dispatch if self._stage is Stage.COMPUTE else recorder.draw
+        *steps, last = self._steps(self.plan)
+        self.source.record_upload(commands, has_previous)
+        for step in steps:
+            run(step, images[step.name], Rect(0, 0, *step.size), SAMPLED)
+        if self._last_stage is Stage.COMPUTE:
+            recorder.dispatch(last, target, self.plan.viewport, afterwards)
+        else:
+            recorder.draw(last, target, self.plan.viewport, afterwards, on_top)
+
+    def _steps(self, plan: Plan) -> tuple[Step, ...]:
+        if self._stage is self._last_stage:
+            return plan.steps
+        last = plan.steps[-1]
+        return (*plan.steps, Step("to the window", "copy", (Input(last.name),), last.size))
+
+    def _new_target(self, step: Step) -> Image:
+        usage = TARGET_USAGES[self._stage] | vk.VK_IMAGE_USAGE_SAMPLED_BIT
+        return new_image(self._target_scope, ImageShape(step.size, FORMATS[step.format], usage))

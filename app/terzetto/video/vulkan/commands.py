@@ -1,0 +1,117 @@
+"""Commands that are recorded once and submitted many times, and the barriers between them."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from terzetto.video.vulkan.binding import FOREVER, Handle, check, ffi, vk
+from terzetto.video.vulkan.device import Scope
+from terzetto.video.vulkan.memory import WHOLE_IMAGE, Image
+
+SHADER_STAGES = vk.VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT | vk.VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT
+DRAWING_STAGE = vk.VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT
+TRANSFER_STAGE = vk.VK_PIPELINE_STAGE_TRANSFER_BIT
+
+
+class Use(NamedTuple):
+    """A way that an image is used, as barriers describe it."""
+
+    layout: int
+    stages: int
+    access: int
+
+
+# Only one frame is in flight, so nothing from an earlier one needs waiting for.
+DISCARDED = Use(vk.VK_IMAGE_LAYOUT_UNDEFINED, vk.VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, 0)
+COPIED_TO = Use(
+    vk.VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, TRANSFER_STAGE, vk.VK_ACCESS_TRANSFER_WRITE_BIT
+)
+COPIED_FROM = Use(
+    vk.VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, TRANSFER_STAGE, vk.VK_ACCESS_TRANSFER_READ_BIT
+)
+SAMPLED = Use(
+    vk.VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, SHADER_STAGES, vk.VK_ACCESS_SHADER_READ_BIT
+)
+STORED_TO = Use(
+    vk.VK_IMAGE_LAYOUT_GENERAL,
+    vk.VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+    vk.VK_ACCESS_SHADER_WRITE_BIT,
+)
+PRESENTED = Use(vk.VK_IMAGE_LAYOUT_PRESENT_SRC_KHR, vk.VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, 0)
+
+
+def transition(commands: Handle, images: Sequence[Image], before: Use, after: Use) -> None:
+    barriers = [
+        vk.VkImageMemoryBarrier(
+            srcAccessMask=before.access,
+            dstAccessMask=after.access,
+            oldLayout=before.layout,
+            newLayout=after.layout,
+            image=image.handle,
+            subresourceRange=WHOLE_IMAGE,
+        )
+        for image in images
+    ]
+    vk.vkCmdPipelineBarrier(
+        commands, before.stages, after.stages, 0, 0, None, 0, None, len(barriers), barriers
+    )
+
+
+class Batch:
+    """A command buffer and its VkSubmitInfo. `wait` holds up drawing; `signal` follows the end."""
+
+    def __init__(
+        self,
+        scope: Scope,
+        record: Callable[[Handle], None],
+        wait: Sequence[Handle] = (),
+        signal: Sequence[Handle] = (),
+    ) -> None:
+        pool = scope.make("CommandPool", queueFamilyIndex=scope.device.gpu.queue_family)
+        request = vk.VkCommandBufferAllocateInfo(commandPool=pool, commandBufferCount=1)
+        commands = vk.vkAllocateCommandBuffers(scope.device.handle, request)[0]
+        vk.vkBeginCommandBuffer(commands, vk.VkCommandBufferBeginInfo())
+        record(commands)
+        vk.vkEndCommandBuffer(commands)
+        self._info = vk.VkSubmitInfo(
+            pWaitSemaphores=list(wait),
+            pWaitDstStageMask=[DRAWING_STAGE] * len(wait),
+            pCommandBuffers=[commands],
+            pSignalSemaphores=list(signal),
+        )
+        self.pointer = ffi.addressof(self._info)
+
+
+class Timeline:
+    """Submits one batch at a time, in raw calls: a wrapped one costs six times as much."""
+
+    def __init__(self, scope: Scope) -> None:
+        device = scope.device
+        self._device, self._queue = device.handle, device.queue
+        self._fence = scope.make("Fence")
+        self._fences = ffi.new("VkFence[]", [self._fence])
+        self._is_busy = False
+        self._wait = device.raw("vkWaitForFences")
+        self._reset = device.raw("vkResetFences")
+        self._submit = device.raw("vkQueueSubmit")
+
+    def submit(self, batch: Batch) -> None:
+        """The batch before must have been waited for."""
+        check(self._submit(self._queue, 1, batch.pointer, self._fence))
+        self._is_busy = True
+
+    def submit_ahead(self, batch: Batch) -> None:
+        """Submit something that the next submit() depends on, and whose fence covers it."""
+        check(self._submit(self._queue, 1, batch.pointer, ffi.NULL))
+
+    def wait(self) -> None:
+        if self._is_busy:
+            check(self._wait(self._device, 1, self._fences, True, FOREVER))
+            check(self._reset(self._device, 1, self._fences))
+            self._is_busy = False
+
+
+def run_once(scope: Scope, record: Callable[[Handle], None]) -> None:
+    with Scope(scope.device) as brief:
+        timeline = Timeline(brief)
+        timeline.submit(Batch(brief, record))
+        timeline.wait()

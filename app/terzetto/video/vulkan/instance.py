@@ -1,0 +1,95 @@
+"""The Vulkan instance, and the choice of a GPU."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from terzetto.video.renderer import VideoError
+from terzetto.video.vulkan.binding import NO_DRIVER, Handle, vk
+
+# MoltenVK is listed only for those who ask for both of these.
+PORTABILITY_EXTENSIONS = {
+    "VK_KHR_portability_enumeration",
+    "VK_KHR_get_physical_device_properties2",
+}
+ENUMERATE_PORTABILITY = 1
+
+FASTEST_FIRST = (
+    vk.VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
+    vk.VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU,
+    vk.VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU,
+    vk.VK_PHYSICAL_DEVICE_TYPE_OTHER,
+    vk.VK_PHYSICAL_DEVICE_TYPE_CPU,
+)
+DRAWS_AND_COMPUTES = vk.VK_QUEUE_GRAPHICS_BIT | vk.VK_QUEUE_COMPUTE_BIT
+
+
+@dataclass(frozen=True)
+class Gpu:
+    name: str
+    kind: int
+    queue_family: int | None  # None if it cannot draw to the window
+    handle: Handle = None
+
+
+class Instance:
+    def __init__(self, extensions: Sequence[str] = ()) -> None:
+        offered = {each.extensionName for each in vk.vkEnumerateInstanceExtensionProperties(None)}
+        if missing := [name for name in extensions if name not in offered]:
+            raise VideoError(
+                f"No Vulkan driver offers {missing[-1]}; on Debian, install mesa-vulkan-drivers."
+            )
+        portability = sorted(PORTABILITY_EXTENSIONS) if offered >= PORTABILITY_EXTENSIONS else []
+        application = vk.VkApplicationInfo(
+            pApplicationName="Terzetto", apiVersion=vk.VK_API_VERSION_1_0
+        )
+        info = vk.VkInstanceCreateInfo(
+            flags=ENUMERATE_PORTABILITY if portability else 0,
+            pApplicationInfo=application,
+            ppEnabledExtensionNames=[*extensions, *portability],
+        )
+        self.handle = vk.vkCreateInstance(info, None)
+
+    def function(self, name: str) -> Handle:
+        return vk.vkGetInstanceProcAddr(self.handle, name)
+
+    def gpus(self, surface: Handle = None) -> list[Gpu]:
+        try:
+            handles = vk.vkEnumeratePhysicalDevices(self.handle)
+        except VideoError:  # drivers are installed, but none found its hardware
+            return []
+        return [self._describe(handle, surface) for handle in handles]
+
+    def can_present(self, gpu: Handle, queue_family: int, surface: Handle) -> bool:
+        supports = self.function("vkGetPhysicalDeviceSurfaceSupportKHR")
+        return bool(supports(gpu, queue_family, surface))
+
+    def close(self) -> None:
+        vk.vkDestroyInstance(self.handle, None)
+
+    def _describe(self, gpu: Handle, surface: Handle) -> Gpu:
+        properties = vk.vkGetPhysicalDeviceProperties(gpu)
+        families = (
+            index
+            for index, family in enumerate(vk.vkGetPhysicalDeviceQueueFamilyProperties(gpu))
+            if family.queueFlags & DRAWS_AND_COMPUTES == DRAWS_AND_COMPUTES
+            and (surface is None or self.can_present(gpu, index, surface))
+        )
+        return Gpu(properties.deviceName, properties.deviceType, next(families, None), gpu)
+
+
+def choose_gpu(gpus: Sequence[Gpu], wanted: str) -> Gpu:
+    """`wanted` is as in VideoSettings.gpu."""
+    if not gpus:
+        raise VideoError(NO_DRIVER)
+    wanted = wanted.strip()
+    numbered = {str(number): gpu for number, gpu in enumerate(gpus)}
+    named = [gpu for gpu in gpus if wanted.casefold() in gpu.name.casefold()]
+    is_number = len(wanted) == 1 and wanted.isdigit()  # longer ones are models, such as 4070
+    matches = [gpu for number, gpu in numbered.items() if number == wanted] if is_number else named
+    if not matches:
+        choices = "; ".join(f"{number}: {gpu.name}" for number, gpu in numbered.items())
+        raise VideoError(f"No Vulkan device matches {wanted!r}; choose from {choices}.")
+    usable = [gpu for gpu in matches if gpu.queue_family is not None]
+    if not usable:
+        raise VideoError(f"The Vulkan device {matches[0].name} cannot draw to this window.")
+    return min(usable, key=lambda gpu: FASTEST_FIRST.index(gpu.kind))

@@ -1,0 +1,106 @@
+"""Images and mapped buffers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from terzetto.video.geometry import Size
+from terzetto.video.renderer import VideoError
+from terzetto.video.vulkan.binding import Handle, vk
+from terzetto.video.vulkan.device import Scope
+
+DEVICE_LOCAL = vk.VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
+MAPPABLE = vk.VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | vk.VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
+CACHED = vk.VK_MEMORY_PROPERTY_HOST_CACHED_BIT
+
+WHOLE_IMAGE = vk.VkImageSubresourceRange(vk.VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1)
+
+
+@dataclass(frozen=True)
+class ImageShape:
+    """All that differs between our images' create infos."""
+
+    size: Size
+    format: int
+    usage: int
+
+
+@dataclass(frozen=True)
+class Image:
+    shape: ImageShape
+    handle: Handle
+    view: Handle
+
+
+@dataclass(frozen=True)
+class Buffer:
+    handle: Handle
+    bytes: memoryview  # mapped for as long as the buffer lives
+
+
+def memory_type(types: Sequence[int], allowed: int, required: int, preferred: int = 0) -> int:
+    """The first allowed type with both sets of flags, or else the first with the required ones."""
+    for wanted in (required | preferred, required):
+        for index, flags in enumerate(types):
+            if allowed >> index & 1 and flags & wanted == wanted:
+                return index
+    raise VideoError("The Vulkan device has no memory of the kind needed.")
+
+
+def new_image(scope: Scope, shape: ImageShape) -> Image:
+    device = scope.device
+    device.info.check_size(shape.size)
+    image = scope.make(
+        "Image",
+        imageType=vk.VK_IMAGE_TYPE_2D,
+        format=shape.format,
+        extent=vk.VkExtent3D(*shape.size, 1),
+        mipLevels=1,
+        arrayLayers=1,
+        samples=vk.VK_SAMPLE_COUNT_1_BIT,
+        usage=shape.usage,
+    )
+    needs = vk.vkGetImageMemoryRequirements(device.handle, image)
+    vk.vkBindImageMemory(device.handle, image, _allocate(scope, needs, 0, DEVICE_LOCAL), 0)
+    return with_view(scope, shape, image)
+
+
+def with_view(scope: Scope, shape: ImageShape, image: Handle) -> Image:
+    view = scope.make(
+        "ImageView",
+        image=image,
+        viewType=vk.VK_IMAGE_VIEW_TYPE_2D,
+        format=shape.format,
+        subresourceRange=WHOLE_IMAGE,
+    )
+    return Image(shape, image, view)
+
+
+def upload_buffer(scope: Scope, size: int) -> Buffer:
+    return _mapped_buffer(scope, size, vk.VK_BUFFER_USAGE_TRANSFER_SRC_BIT, preferred=0)
+
+
+def readback_buffer(scope: Scope, size: int) -> Buffer:
+    return _mapped_buffer(scope, size, vk.VK_BUFFER_USAGE_TRANSFER_DST_BIT, preferred=CACHED)
+
+
+def whole_copy(image: Image) -> Handle:
+    """The region that copies all of an image to or from a tightly packed buffer."""
+    return vk.VkBufferImageCopy(
+        imageSubresource=vk.VkImageSubresourceLayers(vk.VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1),
+        imageExtent=vk.VkExtent3D(*image.shape.size, 1),
+    )
+
+
+def _mapped_buffer(scope: Scope, size: int, usage: int, preferred: int) -> Buffer:
+    device = scope.device.handle
+    buffer = scope.make("Buffer", size=size, usage=usage)
+    memory = _allocate(scope, vk.vkGetBufferMemoryRequirements(device, buffer), MAPPABLE, preferred)
+    vk.vkBindBufferMemory(device, buffer, memory, 0)
+    return Buffer(buffer, memoryview(vk.vkMapMemory(device, memory, 0, size, 0)))
+
+
+def _allocate(scope: Scope, needs: Handle, required: int, preferred: int) -> Handle:
+    index = memory_type(scope.device.memory_types, needs.memoryTypeBits, required, preferred)
+    info = vk.VkMemoryAllocateInfo(allocationSize=needs.size, memoryTypeIndex=index)
+    memory = vk.vkAllocateMemory(scope.device.handle, info, None)
+    return scope.own("Memory", memory, vk.vkFreeMemory)

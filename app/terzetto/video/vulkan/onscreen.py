@@ -1,0 +1,131 @@
+"""Drawing to a window. In steady play a frame is five raw calls and two copies."""
+
+from functools import partial
+from time import perf_counter
+
+from terzetto.core.field import Picture
+from terzetto.video.geometry import Size
+from terzetto.video.overlay import PANEL_STEP, Overlay
+from terzetto.video.passes import Stage
+from terzetto.video.plan import Plan
+from terzetto.video.renderer import REFRESH_WAIT_SECONDS, Outcome
+from terzetto.video.settings import PresentMode
+from terzetto.video.vulkan.binding import Handle
+from terzetto.video.vulkan.chain import Chain
+from terzetto.video.vulkan.commands import PRESENTED, Batch, Timeline
+from terzetto.video.vulkan.device import Scope
+from terzetto.video.vulkan.drawing import pipeline_key
+from terzetto.video.vulkan.pipelines import Pipelines
+from terzetto.video.vulkan.stopwatch import Stopwatch
+from terzetto.video.vulkan.swapchain import Surface, Swapchain, choose_size
+from terzetto.video.vulkan.textures import Texture, record_upload
+
+
+class WindowOutput:
+    _swapchain: Swapchain
+
+    def __init__(
+        self, scope: Scope, pipelines: Pipelines, surface: Surface, stage: Stage, is_timed: bool
+    ) -> None:
+        self.mode: PresentMode | None = None
+        self._wanted_mode: PresentMode | None = None
+        self._device, self._pipelines, self._surface = scope.device, pipelines, surface
+        self._chain = Chain(scope, pipelines, stage, last_stage=Stage.FRAGMENT)
+        self._timeline = Timeline(scope)
+        self._stopwatch = Stopwatch(scope, is_timed)
+        self._swapchain_scope, self._panel_scope, self._batch_scope = (
+            scope.enter_context(Scope(scope.device)) for _ in range(3)
+        )
+        self._batches: dict[tuple[int, bool], Batch] = {}
+        self._overlay: Overlay = ()
+        self._panels: list[tuple[Texture, Batch]] = []  # each with the commands that upload it
+
+    def fit(self, wanted: Size, mode: PresentMode) -> Size:
+        if self.mode is None or mode != self._wanted_mode:
+            self._wanted_mode, self.mode = mode, self._surface.nearest_mode(mode)
+        self._device.wait_until_idle()
+        self._forget_batches()
+        self._swapchain_scope.close()
+        capabilities = self._surface.ask("Capabilities")
+        size = choose_size(capabilities, wanted)
+        if 0 not in size:
+            self._swapchain = Swapchain(
+                self._swapchain_scope, self._surface, capabilities, size, self.mode
+            )
+        return size
+
+    def prepare(self, plan: Plan) -> bool:
+        format = self._surface.format
+        is_ready = self._chain.prepare(plan, format)
+        self._pipelines.compiling(pipeline_key(PANEL_STEP, Stage.FRAGMENT, format, blends=True))
+        return is_ready
+
+    def present(self, picture: Picture, plan: Plan, overlay: Overlay) -> Outcome:
+        swapchain = self._swapchain
+        self._timeline.wait()
+        if plan is not self._chain.plan:
+            self._forget_batches()
+            self._chain.use(plan)
+        started = perf_counter()
+        index = swapchain.acquire()
+        acquired = perf_counter()
+        if index is None:
+            return Outcome.MISFIT if swapchain.is_misfit else Outcome.BUSY
+        if overlay is not self._overlay:
+            self._upload_overlay(overlay)
+        key = (index, picture.previous is not None)
+        self._chain.source.stage(picture)
+        self._timeline.submit(self._batches.get(key) or self._new_batch(*key))
+        submitted = perf_counter()
+        swapchain.present(index)
+        if swapchain.is_misfit:
+            return Outcome.MISFIT
+        # Drivers differ in which call waits. A software one also draws inside its present.
+        waited = (
+            acquired - started + (0 if self._device.is_software else perf_counter() - submitted)
+        )
+        is_in_step = self.mode == PresentMode.FIFO and waited > REFRESH_WAIT_SECONDS
+        return Outcome.SHOWN_AT_REFRESH if is_in_step else Outcome.SHOWN
+
+    def finish(self) -> float | None:
+        self._timeline.wait()
+        return self._stopwatch.seconds() if self._batches else None
+
+    def _upload_overlay(self, overlay: Overlay) -> None:
+        before, self._overlay = self._overlay, overlay
+        if _arrangement(overlay) != _arrangement(before):
+            self._forget_batches()
+            self._panel_scope.close()
+            self._panels, before = [self._new_panel(panel.size) for panel in overlay], ()
+        for panel, (texture, upload) in zip(overlay, self._panels, strict=True):
+            if panel not in before:
+                texture.stage(panel.pixels)
+                self._timeline.submit_ahead(upload)
+
+    def _new_panel(self, size: Size) -> tuple[Texture, Batch]:
+        texture = Texture(self._panel_scope, size)
+        return texture, Batch(self._panel_scope, partial(record_upload, textures=[texture]))
+
+    def _new_batch(self, index: int, has_previous: bool) -> Batch:
+        swapchain, scope = self._swapchain, self._batch_scope
+        target = swapchain.images[index]
+        panels = [
+            (texture.image, panel.place(target.shape.size))
+            for panel, (texture, _) in zip(self._overlay, self._panels, strict=True)
+        ]
+
+        def record(commands: Handle) -> None:
+            with self._stopwatch.timing(commands):
+                self._chain.record(commands, scope, has_previous, target, PRESENTED, panels)
+
+        batch = Batch(scope, record, wait=[swapchain.acquired], signal=[swapchain.drawn[index]])
+        self._batches[index, has_previous] = batch
+        return batch
+
+    def _forget_batches(self) -> None:
+        self._batches.clear()
+        self._batch_scope.close()
+
+
+def _arrangement(overlay: Overlay) -> list[tuple[Size, bool]]:
+    return [(panel.size, panel.at_bottom) for panel in overlay]

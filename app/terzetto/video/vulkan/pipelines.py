@@ -1,0 +1,177 @@
+"""What lasts as long as the device: pipelines, their layouts, render passes, samplers, tables."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from typing import NamedTuple
+
+from terzetto.video import shaders
+from terzetto.video.geometry import Size
+from terzetto.video.passes import Stage
+from terzetto.video.plan import PARAMETERS
+from terzetto.video.vulkan.binding import Handle, vk
+from terzetto.video.vulkan.commands import DRAWING_STAGE, SHADER_STAGES, TRANSFER_STAGE, run_once
+from terzetto.video.vulkan.device import Scope
+from terzetto.video.vulkan.memory import Image
+from terzetto.video.vulkan.textures import Texture, record_upload
+
+# As in shaders/wrappers/vulkan.comp.
+GROUP_SIZE = Size(16, 8)
+TARGET_BINDING = 8
+
+STAGE_FLAGS = {
+    Stage.FRAGMENT: vk.VK_SHADER_STAGE_FRAGMENT_BIT,
+    Stage.COMPUTE: vk.VK_SHADER_STAGE_COMPUTE_BIT,
+}
+SAMPLER = vk.VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
+STORAGE = vk.VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
+ALL_CHANNELS = 0b1111
+
+
+class PipelineKey(NamedTuple):
+    shader: str
+    stage: Stage
+    input_count: int
+    format: int
+    blends: bool = False
+
+
+class Layout(NamedTuple):
+    descriptors: Handle
+    pipeline: Handle
+
+
+class Pipelines:
+    """Each thing is made when first asked for. Shaders compile on a thread of their own."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope.enter_context(Scope(scope.device))
+        self._compiler = scope.enter_context(ThreadPoolExecutor(1, "shader compiler"))
+        self.compiling = cache(self._start_compiling)
+        self.layout = cache(self._make_layout)
+        self.render_pass = cache(self._make_render_pass)
+        self.sampler = cache(self._make_sampler)
+        self.table = cache(self._make_table)
+        self.loading_table = cache(lambda path: self._compiler.submit(shaders.table, path))
+
+    def _start_compiling(self, key: PipelineKey) -> Future[Handle]:
+        layout = self.layout(key.stage, key.input_count).pipeline
+        if key.stage is Stage.COMPUTE:
+            return self._compiler.submit(self._compile_compute, key, layout)
+        # Passes that differ only in clearing and in layouts can share pipelines.
+        render_pass = self.render_pass(key.format, False, vk.VK_IMAGE_LAYOUT_GENERAL)
+        return self._compiler.submit(self._compile_graphics, key, layout, render_pass)
+
+    def _make_layout(self, stage: Stage, input_count: int) -> Layout:
+        flags = STAGE_FLAGS[stage]
+        bindings = [
+            vk.VkDescriptorSetLayoutBinding(n, SAMPLER, 1, flags) for n in range(input_count)
+        ]
+        if stage is Stage.COMPUTE:
+            bindings.append(vk.VkDescriptorSetLayoutBinding(TARGET_BINDING, STORAGE, 1, flags))
+        descriptors = self._scope.make("DescriptorSetLayout", pBindings=bindings)
+        pipeline = self._scope.make(
+            "PipelineLayout",
+            pSetLayouts=[descriptors],
+            pPushConstantRanges=[vk.VkPushConstantRange(flags, 0, PARAMETERS.size)],
+        )
+        return Layout(descriptors, pipeline)
+
+    def _make_render_pass(self, format: int, clears: bool, final_layout: int) -> Handle:
+        attachment = vk.VkAttachmentDescription(
+            format=format,
+            samples=vk.VK_SAMPLE_COUNT_1_BIT,
+            loadOp=vk.VK_ATTACHMENT_LOAD_OP_CLEAR if clears else vk.VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+            storeOp=vk.VK_ATTACHMENT_STORE_OP_STORE,
+            stencilLoadOp=vk.VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+            stencilStoreOp=vk.VK_ATTACHMENT_STORE_OP_DONT_CARE,
+            finalLayout=final_layout,
+        )
+        colour = vk.VkAttachmentReference(0, vk.VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL)
+        after_acquiring = vk.VkSubpassDependency(
+            srcSubpass=vk.VK_SUBPASS_EXTERNAL,
+            srcStageMask=DRAWING_STAGE,
+            dstStageMask=DRAWING_STAGE,
+            dstAccessMask=vk.VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT,
+        )
+        before_reading = vk.VkSubpassDependency(
+            dstSubpass=vk.VK_SUBPASS_EXTERNAL,
+            srcStageMask=DRAWING_STAGE,
+            srcAccessMask=vk.VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT,
+            dstStageMask=SHADER_STAGES | TRANSFER_STAGE,
+            dstAccessMask=vk.VK_ACCESS_SHADER_READ_BIT | vk.VK_ACCESS_TRANSFER_READ_BIT,
+        )
+        return self._scope.make(
+            "RenderPass",
+            pAttachments=[attachment],
+            pSubpasses=[vk.VkSubpassDescription(pColorAttachments=[colour])],
+            pDependencies=[after_acquiring, before_reading],
+        )
+
+    def _make_sampler(self, smooth: bool) -> Handle:
+        method = vk.VK_FILTER_LINEAR if smooth else vk.VK_FILTER_NEAREST
+        clamp = vk.VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE
+        return self._scope.make(
+            "Sampler", magFilter=method, minFilter=method, addressModeU=clamp, addressModeV=clamp
+        )
+
+    def _make_table(self, path: str) -> Image:
+        texels = self.loading_table(path).result()
+        texture = Texture(self._scope, Size(texels.shape[1], texels.shape[0]))
+        texture.stage(texels)
+        run_once(self._scope, lambda commands: record_upload(commands, [texture]))
+        return texture.image
+
+    def _compile_compute(self, key: PipelineKey, layout: Handle) -> Handle:
+        device = self._scope.device
+        with Scope(device) as modules:
+            body = shaders.module(key.shader, key.stage)
+            stage = _stage(modules, body, vk.VK_SHADER_STAGE_COMPUTE_BIT)
+            info = vk.VkComputePipelineCreateInfo(stage=stage, layout=layout)
+            made = vk.vkCreateComputePipelines(device.handle, None, 1, [info], None)
+        return self._scope.own("Pipeline", made[0], vk.vkDestroyPipeline)
+
+    def _compile_graphics(self, key: PipelineKey, layout: Handle, render_pass: Handle) -> Handle:
+        device = self._scope.device
+        with Scope(device) as modules:
+            body = shaders.module(key.shader, key.stage)
+            stages = [
+                _stage(modules, shaders.VERTEX_MODULE, vk.VK_SHADER_STAGE_VERTEX_BIT),
+                _stage(modules, body, vk.VK_SHADER_STAGE_FRAGMENT_BIT),
+            ]
+            info = vk.VkGraphicsPipelineCreateInfo(
+                pStages=stages, layout=layout, renderPass=render_pass, **_fixed_state(key.blends)
+            )
+            made = vk.vkCreateGraphicsPipelines(device.handle, None, 1, [info], None)
+        return self._scope.own("Pipeline", made[0], vk.vkDestroyPipeline)
+
+
+def _stage(scope: Scope, module: shaders.Module, flag: int) -> Handle:
+    code = module.spirv()
+    handle = scope.make("ShaderModule", codeSize=len(code), pCode=code)
+    return vk.VkPipelineShaderStageCreateInfo(stage=flag, module=handle, pName="main")
+
+
+def _fixed_state(blends: bool) -> dict[str, Handle]:
+    premultiplied = vk.VkPipelineColorBlendAttachmentState(
+        blendEnable=blends,
+        srcColorBlendFactor=vk.VK_BLEND_FACTOR_ONE,
+        dstColorBlendFactor=vk.VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+        srcAlphaBlendFactor=vk.VK_BLEND_FACTOR_ONE,
+        dstAlphaBlendFactor=vk.VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+        colorWriteMask=ALL_CHANNELS,
+    )
+    return {
+        "pVertexInputState": vk.VkPipelineVertexInputStateCreateInfo(),
+        "pInputAssemblyState": vk.VkPipelineInputAssemblyStateCreateInfo(
+            topology=vk.VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST
+        ),
+        "pViewportState": vk.VkPipelineViewportStateCreateInfo(viewportCount=1, scissorCount=1),
+        "pRasterizationState": vk.VkPipelineRasterizationStateCreateInfo(lineWidth=1),
+        "pMultisampleState": vk.VkPipelineMultisampleStateCreateInfo(
+            rasterizationSamples=vk.VK_SAMPLE_COUNT_1_BIT
+        ),
+        "pColorBlendState": vk.VkPipelineColorBlendStateCreateInfo(pAttachments=[premultiplied]),
+        "pDynamicState": vk.VkPipelineDynamicStateCreateInfo(
+            pDynamicStates=[vk.VK_DYNAMIC_STATE_VIEWPORT, vk.VK_DYNAMIC_STATE_SCISSOR]
+        ),
+    }

@@ -1,0 +1,106 @@
+"""The Vulkan renderer: a device, and its outputs."""
+
+from contextlib import ExitStack, closing
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.core.field import Picture
+from terzetto.video.geometry import Size
+from terzetto.video.overlay import Overlay
+from terzetto.video.passes import Stage
+from terzetto.video.plan import Plan
+from terzetto.video.renderer import Outcome, RendererLostError, VideoError, VulkanWindow
+from terzetto.video.settings import PresentMode
+from terzetto.video.vulkan import swapchain
+from terzetto.video.vulkan.binding import Handle, address, ffi
+from terzetto.video.vulkan.device import Device, Scope
+from terzetto.video.vulkan.instance import Instance, choose_gpu
+from terzetto.video.vulkan.offscreen import OffscreenOutput
+from terzetto.video.vulkan.onscreen import WindowOutput
+from terzetto.video.vulkan.pipelines import Pipelines
+
+
+class VulkanRenderer:
+    def __init__(
+        self,
+        window: VulkanWindow | None = None,
+        gpu: str = "",
+        stage: Stage = Stage.FRAGMENT,
+        is_timed: bool = False,
+    ) -> None:
+        self._window, self._stage, self._is_timed = window, stage, is_timed
+        self._onscreen: WindowOutput | None = None
+        with ExitStack() as lifetime:
+            extensions = window.instance_extensions() if window else []
+            self._instance = lifetime.enter_context(closing(Instance(extensions)))
+            self.device = lifetime.enter_context(closing(self._open_device(gpu)))
+            self.info = self.device.info
+            if stage is Stage.COMPUTE and not self.device.runs_compute_passes:
+                raise VideoError(f"{self.info.name} cannot run filters as compute shaders.")
+            scope = lifetime.enter_context(Scope(self.device))
+            self._pipelines = Pipelines(scope)
+            self._offscreen = OffscreenOutput(scope, self._pipelines, stage, is_timed)
+            self._window_scope = scope.enter_context(Scope(self.device))
+            lifetime.callback(self.device.wait_until_idle)
+            self._lifetime = lifetime.pop_all()
+
+    @property
+    def present_mode(self) -> PresentMode | None:
+        return self._onscreen.mode if self._onscreen else None
+
+    def fit(self, size: Size, mode: PresentMode) -> Size:
+        if self._onscreen is None:
+            self._onscreen = self._open_window_output()
+        return self._onscreen.fit(size, mode)
+
+    def prepare(self, plan: Plan) -> bool:
+        return (self._onscreen or self._offscreen).prepare(plan)
+
+    def present(self, picture: Picture, plan: Plan, overlay: Overlay) -> Outcome:
+        assert self._onscreen is not None
+        return self._onscreen.present(picture, plan, overlay)
+
+    def draw(self, picture: Picture, plan: Plan) -> None:
+        self._offscreen.draw(picture, plan)
+
+    def finish(self) -> float | None:
+        return (self._onscreen or self._offscreen).finish()
+
+    def read(self, picture: Picture, plan: Plan) -> NDArray[np.uint8]:
+        with Scope(self.device) as brief:
+            output = OffscreenOutput(brief, self._pipelines, self._stage, is_timed=False)
+            output.draw(picture, plan)
+            return output.read_back()
+
+    def release_window(self) -> None:
+        self.device.wait_until_idle()
+        self._onscreen = None
+        self._window_scope.close()
+
+    def close(self) -> None:
+        self._onscreen = None
+        self._lifetime.close()
+
+    def _open_device(self, wanted: str) -> Device:
+        if self._window is None:
+            return Device(choose_gpu(self._instance.gpus(), wanted))
+        with ExitStack() as brief:
+            gpus = self._instance.gpus(self._new_surface(brief))
+        return Device(choose_gpu(gpus, wanted), [swapchain.EXTENSION])
+
+    def _open_window_output(self) -> WindowOutput:
+        scope, gpu = self._window_scope, self.device.gpu
+        handle = self._new_surface(scope)
+        assert gpu.queue_family is not None
+        if not self._instance.can_present(gpu.handle, gpu.queue_family, handle):
+            raise RendererLostError(f"{gpu.name} can no longer draw to the window.")
+        surface = swapchain.Surface(self._instance, gpu.handle, handle)
+        return WindowOutput(scope, self._pipelines, surface, self._stage, self._is_timed)
+
+    def _new_surface(self, owner: ExitStack) -> Handle:
+        assert self._window is not None
+        instance = self._instance
+        surface = ffi.cast("VkSurfaceKHR", self._window.create_surface(address(instance.handle)))
+        owner.callback(instance.function("vkDestroySurfaceKHR"), instance.handle, surface, None)
+        return surface

@@ -1,0 +1,42 @@
+"""A VkSurfaceKHR for a window that a toolkit made."""
+
+import struct
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from terzetto.video.vulkan.binding import check, ffi, vk
+
+
+class WindowSystem(NamedTuple):
+    extension: str
+    function: str
+    structure_type: int
+    layout: str  # of the create info: type, next, flags, then the handles
+
+
+# The binding declares no Metal create info, so all of them are packed by hand, alike.
+XCB = WindowSystem("VK_KHR_xcb_surface", "vkCreateXcbSurfaceKHR", 1000005000, "iPIPI0P")
+WAYLAND = WindowSystem("VK_KHR_wayland_surface", "vkCreateWaylandSurfaceKHR", 1000006000, "iPIPP")
+WIN32 = WindowSystem("VK_KHR_win32_surface", "vkCreateWin32SurfaceKHR", 1000009000, "iPIPP")
+METAL = WindowSystem("VK_EXT_metal_surface", "vkCreateMetalSurfaceEXT", 1000217000, "iPIP")
+
+
+@dataclass(frozen=True)
+class NativeWindow:
+    system: WindowSystem
+    # (connection, window), (display, surface), (module, window) or (layer,)
+    handles: tuple[int, ...]
+
+    def instance_extensions(self) -> list[str]:
+        return ["VK_KHR_surface", self.system.extension]
+
+    def create_info(self) -> bytes:
+        return struct.pack(self.system.layout, self.system.structure_type, 0, 0, *self.handles)
+
+    def create_surface(self, instance: int) -> int:
+        handle = ffi.cast("VkInstance", instance)
+        function = vk.lib.vkGetInstanceProcAddr(handle, self.system.function.encode())
+        create = ffi.cast("int (*)(VkInstance, void *, void *, uint64_t *)", function)
+        surface = ffi.new("uint64_t *")
+        check(create(handle, ffi.new("char[]", self.create_info()), ffi.NULL, surface))
+        return int(surface[0])

@@ -1,0 +1,143 @@
+"""The swapchain of a surface."""
+
+import logging
+from collections.abc import Collection
+
+from terzetto.video.geometry import Size
+from terzetto.video.renderer import VideoError
+from terzetto.video.settings import PresentMode
+from terzetto.video.vulkan.binding import Handle, check, ffi, vk
+from terzetto.video.vulkan.device import Scope
+from terzetto.video.vulkan.instance import Instance
+from terzetto.video.vulkan.memory import ImageShape, with_view
+
+log = logging.getLogger(__name__)
+
+EXTENSION = "VK_KHR_swapchain"
+ACQUIRE_TIMEOUT_NS = 100_000_000
+SIZE_FOLLOWS_SWAPCHAIN = 0xFFFF_FFFF  # a surface's width on Wayland
+USAGE = vk.VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT
+OUT_OF_DATE = vk.VK_ERROR_OUT_OF_DATE_KHR
+NO_IMAGE_YET = (vk.VK_TIMEOUT, vk.VK_NOT_READY)
+
+MODES = {
+    PresentMode.FIFO: vk.VK_PRESENT_MODE_FIFO_KHR,
+    PresentMode.MAILBOX: vk.VK_PRESENT_MODE_MAILBOX_KHR,
+    PresentMode.IMMEDIATE: vk.VK_PRESENT_MODE_IMMEDIATE_KHR,
+}
+# The console's colours are already encoded for a screen, so never an sRGB format.
+FORMATS = (
+    vk.VK_FORMAT_B8G8R8A8_UNORM,
+    vk.VK_FORMAT_R8G8B8A8_UNORM,
+    vk.VK_FORMAT_A2R10G10B10_UNORM_PACK32,
+    vk.VK_FORMAT_A2B10G10R10_UNORM_PACK32,
+)
+
+
+class Surface:
+    """What a GPU can do with a VkSurfaceKHR."""
+
+    def __init__(self, instance: Instance, gpu: Handle, handle: Handle) -> None:
+        self.handle = handle
+        self._instance, self._gpu = instance, gpu
+        self.format = choose_format({each.format for each in self.ask("Formats")})
+        self._modes = set(self.ask("PresentModes"))
+
+    def ask(self, about: str) -> Handle:
+        function = self._instance.function(f"vkGetPhysicalDeviceSurface{about}KHR")
+        return function(self._gpu, self.handle)
+
+    def nearest_mode(self, wanted: PresentMode) -> PresentMode:
+        if MODES[wanted] in self._modes:
+            return wanted
+        log.info("video: this window has no %s present mode, so it uses fifo", wanted)
+        return PresentMode.FIFO
+
+
+def choose_format(offered: Collection[int]) -> int:
+    for format in FORMATS:
+        if format in offered:
+            return int(format)
+    raise VideoError("The window offers no pixel format that Vulkan can draw the picture in.")
+
+
+def choose_size(capabilities: Handle, wanted: Size) -> Size:
+    current, least, most = (
+        Size(extent.width, extent.height)
+        for extent in (
+            capabilities.currentExtent,
+            capabilities.minImageExtent,
+            capabilities.maxImageExtent,
+        )
+    )
+    if current.width != SIZE_FOLLOWS_SWAPCHAIN:
+        return current
+    return Size(*map(max, least, map(min, most, wanted)))
+
+
+class Swapchain:
+    def __init__(
+        self, scope: Scope, surface: Surface, capabilities: Handle, size: Size, mode: PresentMode
+    ) -> None:
+        device = scope.device
+        self.is_misfit = False
+        self._device, self._queue = device.handle, device.queue
+        self._handle = _create(scope, surface, capabilities, size, mode)
+        shape = ImageShape(size, surface.format, USAGE)
+        handles = device.function("vkGetSwapchainImagesKHR")(device.handle, self._handle)
+        self.images = [with_view(scope, shape, handle) for handle in handles]
+        self.acquired = scope.make("Semaphore")
+        self.drawn = [scope.make("Semaphore") for _ in self.images]
+        self._infos = [
+            vk.VkPresentInfoKHR(
+                pWaitSemaphores=[drawn], pSwapchains=[self._handle], pImageIndices=[index]
+            )
+            for index, drawn in enumerate(self.drawn)
+        ]
+        self._info_pointers = [ffi.addressof(info) for info in self._infos]
+        self._index = ffi.new("uint32_t *")
+        self._acquire = device.raw("vkAcquireNextImageKHR")
+        self._present = device.raw("vkQueuePresentKHR")
+
+    def acquire(self) -> int | None:
+        result = self._acquire(
+            self._device, self._handle, ACQUIRE_TIMEOUT_NS, self.acquired, ffi.NULL, self._index
+        )
+        if result in NO_IMAGE_YET:
+            return None
+        if result:
+            self._note(result)
+        return None if result == OUT_OF_DATE else int(self._index[0])
+
+    def present(self, index: int) -> None:
+        if result := self._present(self._queue, self._info_pointers[index]):
+            self._note(result)
+
+    def _note(self, result: int) -> None:
+        self.is_misfit = True  # suboptimal or out of date, unless it is worse
+        if result != OUT_OF_DATE:
+            check(result)
+
+
+def _create(
+    scope: Scope, surface: Surface, capabilities: Handle, size: Size, mode: PresentMode
+) -> Handle:
+    # Each spare image is a frame of delay under FIFO, but mailbox needs one to never wait.
+    count = max(capabilities.minImageCount, 3 if mode == PresentMode.MAILBOX else 2)
+    alpha_modes = capabilities.supportedCompositeAlpha
+    info = vk.VkSwapchainCreateInfoKHR(
+        surface=surface.handle,
+        minImageCount=min(count, capabilities.maxImageCount or count),
+        imageFormat=surface.format,
+        imageColorSpace=vk.VK_COLOR_SPACE_SRGB_NONLINEAR_KHR,
+        imageExtent=vk.VkExtent2D(*size),
+        imageArrayLayers=1,
+        imageUsage=USAGE,
+        preTransform=capabilities.currentTransform,
+        compositeAlpha=alpha_modes & -alpha_modes,  # the lowest bit, which is "opaque" if offered
+        presentMode=MODES[mode],
+        clipped=True,
+    )
+    device = scope.device
+    handle = device.function("vkCreateSwapchainKHR")(device.handle, info, None)
+    return scope.own("Swapchain", handle, device.function("vkDestroySwapchainKHR"))

@@ -1,0 +1,33 @@
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from terzetto.video import shaders
+from terzetto.video.filters import FILTERS
+from terzetto.video.vulkan.renderer import VulkanRenderer
+from tests.support.pictures import assert_alike, every_rule, render
+
+BUILD_SCRIPT = Path(__file__).parents[2] / "scripts" / "build-shaders"
+
+
+@pytest.mark.parametrize("module", shaders.all_modules(), ids=lambda module: module.path)
+def test_the_committed_spirv_was_compiled_from_this_source(module):
+    assert module.is_current(), "Run scripts/build-shaders."
+
+
+def test_freshly_compiled_shaders_draw_the_same(vulkan, tmp_path, monkeypatch):
+    """Compilers differ in their bytes, so it is the pictures that are compared."""
+
+    picture, size = every_rule(32, 24), (150, 110)
+    committed = {name: render(vulkan, picture, name, size) for name in FILTERS}
+    subprocess.run([sys.executable, BUILD_SCRIPT, "--into", tmp_path], check=True)
+    monkeypatch.setattr(
+        shaders.Module, "spirv", lambda module: (tmp_path / module.path).read_bytes()
+    )
+
+    with closing(VulkanRenderer()) as fresh:
+        for name, expected in committed.items():
+            assert_alike(render(fresh, picture, name, size), expected, within=1)
