@@ -210,7 +210,7 @@ add_reflection:
         sub     r10, r10, #300          @ waves are longer and higher near the viewer
         add     r10, r10, r11, lsl #2
         sine    r2, r10
-        add     r8, r11, #5
+        add     r8, r11, #3
         mul     r2, r8, r2
         add     r2, r2, #ONE
         mov     r2, r2, asr #17

@@ -47,7 +47,7 @@ PALETTE_SHIFT   = 6                     @ a full palette takes 64 bytes
         .endr
         .endm
 
-@ One row of a hand-drawn sprite. `.` is index 0, `X` is 1 and a digit is itself.
+@ One row of a sprite given as text. `.` is index 0, `X` is 1 and a digit is itself.
         .macro row texels
         .irpc texel, \texels
           .ifc \texel, .
