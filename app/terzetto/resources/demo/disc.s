@@ -24,7 +24,7 @@ LAST_ENTRY      = 3 << 30               @ of its block and of the directory
         .endm
 
         .macro file title, type, flags, sector, bytes, sectors
-        .word   \flags, ROOT_ID + 1 + \sector
+        .word   READ_ONLY | \flags, ROOT_ID + 1 + \sector
         .ascii  "\type"
         .word   SECTOR_BYTES, \bytes, \sectors
         .word   1, 0                    @ interleave
@@ -53,9 +53,9 @@ LAST_ENTRY      = 3 << 30               @ of its block and of the directory
 root_directory:
         .word   -1, -1, 0               @ no next or previous block, no flags
         .word   2f - root_directory, 1f - root_directory
-1:      file    "Disc label", "*lbl", READ_ONLY | INTERNAL, LABEL_SECTOR, LABEL_BYTES, 1
-        file    "rom_tags", "    ", READ_ONLY, TAGS_SECTOR, 2 * TAG_BYTES, 1
-        file    "os_code", "    ", READ_ONLY | LAST_ENTRY, COMPONENT_SECTOR, component_bytes, component_sectors
+1:      file    "Disc label", "*lbl", INTERNAL, LABEL_SECTOR, LABEL_BYTES, 1
+        file    "rom_tags", "    ", 0, TAGS_SECTOR, 2 * TAG_BYTES, 1
+        file    "os_code", "    ", LAST_ENTRY, COMPONENT_SECTOR, component_bytes, component_sectors
 2:
         .org    COMPONENT_SECTOR * SECTOR_BYTES
         .global component

@@ -95,7 +95,8 @@ ISLAND_HEIGHT   = 28
         .endm
 
         .macro land palette, x, across, down
-        place   island, \palette, \x, HORIZON-ISLAND_HEIGHT*\down/16, \across, \down, AVERAGE*UPPER_MODE+COPY
+        top = HORIZON - ISLAND_HEIGHT * \down / 16
+        place   island, \palette, \x, top, \across, \down, AVERAGE*UPPER_MODE+COPY
         .endm
 
 backdrop:
