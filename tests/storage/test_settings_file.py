@@ -1,0 +1,126 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from terzetto.core import Region
+from terzetto.errors import TerzettoError
+from terzetto.storage.settings import DEFAULTS
+from terzetto.storage.settings_file import read_settings, update_settings
+from terzetto.video.settings import Aspect, Backend, Deinterlace, PresentMode
+
+SAMPLE = Path(__file__).with_name("settings-1.yaml").read_text()
+SAMPLE_CHANGES = {
+    ("console", "region"): Region.PAL2,
+    ("saves", "shared"): True,
+    ("video", "filter"): "crt",
+    ("video", "sliders"): {"crt-glow": 0.5},
+    ("video", "aspect"): Aspect.CUSTOM,
+    ("video", "custom_aspect"): 1.25,
+    ("video", "crop_x"): 8,
+    ("video", "crop_y"): 12,
+    ("video", "deinterlace"): Deinterlace.BOB,
+    ("video", "backend"): Backend.OPENGL,
+    ("video", "present_mode"): PresentMode.MAILBOX,
+    ("video", "gpu"): "1",
+    ("overlay", "frame_rate"): True,
+    ("overlay", "graph"): True,
+}
+SAMPLE_SETTINGS = DEFAULTS.changed(SAMPLE_CHANGES)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "settings.yaml"
+
+
+def test_no_file_means_the_defaults_and_none_is_made(path):
+    assert read_settings(path) == (DEFAULTS, [])
+    assert not path.exists()
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        SAMPLE.encode(),
+        SAMPLE.encode("utf-8-sig"),
+        SAMPLE.encode("utf-16"),
+        SAMPLE.replace("\n", " \r\n\r\n").encode(),
+        SAMPLE.upper().encode(),
+        SAMPLE.replace("_", "-").replace("true", "Yes").replace("1.25", "5:4").encode(),
+    ],
+    ids=["as written", "BOM", "UTF-16", "CRLF and blanks", "capitals", "other spellings"],
+)
+def test_a_version_1_file_is_read_however_it_was_saved(path, contents):
+    path.write_bytes(contents)
+    assert read_settings(path) == (SAMPLE_SETTINGS, [])
+
+
+def test_every_setting_survives_being_written(path):
+    update_settings(path, SAMPLE_CHANGES)
+    assert read_settings(path) == (SAMPLE_SETTINGS, [])
+
+
+def test_an_unquoted_ratio_is_not_a_number_in_base_60(path):
+    path.write_text("video:\n  aspect: 4:3\n  custom_aspect: 21:9\n  gpu:\noverlay:\n")
+    assert read_settings(path) == (DEFAULTS.changed({("video", "custom_aspect"): 21 / 9}), [])
+
+
+def test_an_update_keeps_what_someone_else_changed_meanwhile(path):
+    update_settings(path, {("video", "crop_x"): 4})
+    path.write_text(path.read_text().replace("ntsc", "pal1"))
+    update_settings(path, {("video", "crop_y"): 6})
+    stored, _ = read_settings(path)
+    assert (stored.console.region, stored.video.crop_x, stored.video.crop_y) == (Region.PAL1, 4, 6)
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("video:\n  filter: blurry\n", "line 2, video.filter: There is no filter called 'blurry'"),
+        ("video:\n\n  filtre: crt\n", "line 3, filtre: There is no video setting called"),
+        ("vidoe:\n  filter: crt\n", "line 1, vidoe: There is no section called"),
+        ("video:\n  crop_x: 99\n", "line 2, video.crop_x: The overscan crop must be"),
+        ("video:\n  crop_x: 1.5\n", "line 2, video.crop_x: '1.5' is not a whole number"),
+        ("video:\n  custom_aspect: 1,5\n", "line 2, video.custom_aspect: '1,5' is not a number"),
+        ("video:\n  custom_aspect: 1:0\n", "line 2, video.custom_aspect: A custom aspect must"),
+        ("video:\n  gpu: [1]\n", "line 2, video.gpu: A single value"),
+        ("video:\n  gpu: a\n  GPU: b\n", "line 3, GPU: It is given twice"),
+        ("video:\n  sliders:\n    crt-glow: 70\n", "line 3, video.sliders.crt-glow: 70 is not"),
+        ("saves:\n  shared: maybe\n", "line 2, saves.shared: 'maybe' is neither"),
+        ("saves: true\n", "line 1, saves: Lines of the form"),
+        ("version: 2\n", "line 1, version: This release knows only version 1"),
+        ("video:\n\tfilter: crt\n", "line 2, 'filter: crt': this is not valid YAML"),
+        ("video:\n  gpu: a\n  filter crt\n  crop_x: 1\n", "line 3, 'filter crt': this is not"),
+        ("video: {gpu: a\n", "line 1, 'video: {gpu: a': this is not valid YAML"),
+        ("video: \0", "is not UTF-8 text"),
+        pytest.param("[" * 1000, "nested too deeply", id="deep"),
+        pytest.param("#" * 300_000, "larger than", id="large"),
+    ],
+)
+def test_a_mistake_is_named_and_its_file_is_never_overwritten(path, text, complaint):
+    path.write_text(text)
+    _, (mistake,) = read_settings(path)
+    assert mistake.startswith(str(path))
+    assert complaint in mistake
+
+    with pytest.raises(TerzettoError, match="not be remembered"):
+        update_settings(path, {("overlay", "graph"): True})
+    assert path.read_text() == text
+
+
+def test_the_keys_around_a_mistake_still_count(path):
+    path.write_text(SAMPLE.replace("bob", "bobby"))
+    stored, _ = read_settings(path)
+    assert stored == SAMPLE_SETTINGS.changed({("video", "deinterlace"): Deinterlace.WEAVE})
+
+
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@given(st.integers(0, len(SAMPLE)), st.integers(0, 9), st.text(":-[]{}&*!|>'\"#?%\t\r\n a1é\x85"))
+def test_any_edit_gives_settings_or_sentences(tmp_path_factory, start, length, typed):
+    path = tmp_path_factory.getbasetemp() / "edited.yaml"
+    path.write_bytes((SAMPLE[:start] + typed + SAMPLE[start + length :]).encode())
+    stored, mistakes = read_settings(path)
+    assert isinstance(stored.video.crop_x, int)
+    assert all(mistake.startswith(str(path)) for mistake in mistakes)
