@@ -1,17 +1,33 @@
 """Stand-ins for a machine, for time and for a sound card."""
 
 import numpy as np
+import pytest
 
 from terzetto.core import Field, Picture
-from terzetto.core.field import LINE_WORDS, SAMPLE_RATE
+from terzetto.core.field import LINE_BACKGROUND, LINE_WORDS, SAMPLE_RATE
 from terzetto.core.interface import NVRAM_SIZE
+from terzetto.errors import TerzettoError
+from terzetto.player import deck
+from terzetto.resources import demo_disc
 
 NTSC_RATE = 60_000 / 1001
+LIT_COLOUR = (0x20, 0x40, 0x60)
+DARK = Picture(np.zeros((240, 320), np.uint16), np.zeros((240, LINE_WORDS), np.uint32))
+LIT = Picture(DARK.pixels, DARK.lines.copy())
+LIT.lines[:, LINE_BACKGROUND] = int.from_bytes(LIT_COLOUR)
 
 
 def nvram_image(number):
     """A labelled image with `number` all through it, so that a mixture of two would show."""
     return b"\x01ZZZZZ\x02\x00" + number.to_bytes(4, "big") * (NVRAM_SIZE // 4 - 2)
+
+
+def write_disc(path, game=0):
+    """A readable disc image, whose contents differ with `game`."""
+    image = bytearray(demo_disc().read_bytes())
+    image[39] = game  # the end of the label's comment
+    path.write_bytes(image)
+    return path
 
 
 class FakeClock:
@@ -45,8 +61,7 @@ class FakeCore:
         self.pads_seen.append(pads[0])
         self.since_reset += 1
         self.script.get(len(self.pads_seen), lambda: None)()
-        pixels = np.full((2, 2), self.since_reset > self.dark_fields, np.uint16)
-        picture = Picture(pixels, np.zeros((2, LINE_WORDS), np.uint32))
+        picture = LIT if self.since_reset > self.dark_fields else DARK
         return Field(picture, np.zeros((736, 2), np.int16))
 
     def reset(self):
@@ -74,3 +89,23 @@ class FakeSoundDevice:
 
     def enqueue(self, samples):
         self.fill += len(samples)
+
+
+@pytest.fixture
+def cores(monkeypatch, tmp_path):
+    """Gives every Deck fake cores and no speaker, and lists the cores made."""
+    made = []
+
+    def make_core(disc, region, nvram):
+        if "unbootable" in disc.path.name:
+            raise TerzettoError(f"{disc.path.name} cannot boot.")
+        made.append(FakeCore(field_rate=region.field_rate, nvram=nvram))
+        return made[-1]
+
+    def open_speaker():
+        raise TerzettoError("There is no speaker.")
+
+    monkeypatch.setattr(deck, "load_console", lambda progress: make_core)
+    monkeypatch.setattr(deck, "open_speaker", open_speaker)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    return made

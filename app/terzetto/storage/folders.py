@@ -28,7 +28,7 @@ class Folders:
 
     @property
     def window_file(self) -> Path:
-        return self.config / "window.yaml"
+        return self.config / "window.geometry"
 
     @property
     def saves(self) -> Path:

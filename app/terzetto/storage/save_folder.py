@@ -26,6 +26,10 @@ class SaveError(TerzettoError):
     """A save could not be read or written."""
 
 
+class SaveAtRiskError(SaveError):
+    """The latest save could not be written anywhere: it exists only in memory."""
+
+
 class SaveFolder:
     """Reads and writes at once, on the caller's thread. `warn` gets sentences for the player."""
 
@@ -55,7 +59,7 @@ class SaveFolder:
             failure = f"Your save could not be written to {self.path}: {reason(error)}"
             if self._give_refuge(image):
                 raise SaveError(f"{failure}; it is kept in {self._refugee} for now.") from error
-            raise SaveError(f"{failure}; it will be lost if you quit now.") from error
+            raise SaveAtRiskError(f"{failure}; it will be lost if you quit now.") from error
 
     def close(self) -> None:
         self._lock.release(force=True)

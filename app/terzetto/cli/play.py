@@ -1,0 +1,94 @@
+"""`terzetto [DISC]`: the window. Nothing slow is imported until it is really wanted."""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from terzetto.errors import TerzettoError
+
+if TYPE_CHECKING:
+    from terzetto.storage.settings import Changes
+
+# Flags that stand for one setting: the flag, its section and key, and its placeholder and help.
+SETTING_FLAGS = (
+    ("--region", "console", "region", "NAME", "ntsc, pal1 (320x288) or pal2 (384x288)"),
+    ("--gl-backend", "video", "backend", "NAME", "auto, vulkan, opengl or software"),
+    ("--filter", "video", "filter", "NAME", "sharp-bilinear, accurate, crt, xbr, fsr, hqx, ..."),
+    ("--deinterlace", "video", "deinterlace", "MODE", "weave, bob or blend"),
+    ("--present-mode", "video", "present_mode", "MODE", "fifo, mailbox or immediate"),
+    ("--gpu", "video", "gpu", "GPU", "part of a Vulkan device's name, or its number from 0"),
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    disc = parser.add_mutually_exclusive_group()
+    disc.add_argument("path", nargs="?", type=Path, metavar="DISC", help="a disc image to play")
+    disc.add_argument("--disc", type=Path, help="the same")
+    disc.add_argument("--demo", action="store_true", help="play the demo disc")
+    add = parser.add_argument
+    add("-f", "--fullscreen", action="store_true", help="start in full screen")
+    add("--frames", type=int, metavar="N", help="quit after N fields")
+    add("--data-dir", type=Path, metavar="DIR", help="keep settings, saves and screenshots here")
+
+    add = parser.add_argument_group("settings, for this launch only").add_argument
+    for flag, _, key, placeholder, explanation in SETTING_FLAGS:
+        add(flag, dest=key, metavar=placeholder, help=explanation)
+    add("--aspect", metavar="SHAPE", help="4:3, integer, stretch, or a ratio such as 16:9")
+    add("--crop", metavar="X[,Y]", help="pixels to hide at the sides, and at the top and bottom")
+    add("--show-fps", action=argparse.BooleanOptionalAction, help="show the frame rate")
+    add("--show-graph", action=argparse.BooleanOptionalAction, help="show frame times")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from terzetto.resources import demo_disc
+    from terzetto.storage.folders import Folders
+    from terzetto.ui.launch import Launch
+    from terzetto.ui.system import why_qt_failed
+
+    launch = Launch(
+        folders=Folders.locate(arguments.data_dir),
+        disc=demo_disc() if arguments.demo else arguments.path or arguments.disc,
+        overrides=overrides_from(arguments),
+        full_screen=arguments.fullscreen,
+        field_limit=arguments.frames,
+    )
+    if launch.field_limit is not None and (launch.field_limit < 1 or launch.disc is None):
+        raise TerzettoError("--frames needs a number from 1 up, and a disc or --demo to play.")
+    try:
+        from terzetto.ui.app import run_window
+    except ImportError as error:
+        raise TerzettoError(why_qt_failed(str(error))) from error
+    run_window(launch)
+    return 0
+
+
+def overrides_from(arguments: argparse.Namespace) -> "Changes":
+    from terzetto.storage.settings import parse_setting
+
+    overrides: Changes = {}
+    for flag, section, key, text in _spelled_settings(arguments):
+        try:
+            overrides[section, key] = parse_setting(section, key, text)
+        except TerzettoError as error:
+            raise TerzettoError(f"{flag}: {error}") from error
+    for key, shown in (("frame_rate", arguments.show_fps), ("graph", arguments.show_graph)):
+        if shown is not None:
+            overrides["overlay", key] = shown
+    return overrides
+
+
+def _spelled_settings(arguments: argparse.Namespace) -> Iterator[tuple[str, str, str, str]]:
+    """The flag, section, key and text of each setting that was given."""
+    for flag, section, key, *_ in SETTING_FLAGS:
+        if (text := getattr(arguments, key)) is not None:
+            yield flag, section, key, text
+    if (aspect := arguments.aspect) is not None:
+        is_custom = aspect[:1].isdigit() and aspect != "4:3"
+        yield "--aspect", "video", "aspect", "custom" if is_custom else aspect
+        if is_custom:
+            yield "--aspect", "video", "custom_aspect", aspect
+    if arguments.crop is not None:
+        across, _, down = arguments.crop.partition(",")
+        yield "--crop", "video", "crop_x", across
+        yield "--crop", "video", "crop_y", down or across

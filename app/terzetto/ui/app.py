@@ -1,0 +1,80 @@
+"""Starting and ending the Qt application."""
+
+import logging
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QMessageLogContext, QSocketNotifier, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from terzetto.ui.launch import Launch
+from terzetto.ui.main_window import MainWindow
+from terzetto.ui.system import why_qt_failed
+from terzetto.ui.welcome import ICON_FILE
+
+# Each foreign call gives up the GIL, and may wait this long to get it back from a busy thread.
+SWITCH_INTERVAL_SECONDS = 0.0002
+QUIT_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+log = logging.getLogger(__name__)
+
+
+def run_window(launch: Launch) -> None:
+    """Returns once the window has closed. Raises the failure that closed it, if one did."""
+    sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
+    application = _start_qt()
+    window = MainWindow(launch)
+    window.closed.connect(application.exit)
+    with _on_quit_signals(window.quit_unasked):
+        window.start()
+        application.exec()
+        window.quit_unasked()  # the desktop may end the loop without closing the window
+    if window.failure:
+        raise window.failure
+
+
+def _start_qt() -> QApplication:
+    complaints: list[str] = []
+
+    def hear(kind: QtMsgType, _context: QMessageLogContext, message: str) -> None:
+        complaints.append(message.partition("\n")[0].strip(" ."))
+        if kind == QtMsgType.QtFatalMsg:  # Qt aborts the process if this returns
+            log.error("%s", why_qt_failed(complaints[0]))
+            os._exit(1)
+
+    qInstallMessageHandler(hear)
+    application = QApplication(["terzetto"])
+    qInstallMessageHandler(None)
+    for complaint in complaints:
+        log.warning("qt: %s", complaint)
+    application.setApplicationName("Terzetto")
+    application.setWindowIcon(QIcon(ICON_FILE))
+    return application
+
+
+@contextmanager
+def _on_quit_signals(quit_app: Callable[[], None]) -> Iterator[None]:
+    """Python handles signals only while Python runs, so a socket wakes Qt's idle loop instead."""
+    receiver, sender = socket.socketpair()
+    with receiver, sender:
+        sender.setblocking(False)
+        notifier = QSocketNotifier(receiver.fileno(), QSocketNotifier.Type.Read)
+
+        def on_signal() -> None:
+            if receiver.recv(1)[0] in QUIT_SIGNALS:
+                quit_app()
+
+        notifier.activated.connect(on_signal)
+        signal.set_wakeup_fd(sender.fileno())
+        for number in QUIT_SIGNALS:
+            signal.signal(number, lambda *_: None)
+        try:
+            yield
+        finally:
+            signal.set_wakeup_fd(-1)
+            notifier.setEnabled(False)

@@ -1,0 +1,35 @@
+"""The two message boxes."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+ICON_SIZE = 64
+
+
+class AboutBox(QMessageBox):
+    def __init__(self, parent: QWidget) -> None:
+        from importlib.metadata import version  # too slow to import at every start
+
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(self.tr("About Terzetto"))
+        self.setIconPixmap(parent.windowIcon().pixmap(ICON_SIZE))
+        self.setText(self.tr("Terzetto {0}").format(version("terzetto")))
+        self.setInformativeText(self.tr("A 3DO emulator that needs no BIOS."))
+
+
+class LostSaveQuestion(QMessageBox):
+    def __init__(self, failure: str, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setIcon(QMessageBox.Icon.Warning)
+        self.setWindowTitle(self.tr("Your save is not on disk"))
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        advice = self.tr("Terzetto tries again every second, so you can free some space first.")
+        self.setText(f"{failure}\n\n{advice}")
+        self._leave = self.addButton(self.tr("&Leave anyway"), self.ButtonRole.DestructiveRole)
+        self.setDefaultButton(self.addButton(self.tr("&Keep playing"), self.ButtonRole.RejectRole))
+
+    def ask(self) -> bool:
+        """Whether to leave the game all the same."""
+        self.exec()
+        return self.clickedButton() is self._leave

@@ -1,0 +1,43 @@
+"""Shown only when opening a game turns out to take long."""
+
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QLabel,
+    QProgressBar,
+    QVBoxLayout,
+    QWidget,
+)
+
+from terzetto.player.deck import Wait
+
+WIDTH = 420
+
+
+class ProgressWindow(QDialog):
+    """Its `rejected` signal means Cancel."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(self.tr("Getting ready"))
+        self.setMinimumWidth(WIDTH)
+        self._label = QLabel(wordWrap=True)
+        self._bar = QProgressBar()
+        self._bar.setAccessibleName(self.tr("Progress"))
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons.rejected.connect(self.reject)
+        layout = QVBoxLayout(self)
+        for widget in (self._label, self._bar, buttons):
+            layout.addWidget(widget)
+
+    def report(self, wait: Wait, fraction: float) -> None:
+        explanations = {
+            Wait.UNPACKING: self.tr("Unpacking the disc. Next time it will open at once."),
+            Wait.COMPILING: self.tr(
+                "Compiling the console for this computer. This happens only on the first start "
+                "and after an update, and takes about half a minute."
+            ),
+        }
+        self._label.setText(explanations[wait])
+        self._bar.setValue(round(fraction * self._bar.maximum()))
+        self.show()

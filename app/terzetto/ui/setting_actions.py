@@ -1,0 +1,50 @@
+"""Menu items that are tied to one setting each, in both directions."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QMenu
+
+from terzetto.ui.preferences import Preferences
+
+Value = TypeVar("Value")
+
+
+def add_switch(menu: QMenu, title: str, preferences: Preferences, section: str, key: str) -> None:
+    action = menu.addAction(title)
+    action.setCheckable(True)
+    action.triggered.connect(lambda checked: preferences.change(section, **{key: checked}))
+    menu.aboutToShow.connect(lambda: action.setChecked(preferences.current.value(section, key)))
+
+
+class ChoiceMenu(QMenu):
+    """A submenu with one tick among the values of a setting."""
+
+    def __init__(
+        self, parent: QMenu, title: str, preferences: Preferences, section: str, key: str
+    ) -> None:
+        super().__init__(title, parent)
+        parent.addMenu(self)
+        self._preferences, self._section, self._key = preferences, section, key
+        self._group = QActionGroup(self)
+        self._values: list[object] = []
+        self.aboutToShow.connect(self._tick_current)
+
+    def offer(self, titles: Mapping[Value, str]) -> None:
+        for value, title in titles.items():
+            action = self._group.addAction(title)
+            action.setCheckable(True)
+            action.triggered.connect(partial(self._choose, value))
+            self.addAction(action)
+            self._values.append(value)
+        self._tick_current()
+
+    def _choose(self, value: object) -> None:
+        self._preferences.change(self._section, **{self._key: value})
+
+    def _tick_current(self) -> None:
+        current = self._preferences.current.value(self._section, self._key)
+        for action, value in zip(self._group.actions(), self._values, strict=True):
+            action.setChecked(value == current)

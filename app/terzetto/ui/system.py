@@ -1,0 +1,67 @@
+"""Why Qt could not start, in words that say what to do. Imports no Qt."""
+
+import ctypes
+import os
+import sys
+
+# The system libraries that Qt's wheel links to, and the Debian packages that hold them.
+GUI_LIBRARIES = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libX11.so.6": "libx11-6",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libxkbcommon.so.0": "libxkbcommon0",
+}
+X11_LIBRARIES = {
+    "libX11-xcb.so.1": "libx11-xcb1",
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-image.so.0": "libxcb-image0",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-randr.so.0": "libxcb-randr0",
+    "libxcb-render-util.so.0": "libxcb-render-util0",
+    "libxcb-render.so.0": "libxcb-render0",
+    "libxcb-shape.so.0": "libxcb-shape0",
+    "libxcb-shm.so.0": "libxcb-shm0",
+    "libxcb-sync.so.1": "libxcb-sync1",
+    "libxcb-util.so.1": "libxcb-util1",
+    "libxcb-xfixes.so.0": "libxcb-xfixes0",
+    "libxcb-xkb.so.1": "libxcb-xkb1",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+}
+WAYLAND_LIBRARIES = {
+    "libwayland-client.so.0": "libwayland-client0",
+    "libwayland-cursor.so.0": "libwayland-cursor0",
+}
+DISPLAY_LIBRARIES = {"WAYLAND_DISPLAY": WAYLAND_LIBRARIES, "DISPLAY": X11_LIBRARIES}
+
+
+def why_qt_failed(complaint: str) -> str:
+    """One sentence. `complaint` is Qt's own, for when we know no better."""
+    if sys.platform == "linux":
+        displays = [name for name in DISPLAY_LIBRARIES if os.environ.get(name)]
+        if packages := _missing_packages(displays):
+            return (
+                "The window needs system libraries that are missing; on Debian or Ubuntu, "
+                f"install them with: sudo apt install {' '.join(packages)}"
+            )
+        if not displays:
+            return "There is no display to open a window on; 'terzetto run' plays without one."
+        named = " or ".join(f"{name}={os.environ[name]}" for name in displays)
+        return f"No window could be opened on {named}: {complaint}."
+    return f"No window could be opened: {complaint}."
+
+
+def _missing_packages(displays: list[str]) -> list[str]:
+    needed = [GUI_LIBRARIES, *(DISPLAY_LIBRARIES[name] for name in displays)]
+    return [package for group in needed for name, package in group.items() if not _loads(name)]
+
+
+def _loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True

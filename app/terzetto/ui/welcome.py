@@ -1,0 +1,68 @@
+"""What the window shows while no game runs."""
+
+from importlib.resources import files
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFont, QIcon
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+
+ICON_FILE = str(files("terzetto.resources") / "icon.svg")
+ICON_SIZE = 128
+TITLE_SCALE = 2.6
+BUTTON_SIZE = (170, 42)
+GAP = 20
+
+
+class Welcome(QWidget):
+    open_wanted = Signal()
+    demo_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName(self.tr("Welcome"))
+        self.open_button = self._button(self.tr("Open a disc…"))
+        self.demo_button = self._button(self.tr("Play the demo"))
+        self.open_button.clicked.connect(self.open_wanted)
+        self.demo_button.clicked.connect(self.demo_wanted)
+        self.setFocusProxy(self.open_button)
+
+        buttons = QHBoxLayout()
+        buttons.addStretch()
+        buttons.addWidget(self.open_button)
+        buttons.addWidget(self.demo_button)
+        buttons.addStretch()
+
+        layout = QVBoxLayout(self)
+        layout.addStretch(2)
+        layout.addWidget(self._icon())
+        layout.addWidget(self._title())
+        layout.addWidget(_centred(self.tr("Play 3DO discs. No BIOS is needed.")))
+        layout.addSpacing(GAP)
+        layout.addLayout(buttons)
+        layout.addSpacing(GAP)
+        layout.addWidget(_centred(self.tr("Or drop a CHD, ISO or CUE file on this window.")))
+        layout.addStretch(3)
+
+    def _icon(self) -> QLabel:
+        label = _centred("")
+        label.setPixmap(QIcon(ICON_FILE).pixmap(ICON_SIZE))
+        label.setAccessibleName(self.tr("Terzetto's icon"))
+        return label
+
+    def _title(self) -> QLabel:
+        label = _centred("Terzetto")
+        font = label.font()
+        font.setPointSizeF(font.pointSizeF() * TITLE_SCALE)
+        font.setWeight(QFont.Weight.DemiBold)
+        label.setFont(font)
+        return label
+
+    def _button(self, text: str) -> QPushButton:
+        button = QPushButton(text, autoDefault=True)  # so that Enter presses it
+        button.setAccessibleName(text)
+        button.setMinimumSize(*BUTTON_SIZE)
+        return button
+
+
+def _centred(text: str) -> QLabel:
+    return QLabel(text, alignment=Qt.AlignmentFlag.AlignCenter)

@@ -1,0 +1,1 @@
+from tests.support.fakes import cores  # noqa: F401

@@ -1,0 +1,105 @@
+import threading
+from unittest.mock import Mock
+
+import pytest
+
+from terzetto.errors import TerzettoError
+from terzetto.player.deck import Deck
+from terzetto.storage.folders import Folders
+from terzetto.storage.settings import DEFAULTS
+from tests.support.fakes import nvram_image, write_disc
+
+PATIENCE = 30
+BLANK = nvram_image(0)
+
+
+@pytest.fixture
+def listener():
+    return Mock(**{"latest_refresh.return_value": None})
+
+
+@pytest.fixture
+def deck(cores, listener, tmp_path):
+    deck = Deck(Folders.locate(tmp_path / "data"), listener)
+    yield deck
+    deck.close()
+
+
+def play(deck, path, save=None, settings=DEFAULTS):
+    """The save memory that the game starts with. It then saves `save`."""
+    deck.insert(path, settings)
+    has_run = threading.Event()
+    with deck.game.player.paused() as core:
+        found = core.nvram
+        core.script[len(core.pads_seen) + 1] = lambda: (core.save(save or found), has_run.set())
+    assert has_run.wait(PATIENCE)
+    return found
+
+
+def test_saves_follow_a_discs_contents_and_not_its_name(deck, tmp_path):
+    play(deck, write_disc(tmp_path / "one.iso", 1), save=nvram_image(1))
+    assert play(deck, write_disc(tmp_path / "other.iso", 2)) == BLANK
+    assert play(deck, write_disc(tmp_path / "renamed.iso", 1)) == nvram_image(1)
+
+
+def test_opening_the_running_game_again_carries_over_a_save_not_yet_written(
+    deck, listener, tmp_path
+):
+    disc = write_disc(tmp_path / "game.iso")
+    play(deck, disc, save=nvram_image(1))
+    assert play(deck, disc) == nvram_image(1)
+    listener.warn.assert_not_called()
+
+
+def test_the_discs_of_a_set_share_their_saves_even_once_parted(deck, tmp_path):
+    first = write_disc(tmp_path / "Saga (Disc 1).iso", 1)
+    second = write_disc(tmp_path / "Saga (Disc 2).iso", 2)
+    playlist = tmp_path / "Saga.m3u"
+    playlist.write_text(f"{first.name}\n{second.name}\n")
+
+    play(deck, first, save=nvram_image(1))
+    assert play(deck, second, save=nvram_image(2)) == nvram_image(1)
+    deck.eject()
+    assert play(deck, playlist) == nvram_image(2)
+    deck.eject()
+    assert play(deck, second.rename(tmp_path / "sequel.iso")) == nvram_image(2)
+
+
+def test_a_later_disc_plays_without_the_first_and_says_where_its_saves_are(
+    deck, listener, tmp_path
+):
+    first = tmp_path / "Saga (Disc 1).iso"
+    first.write_bytes(b"junk" * 1024)
+    second = write_disc(tmp_path / "Saga (Disc 2).iso", 2)
+    play(deck, second, save=nvram_image(2))
+    own = deck.game.saves.folder.path
+    assert "cannot share" in listener.warn.call_args.args[0]
+
+    play(deck, write_disc(first, 1), save=nvram_image(1))
+    assert play(deck, second) == nvram_image(1)
+    assert str(own) in listener.warn.call_args.args[0]
+
+
+def test_one_save_memory_for_all_games_is_a_setting(deck, tmp_path):
+    shared = DEFAULTS.changed({("saves", "shared"): True})
+    play(deck, write_disc(tmp_path / "one.iso", 1), nvram_image(1), shared)
+    assert play(deck, write_disc(tmp_path / "other.iso", 2), None, shared) == nvram_image(1)
+    assert play(deck, tmp_path / "one.iso") == BLANK
+
+
+@pytest.mark.parametrize("name", ["missing.iso", "junk.iso", "unbootable.iso"])
+def test_a_failed_open_leaves_the_running_game_alone(deck, listener, tmp_path, name):
+    (tmp_path / "junk.iso").write_bytes(b"junk" * 1024)
+    write_disc(tmp_path / "unbootable.iso", 2)
+    play(deck, write_disc(tmp_path / "game.iso", 1))
+    running = deck.game
+
+    with pytest.raises(TerzettoError, match=name):
+        deck.insert(tmp_path / name, DEFAULTS)
+
+    shown = threading.Event()
+    listener.present.side_effect = lambda field: shown.set()
+    assert shown.wait(PATIENCE)
+    assert deck.game is running
+    play(deck, write_disc(tmp_path / "mended.iso", 2))
+    listener.warn.assert_not_called()  # the failed attempt has let go of that game's saves

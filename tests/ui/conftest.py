@@ -1,0 +1,49 @@
+import pytest
+
+from terzetto.storage.folders import Folders
+from terzetto.ui.launch import Launch
+from terzetto.ui.main_window import MainWindow
+from terzetto.video.settings import Backend
+from tests.support.fakes import cores, write_disc  # noqa: F401
+
+PATIENCE_MS = 60_000
+
+
+@pytest.fixture(scope="session")
+def qapp_args():
+    return ["terzetto", "-platform", "offscreen"]
+
+
+@pytest.fixture
+def folders(tmp_path):
+    return Folders.locate(tmp_path / "data")
+
+
+@pytest.fixture
+def wait(qtbot):
+    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+
+@pytest.fixture
+def start_window(qtbot, cores, folders):  # noqa: F811
+    """Starts the real window, on fake cores and the software back end."""
+    windows = []
+
+    def start(overrides=None, **launch):
+        overrides = {("video", "backend"): Backend.SOFTWARE, **(overrides or {})}
+        windows.append(MainWindow(Launch(folders, overrides=overrides, **launch)))
+        windows[-1].start()
+        return windows[-1]
+
+    yield start
+    for window in windows:
+        window.quit_unasked()
+        window.deleteLater()
+
+
+@pytest.fixture
+def playing(start_window, wait, cores, tmp_path):  # noqa: F811
+    """A window in which game.iso is running."""
+    window = start_window(disc=write_disc(tmp_path / "game.iso"))
+    wait(lambda: window.menus.pause.isEnabled() and cores[0].pads_seen)
+    return window
