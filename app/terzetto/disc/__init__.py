@@ -1,6 +1,8 @@
 """Disc images of every format as numbered sectors, and the 3DO file system on them."""
 
 from terzetto.disc.model import Disc, DiscError, Track
-from terzetto.disc.opening import DISC_SUFFIXES, open_disc
+from terzetto.disc.names import DISC_SUFFIXES
+from terzetto.disc.opening import open_disc
+from terzetto.disc.sets import disc_set
 
-__all__ = ["DISC_SUFFIXES", "Disc", "DiscError", "Track", "open_disc"]
+__all__ = ["DISC_SUFFIXES", "Disc", "DiscError", "Track", "disc_set", "open_disc"]

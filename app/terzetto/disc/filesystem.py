@@ -4,9 +4,9 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from terzetto.disc.faults import damaged, past_limit
 from terzetto.disc.limits import MAX_DIRECTORY_BLOCKS, MAX_DIRECTORY_DEPTH, MAX_FILES
 from terzetto.disc.model import DATA_SECTOR_SIZE, Disc, DiscError
-from terzetto.disc.source import damaged, past_limit
 from terzetto.disc.volume import data_sector_count, find_label, padded_text, read_bytes
 
 _BLOCK_HEADER = struct.Struct(">i8xII")  # next block, first unused byte, first entry
@@ -47,14 +47,26 @@ def walk(disc: Disc) -> list[Entry]:
 def read_file(disc: Disc, entry: Entry) -> Iterator[bytes]:
     """The file's bytes in pieces, from the first copy that lies on the disc."""
     step = _SECTORS_AT_ONCE * DATA_SECTOR_SIZE
-    start = _first_sector(disc, entry, entry.size) if entry.size else 0
+    start = _first_sector(disc, entry, entry.size)
     for done in range(0, entry.size, step):
         yield read_bytes(disc, start + done // DATA_SECTOR_SIZE, min(step, entry.size - done))
 
 
+def is_cut_short(disc: Disc) -> bool:
+    """Whether the image ends before its volume does, and more than padding is lost."""
+    if disc.tracks[0].is_audio or data_sector_count(disc) >= find_label(disc).block_count:
+        return False
+    try:
+        for entry in walk(disc):
+            _first_sector(disc, entry, entry.size)
+    except FileSystemError:
+        return True
+    return False
+
+
 def _first_sector(disc: Disc, entry: Entry, size: int) -> int:
     for start in entry.copies:
-        if size <= (data_sector_count(disc) - start) * DATA_SECTOR_SIZE:
+        if size == 0 or size <= (data_sector_count(disc) - start) * DATA_SECTOR_SIZE:
             return start
     raise _broken(disc, entry, "lies past the end of the image")
 

@@ -7,11 +7,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import Self
 
-from terzetto.disc.layout import detect_layout, user_data
+from terzetto.disc.faults import CUT_SHORT, damaged, fault, not_3do, past_limit
+from terzetto.disc.layout import STRIDES, detect_layout, user_data
 from terzetto.disc.limits import MAX_SECTORS, MAX_TRACKS
-from terzetto.disc.model import RAW_SECTOR_SIZE, DiscError, Track
+from terzetto.disc.model import RAW_SECTOR_SIZE, Track
 from terzetto.disc.read_ahead import ReadAhead
-from terzetto.disc.source import Source, Window, damaged, past_limit
+from terzetto.disc.source import File, Source, Window
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,13 @@ class Contents:
     files: list[Source]  # the first holds track 1
 
 
+def stored_range(file: File, start: int, end: int) -> Source:
+    """The bytes that a table of contents gives a track."""
+    if not 0 <= start <= end <= file.size:
+        raise damaged(file.path, CUT_SHORT)
+    return Window(file, start, end - start)
+
+
 class Image:
     def __init__(self, path: Path, contents: Contents, open_files: ExitStack) -> None:
         """Takes over `open_files` if it succeeds."""
@@ -57,7 +65,7 @@ class Image:
     def read_data(self, sector: int) -> bytes:
         stored = self._read_stored(sector)
         if self.tracks[self._track_index(sector)].is_audio:
-            raise DiscError(f"Sector {sector} of {self.path.name} is audio, not data.")
+            raise fault(self.path, f"has audio, not data, in sector {sector}")
         return user_data(stored)
 
     def read_raw(self, sector: int) -> bytes:
@@ -80,7 +88,7 @@ class Image:
 
     def _read_stored(self, sector: int) -> bytes:
         if not 0 <= sector < self.sector_count:
-            raise DiscError(f"{self.path.name} has no sector {sector}.")
+            raise fault(self.path, f"has no sector {sector}")
         return self._read_ahead.read(sector)
 
     def _track_index(self, sector: int) -> int:
@@ -109,7 +117,8 @@ def _as_really_stored(path: Path, stated: StoredTrack) -> StoredTrack:
     if layout := detect_layout(stated.source, stated.stored_gap):
         stated = StoredTrack(stated.source, layout.stride, False, layout.lead_in)
     elif not stated.is_audio:
-        raise DiscError(f"{path.name} is not a 3DO disc: it has no 3DO volume label.")
+        raise not_3do(path)
+    _check_shape(path, 1, stated)
     start = stated.stored_gap * stated.stride
     source = Window(stated.source, start, stated.source.size - start)
     return StoredTrack(source, stated.stride, stated.is_audio)
@@ -119,10 +128,16 @@ def _lay_out(path: Path, stored_tracks: list[StoredTrack]) -> tuple[Track, ...]:
     tracks = []
     end = 0
     for number, stored in enumerate(stored_tracks, 1):
+        _check_shape(path, number, stored)
         start = end + stored.unstored_gap + stored.stored_gap
         length = stored.stored_sectors - stored.stored_gap
-        if length <= 0:
-            raise damaged(path, f"the data of track {number} is missing")
         tracks.append(Track(number, stored.is_audio, start, length))
         end = start + length
     return tuple(tracks)
+
+
+def _check_shape(path: Path, number: int, track: StoredTrack) -> None:
+    if track.stride not in STRIDES or (track.is_audio and track.stride < RAW_SECTOR_SIZE):
+        raise damaged(path, f"track {number} has sectors of {track.stride} bytes")
+    if not 0 <= track.stored_gap < track.stored_sectors:
+        raise damaged(path, f"the data of track {number} is missing")

@@ -4,7 +4,7 @@ KIB, MIB, GIB = 1 << 10, 1 << 20, 1 << 30
 
 MAX_SECTORS = 1 << 20  # 2 GiB of user data, three times a full CD
 MAX_TRACKS = 99
-MAX_TEXT_BYTES = 256 * KIB  # a cue sheet, CloneCD sheet or playlist
+MAX_TEXT_BYTES = 256 * KIB  # a sheet, a playlist or a 7z's list of files
 
 MIN_HUNK_BYTES = 512
 MAX_HUNK_BYTES = MIB
@@ -16,3 +16,12 @@ MAX_HUNK_REFERENCES = 8  # a hunk that is a copy of a copy of ...
 MAX_DIRECTORY_DEPTH = 32
 MAX_DIRECTORY_BLOCKS = 16384
 MAX_FILES = 100_000
+
+MAX_PLAYLIST_DISCS = 32
+MAX_PLAYLIST_DEPTH = 4
+
+MAX_ARCHIVE_MEMBERS = 1000
+MAX_UNPACKED_BYTES = 4 * GIB  # five full CDs of raw sectors
+MAX_PADDED_BYTES = GIB  # one disc may be mostly padding; an archive of more may not ...
+MAX_PACKING_RATIO = 50  # ... be packed tighter than this
+CACHE_BYTES = 8 * GIB

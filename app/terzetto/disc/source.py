@@ -2,15 +2,15 @@
 
 import array
 import stat
+import struct
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol, Self
 
+from terzetto.disc.faults import CUT_SHORT, cannot, damaged, fault, trying_to
 from terzetto.disc.limits import MIB
-from terzetto.disc.model import DiscError
 
 Progress = Callable[[int, int], None]  # done, total
 
@@ -32,32 +32,15 @@ class Source(Protocol):
         """Every byte in order. The whole file underneath is read, and all its checks are run."""
 
 
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    """Turn the system's errors into a sentence about this file."""
-    try:
-        yield
-    except OSError as error:
-        raise DiscError(f"Cannot read {path}: {error.strerror or error}.") from error
-
-
-def damaged(path: Path, cause: str) -> DiscError:
-    return DiscError(f"{path.name} is damaged: {cause}.")
-
-
-def past_limit(path: Path, what: str) -> DiscError:
-    return DiscError(f"{path.name} is refused: it has {what}.")
-
-
 class File:
     def __init__(self, path: Path) -> None:
         self.path = path
-        with reading(path):
+        with trying_to("read", path):
             status = path.stat()
             if not stat.S_ISREG(status.st_mode):  # opening a pipe would block for ever
-                raise DiscError(f"Cannot read {path}: it is a folder or a device, not a file.")
+                raise cannot("read", path, "it is a folder or a device, not a file")
             if status.st_size == 0:
-                raise DiscError(f"{path.name} is empty.")
+                raise fault(path, "is empty")
             self._file = path.open("rb")
         self.size = status.st_size
         self._lock = threading.Lock()
@@ -66,24 +49,30 @@ class File:
         size = min(size, self.size - offset)
         if size <= 0:
             return b""
-        with reading(self.path), self._lock:
+        with trying_to("read", self.path), self._lock:
             self._file.seek(offset)
             data = self._file.read(size)
         if len(data) < size:
-            raise DiscError(f"{self.path.name} became shorter while it was open.")
+            raise fault(self.path, "became shorter while it was open")
         return data
 
     def read_exactly(self, offset: int, size: int) -> bytes:
         if offset < 0 or offset + size > self.size:
-            raise damaged(self.path, "it is cut short, perhaps by an unfinished download")
+            raise damaged(self.path, CUT_SHORT)
         return self.read(offset, size)
+
+    def unpack(self, layout: struct.Struct, offset: int) -> tuple[Any, ...]:
+        return layout.unpack(self.read_exactly(offset, layout.size))
 
     def scan(self, progress: Progress) -> Iterator[bytes]:
         for offset in range(0, self.size, MIB):
             yield self.read(offset, MIB)
             progress(min(offset + MIB, self.size), self.size)
 
-    def close(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
         with self._lock:
             self._file.close()
 

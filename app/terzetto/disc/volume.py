@@ -3,7 +3,8 @@
 import struct
 from dataclasses import dataclass
 
-from terzetto.disc.model import DATA_SECTOR_SIZE, Disc, DiscError
+from terzetto.disc.faults import not_3do
+from terzetto.disc.model import DATA_SECTOR_SIZE, Disc
 
 LABEL_MAGIC = b"\x01ZZZZZ"
 LABEL_SIZE = 132
@@ -56,7 +57,7 @@ def find_label(disc: Disc) -> Label:
             texts = padded_text(comment), padded_text(name)
             roots = tuple(copies[: last_copy + 1])
             return Label(sector, raw, *texts, volume_id, blocks, root_blocks, roots)
-    raise DiscError(f"{disc.path.name} is not a 3DO disc: it has no 3DO volume label.")
+    raise not_3do(disc.path)
 
 
 def read_rom_tags(disc: Disc) -> dict[int, RomTag]:

@@ -3,15 +3,15 @@
 import struct
 from dataclasses import dataclass
 
+from terzetto.disc.faults import damaged, fault, past_limit
 from terzetto.disc.limits import MAX_HUNK_BYTES, MAX_HUNKS, MAX_METADATA_ENTRIES, MIN_HUNK_BYTES
-from terzetto.disc.model import DiscError
-from terzetto.disc.source import File, damaged, past_limit
+from terzetto.disc.source import File
 
-MAGIC = b"MComprHD"
 NO_CODEC = bytes(4)
 NO_SHA1 = bytes(20)
 
-_HEADER = struct.Struct(">8s4xI4s4s4s4sQQQII20s20s20s")
+_MAGIC = b"MComprHD"
+_HEADER = struct.Struct(">12xI4s4s4s4sQQQII20s20s20s")
 _METADATA_HEADER = struct.Struct(">4sIQ")
 _METADATA_IS_HASHED = 1 << 24
 _METADATA_LENGTH = 0xFF_FFFF
@@ -42,15 +42,14 @@ class Metadata:
     size: int
 
 
+def is_chd(file: File) -> bool:
+    return file.read(0, len(_MAGIC)) == _MAGIC
+
+
 def read_header(file: File) -> Header:
-    magic, version, *fields = _HEADER.unpack(file.read_exactly(0, _HEADER.size))
-    if magic != MAGIC:
-        raise damaged(file.path, "it does not start as a CHD does")
+    version, *fields = file.unpack(_HEADER, 0)
     if version != 5:
-        raise DiscError(
-            f"{file.path.name} is a version {version} CHD, and only version 5 is read: "
-            "convert it with `chdman copy`."
-        )
+        raise fault(file.path, f"is a version {version} CHD: make it version 5 with `chdman copy`")
     header = Header(tuple(fields[:4]), *fields[4:])
     if not MIN_HUNK_BYTES <= header.hunk_size <= MAX_HUNK_BYTES:
         raise past_limit(file.path, f"hunks outside {MIN_HUNK_BYTES} to {MAX_HUNK_BYTES} bytes")
@@ -68,7 +67,7 @@ def read_metadata(file: File, header: Header) -> list[Metadata]:
         if len(entries) == MAX_METADATA_ENTRIES:
             raise past_limit(file.path, f"a loop or over {MAX_METADATA_ENTRIES} metadata entries")
         body = offset + _METADATA_HEADER.size
-        tag, word, offset = _METADATA_HEADER.unpack(file.read_exactly(offset, body - offset))
+        tag, word, offset = file.unpack(_METADATA_HEADER, offset)
         entries.append(
             Metadata(tag, bool(word & _METADATA_IS_HASHED), body, word & _METADATA_LENGTH)
         )

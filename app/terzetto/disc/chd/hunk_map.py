@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from terzetto.disc.chd.header import NO_CODEC, Header
 from terzetto.disc.chd.huffman import Bits, Code, read_map_lengths
-from terzetto.disc.source import File, damaged
+from terzetto.disc.faults import damaged
+from terzetto.disc.source import File
 
 Column = NDArray[np.int64]
 
@@ -67,8 +68,7 @@ class PackedMap:
     _ROW = struct.Struct(">IQ")
 
     def __init__(self, file: File, header: Header) -> None:
-        head = file.read_exactly(header.map_offset, _MAP_HEADER.size)
-        size, first_offset, crc, *widths = _MAP_HEADER.unpack(head)
+        size, first_offset, crc, *widths = file.unpack(_MAP_HEADER, header.map_offset)
         if size > 64 + _MOST_BYTES_A_HUNK * header.hunk_count or max(widths) > _WIDEST_FIELD:
             raise damaged(file.path, "its hunk map has impossible sizes")
         bits = Bits(file.read_exactly(header.map_offset + _MAP_HEADER.size, size))

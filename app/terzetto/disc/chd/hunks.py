@@ -11,9 +11,9 @@ from functools import lru_cache
 from terzetto.disc.chd.codecs import CODEC_ERRORS, CODECS
 from terzetto.disc.chd.header import NO_CODEC, NO_SHA1, Header, read_metadata
 from terzetto.disc.chd.hunk_map import CRC_START, Entry, Kind, read_map
+from terzetto.disc.faults import damaged, fault
 from terzetto.disc.limits import MAX_HUNK_REFERENCES, MIB
-from terzetto.disc.model import DiscError
-from terzetto.disc.source import File, Progress, Source, damaged
+from terzetto.disc.source import File, Progress, Source
 
 _CACHE_BYTES = MIB
 _SCAN_BATCH_BYTES = MIB
@@ -23,10 +23,7 @@ class Hunks:
     def __init__(self, file: File, header: Header, parent: Source | None) -> None:
         for tag in header.codecs:
             if tag != NO_CODEC and tag not in CODECS:
-                name = tag.decode("latin-1")
-                raise DiscError(
-                    f"{file.path.name} uses the codec {name!a}, which is not for discs."
-                )
+                raise fault(file.path, f"uses the unknown codec {tag.decode('latin-1')!a}")
         self.size = header.size
         self._file = file
         self._header = header

@@ -1,36 +1,59 @@
 """A patched disc's CHD holds only its changes. The rest is in a parent, known by its SHA-1."""
 
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from terzetto.disc.chd.header import NO_SHA1, read_header
+from terzetto.disc.chd.header import NO_SHA1, Header, is_chd, read_header
 from terzetto.disc.chd.hunks import Hunks
+from terzetto.disc.faults import fault, past_limit
 from terzetto.disc.formats.sheet import files_in
 from terzetto.disc.limits import MAX_PARENTS
 from terzetto.disc.model import DiscError
-from terzetto.disc.source import File, past_limit
+from terzetto.disc.source import File
 
 
 def open_with_parents(file: File, open_files: ExitStack) -> Hunks:
-    chain = [(file, read_header(file))]
-    while (wanted := chain[-1][1].parent_sha1) != NO_SHA1:
-        if len(chain) > MAX_PARENTS:
-            raise past_limit(file.path, f"a loop of parents, or more than {MAX_PARENTS}")
-        path = _find_parent(chain[-1][0].path, wanted)
-        parent = open_files.enter_context(closing(File(path)))
-        chain.append((parent, read_header(parent)))
-    hunks = Hunks(*chain.pop(), parent=None)
-    while chain:
-        hunks = Hunks(*chain.pop(), parent=hunks)
-    return hunks
+    header = read_header(file)
+    chain = [open_files.enter_context(File(path)) for path in _ancestors(file.path, header)]
+    parent = None
+    try:
+        for ancestor in reversed(chain):
+            parent = Hunks(ancestor, read_header(ancestor), parent)
+    except DiscError as error:
+        raise fault(file.path, f"needs its parent CHD, but {str(error).rstrip('.')}") from error
+    return Hunks(file, header, parent)
 
 
-def _find_parent(child: Path, sha1: bytes) -> Path:
-    for path in files_in(child.parent):
-        if path.suffix.lower() == ".chd" and path != child:
-            with suppress(DiscError), closing(File(path)) as file:
-                if read_header(file).sha1 == sha1:
-                    return path
-    raise DiscError(
-        f"{child.name} needs its parent CHD (SHA-1 {sha1.hex()}), which is not in the same folder."
-    )
+def without_parents(paths: list[Path]) -> list[Path]:
+    """Those of these CHDs that no other of them builds on."""
+    headers = _headers(paths)
+    wanted = {header.parent_sha1 for header in headers.values()} - {NO_SHA1}
+    return [path for path, header in headers.items() if header.sha1 not in wanted]
+
+
+def _ancestors(child: Path, header: Header) -> list[Path]:
+    if header.parent_sha1 == NO_SHA1:
+        return []
+    beside = (path for path in files_in(child.parent) if path.suffix.lower() == ".chd")
+    unused = _headers(path for path in beside if path != child)  # each serves once: no loops
+    chain: list[Path] = []
+    while (sha1 := header.parent_sha1) != NO_SHA1:
+        if len(chain) == MAX_PARENTS:
+            raise past_limit(child, f"more than {MAX_PARENTS} parents")
+        parent = next((path for path, other in unused.items() if other.sha1 == sha1), None)
+        if parent is None:
+            raise fault(child, f"needs a parent CHD that is not in its folder (SHA-1 {sha1.hex()})")
+        chain.append(parent)
+        header = unused.pop(parent)
+    return chain
+
+
+def _headers(paths: Iterable[Path]) -> dict[Path, Header]:
+    """Largest file first, so that a whole copy is preferred to an unfinished one."""
+    found = []
+    for path in paths:
+        with suppress(DiscError), File(path) as file:
+            if is_chd(file):
+                found.append((-file.size, path, read_header(file)))
+    return {path: header for _, path, header in sorted(found)}

@@ -5,10 +5,11 @@ from contextlib import ExitStack
 
 from terzetto.disc.chd.header import Metadata
 from terzetto.disc.chd.parents import open_with_parents
+from terzetto.disc.faults import damaged
 from terzetto.disc.image import Contents, StoredTrack
 from terzetto.disc.layout import FRAME_SIZE, MODE2_SECTOR_SIZE
 from terzetto.disc.model import DATA_SECTOR_SIZE, RAW_SECTOR_SIZE
-from terzetto.disc.source import File, FrameHeads, Source, Swapped, Window, damaged
+from terzetto.disc.source import File, FrameHeads, Source, Swapped, Window
 
 _TRACK_TAGS = (b"CHT2", b"CHTR")
 _LONGEST_ENTRY = 256

@@ -1,0 +1,1 @@
+"""ZIP and 7z. Their streams cannot seek, so each archive is unpacked once into a cache."""

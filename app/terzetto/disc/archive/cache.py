@@ -1,0 +1,97 @@
+"""The folder of unpacked archives: bounded, and safe against crashes and a second process."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from terzetto.disc.faults import trying_to
+from terzetto.disc.limits import CACHE_BYTES, KIB
+from terzetto.disc.source import File
+
+_SIZE_NOTE = ".size"  # its age is that of the last use
+_UNFINISHED = "unfinished-"
+_ABANDONED_AFTER_SECONDS = 3600
+_FINGERPRINT_BYTES = 64 * KIB
+
+
+def cache_folder() -> Path:
+    return user_cache_path("terzetto", appauthor=False) / "discs"
+
+
+def unpacked_folder_of(path: Path) -> Path | None:
+    """The unpacked archive that a file lies in, if any."""
+    root = cache_folder()
+    return next((folder for folder in path.parents if folder.parent == root), None)
+
+
+def folder_for(archive: File) -> Path:
+    """The same after a rename, and another after a change."""
+    with trying_to("read", archive.path):
+        digest = hashlib.sha256(f"{archive.size} {archive.path.stat().st_mtime_ns}".encode())
+    for offset in (0, max(0, archive.size - _FINGERPRINT_BYTES)):
+        digest.update(archive.read(offset, _FINGERPRINT_BYTES))
+    return cache_folder() / digest.hexdigest()[:32]
+
+
+def claim(folder: Path) -> bool:
+    """Mark a folder as just used. False if it is absent, or a cleaner has taken from it."""
+    note = folder / _SIZE_NOTE
+    try:
+        is_whole = note.read_bytes() == b"%d" % _size(folder)
+    except OSError:
+        return False
+    with suppress(OSError):  # a read-only cache still serves
+        note.touch()
+    return is_whole
+
+
+@contextmanager
+def filling(folder: Path, size: int) -> Iterator[Path]:
+    """Gives an empty folder, which takes the place of `folder` once it is complete."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    _make_room(size)
+    unfinished = Path(tempfile.mkdtemp(prefix=_UNFINISHED, dir=folder.parent))
+    try:
+        yield unfinished
+        (unfinished / _SIZE_NOTE).write_bytes(b"%d" % _size(unfinished))
+        if not claim(folder):  # another process may have been quicker
+            shutil.rmtree(folder, ignore_errors=True)
+            with suppress(OSError):
+                unfinished.rename(folder)
+    finally:
+        shutil.rmtree(unfinished, ignore_errors=True)
+
+
+def _make_room(needed: int) -> None:
+    room = CACHE_BYTES - needed
+    for folder in sorted(cache_folder().iterdir(), key=_last_use, reverse=True):
+        if folder.name.startswith(_UNFINISHED):
+            is_unwanted = time.time() - _last_use(folder) > _ABANDONED_AFTER_SECONDS
+        else:
+            is_unwanted = _size(folder) > room
+        if is_unwanted:
+            shutil.rmtree(folder, ignore_errors=True)
+        else:
+            room -= _size(folder)
+
+
+def _statuses(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(OSError):  # another process may be removing it
+                yield name, Path(parent, name).stat()
+
+
+def _size(folder: Path) -> int:
+    return sum(status.st_size for name, status in _statuses(folder) if name != _SIZE_NOTE)
+
+
+def _last_use(folder: Path) -> float:
+    return max((status.st_mtime for _, status in _statuses(folder)), default=time.time())

@@ -1,0 +1,58 @@
+"""M3U playlists: the discs of a set, one a line."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from terzetto.disc.faults import fault, past_limit
+from terzetto.disc.formats.sheet import QUOTES, find_file, read_lines
+from terzetto.disc.limits import MAX_PLAYLIST_DEPTH, MAX_PLAYLIST_DISCS
+from terzetto.disc.names import PLAYLIST_SUFFIXES
+from terzetto.disc.source import File
+
+
+class Listed(NamedTuple):
+    written: str
+    path: Path | None  # None if it is not there
+
+
+def is_playlist(path: Path) -> bool:
+    return path.suffix.lower() in PLAYLIST_SUFFIXES
+
+
+def read_playlist(path: Path) -> list[Listed]:
+    """At least one disc. Playlists that it lists are read in their place."""
+    discs = list(islice(_discs(path, depth=1), MAX_PLAYLIST_DISCS + 1))
+    if len(discs) > MAX_PLAYLIST_DISCS:
+        raise past_limit(path, f"more than {MAX_PLAYLIST_DISCS} discs")
+    return discs
+
+
+def first_disc(playlist: Path) -> Path:
+    written, path = read_playlist(playlist)[0]
+    if path is None:
+        raise fault(playlist, f"needs {written}, which is not there")
+    return path
+
+
+def _discs(playlist: Path, depth: int) -> Iterator[Listed]:
+    if depth > MAX_PLAYLIST_DEPTH:
+        raise past_limit(playlist, f"a loop of playlists, or more than {MAX_PLAYLIST_DEPTH} levels")
+    with File(playlist) as file:
+        names = [_name(line) for line in read_lines(file) if line and not line.startswith("#")]
+    if not names:
+        raise fault(playlist, "lists no discs")
+    for name in names:
+        path = find_file(playlist, name)
+        if path and is_playlist(path):
+            yield from _discs(path, depth + 1)
+        else:
+            yield Listed(name.strip(QUOTES), path)
+
+
+def _name(line: str) -> str:
+    """RetroArch allows "name|label", and media players write file URLs."""
+    name = line.partition("|")[0].strip()
+    return unquote(name.removeprefix("file://")) if name.startswith("file://") else name
