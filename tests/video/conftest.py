@@ -1,12 +1,15 @@
 import pytest
 
+from terzetto.video.backends import open_renderer
 from terzetto.video.passes import Stage
+from terzetto.video.settings import Backend
 from terzetto.video.vulkan.renderer import VulkanRenderer
 from tests.support.displays import validated, wayland, x11  # noqa: F401
 
 GPU_RENDERERS = {
     "vulkan": VulkanRenderer,
     "vulkan-compute": lambda: VulkanRenderer(stage=Stage.COMPUTE),
+    "opengl": lambda: open_renderer(Backend.OPENGL),
 }
 
 

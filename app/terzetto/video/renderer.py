@@ -39,6 +39,8 @@ class DeviceInfo:
     name: str
     version: tuple[int, int] | None = None
     max_texture_size: int | None = None
+    is_software: bool = False  # the CPU stands in for a GPU
+    vendor: str | None = None
 
     def check_size(self, size: Size) -> None:
         if self.max_texture_size is not None and max(size) > self.max_texture_size:
@@ -52,7 +54,10 @@ class Renderer(Protocol):
     """Carries out plans, in the window that it was opened with or offscreen. One thread uses it."""
 
     info: DeviceInfo
-    present_mode: PresentMode | None  # the one in force; None with no window
+
+    @property
+    def present_mode(self) -> PresentMode | None:
+        """The one in force; None with no window."""
 
     def fit(self, size: Size, mode: PresentMode) -> Size:
         """Get ready to present to a window of about this size, and return the exact size."""
@@ -87,7 +92,8 @@ class VulkanWindow(Protocol):
 class GlContext(Protocol):
     """An OpenGL 3.3 core context."""
 
-    def make_current(self) -> None: ...
+    def make_current(self, on_window: bool) -> None:
+        """Unless `on_window`, this must work even while the window is hidden or gone."""
 
     def address_of(self, function: str) -> int: ...
 
@@ -95,8 +101,6 @@ class GlContext(Protocol):
         """Returns the mode now in force."""
 
     def swap_buffers(self) -> None: ...
-
-    def done_current(self) -> None: ...
 
     def close(self) -> None: ...
 

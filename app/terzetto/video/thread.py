@@ -35,18 +35,16 @@ BLACK = Picture(
 
 
 class RenderThread:
-    """`on_failure` is called on this thread, with a sentence, once a renderer has been given up."""
-
-    def __init__(self, settings: VideoSettings, on_failure: Callable[[str], None]) -> None:
+    def __init__(self, settings: VideoSettings) -> None:
         self.last_refresh: float | None = None  # when a present last waited for the display
         self.frame_times: deque[float] = deque(maxlen=FRAME_TIMES_KEPT)  # when fields were shown
-        self._on_failure = on_failure
         self._tasks: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._fields: tuple[Field | None, Field | None] = (None, None)  # the newest comes first
         self._field_is_announced = False
         self._stopping = False
         # The rest belongs to the render thread.
         self._settings = settings
+        self._on_failure: Callable[[str], None] = log.error
         self._presenter: Presenter | None = None
         self._window_size: Size | None = None  # None while hidden
         self._overlay: Overlay = ()
@@ -55,8 +53,14 @@ class RenderThread:
         self._thread = threading.Thread(target=self._run, name="render", daemon=True)
         self._thread.start()
 
-    def open(self, open_renderer: Callable[[], Renderer], window_size: Size) -> None:
-        self._tasks.put(partial(self._open, open_renderer, window_size))
+    def open(
+        self,
+        open_renderer: Callable[[], Renderer],
+        window_size: Size,
+        on_failure: Callable[[str], None],
+    ) -> None:
+        """Both are called on the render thread; `on_failure` once the renderer is given up."""
+        self._tasks.put(partial(self._open, open_renderer, window_size, on_failure))
 
     def close_renderer(self) -> None:
         """Returns once nothing refers to the window any more."""
@@ -143,8 +147,14 @@ class RenderThread:
             self._close()
         self._on_failure(str(error))
 
-    def _open(self, open_renderer: Callable[[], Renderer], window_size: Size) -> None:
+    def _open(
+        self,
+        open_renderer: Callable[[], Renderer],
+        window_size: Size,
+        on_failure: Callable[[str], None],
+    ) -> None:
         self._close()
+        self._on_failure = on_failure
         self._presenter = Presenter(open_renderer, self._settings)
         self._show_window(window_size)
 

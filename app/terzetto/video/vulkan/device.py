@@ -23,8 +23,8 @@ class Device:
             gpu.name,
             (vk.VK_VERSION_MAJOR(version), vk.VK_VERSION_MINOR(version)),
             properties.limits.maxImageDimension2D,
+            is_software=gpu.kind == vk.VK_PHYSICAL_DEVICE_TYPE_CPU,
         )
-        self.is_software = gpu.kind == vk.VK_PHYSICAL_DEVICE_TYPE_CPU
         self.timestamp_seconds = properties.limits.timestampPeriod * 1e-9
         families = vk.vkGetPhysicalDeviceQueueFamilyProperties(gpu.handle)
         self.timestamp_bits: int = families[gpu.queue_family].timestampValidBits

@@ -39,12 +39,15 @@ class OffscreenOutput:
         self._scope = scope.enter_context(Scope(scope.device))  # for what depends on the plan
         self._batches: dict[bool, Batch] = {}
 
+    def holds(self, plan: Plan) -> bool:
+        return plan is self._chain.plan
+
     def prepare(self, plan: Plan) -> bool:
         return self._chain.prepare(plan, RGBA8)
 
     def draw(self, picture: Picture, plan: Plan) -> None:
         self._timeline.wait()
-        if plan is not self._chain.plan:
+        if not self.holds(plan):
             self._use(plan)
         has_previous = picture.previous is not None
         if has_previous not in self._batches:

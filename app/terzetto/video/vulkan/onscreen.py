@@ -82,7 +82,9 @@ class WindowOutput:
             return Outcome.MISFIT
         # Drivers differ in which call waits. A software one also draws inside its present.
         waited = (
-            acquired - started + (0 if self._device.is_software else perf_counter() - submitted)
+            acquired
+            - started
+            + (0 if self._device.info.is_software else perf_counter() - submitted)
         )
         is_in_step = self.mode == PresentMode.FIFO and waited > REFRESH_WAIT_SECONDS
         return Outcome.SHOWN_AT_REFRESH if is_in_step else Outcome.SHOWN

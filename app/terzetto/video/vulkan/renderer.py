@@ -69,7 +69,9 @@ class VulkanRenderer:
 
     def read(self, picture: Picture, plan: Plan) -> NDArray[np.uint8]:
         with Scope(self.device) as brief:
-            output = OffscreenOutput(brief, self._pipelines, self._stage, is_timed=False)
+            output = self._offscreen
+            if not output.holds(plan):  # a screenshot, whose images are not worth keeping
+                output = OffscreenOutput(brief, self._pipelines, self._stage, is_timed=False)
             output.draw(picture, plan)
             return output.read_back()
 

@@ -4,8 +4,6 @@ import struct
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from terzetto.video.vulkan.binding import check, ffi, vk
-
 
 class WindowSystem(NamedTuple):
     extension: str
@@ -34,6 +32,8 @@ class NativeWindow:
         return struct.pack(self.system.layout, self.system.structure_type, 0, 0, *self.handles)
 
     def create_surface(self, instance: int) -> int:
+        from terzetto.video.vulkan.binding import check, ffi, vk  # other back ends need no loader
+
         handle = ffi.cast("VkInstance", instance)
         function = vk.lib.vkGetInstanceProcAddr(handle, self.system.function.encode())
         create = ffi.cast("int (*)(VkInstance, void *, void *, uint64_t *)", function)

@@ -1,0 +1,165 @@
+"""--vk-probe, --vk-window-probe and --gl-probe: draw a test pattern and write a JSON report."""
+
+import argparse
+import json
+import re
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NoReturn
+
+from terzetto.errors import TerzettoError
+from terzetto.video.filters import filter_named
+from terzetto.video.geometry import Size
+from terzetto.video.names import choose
+from terzetto.video.passes import Stage
+from terzetto.video.probe.report import report
+from terzetto.video.probe.run import Options, Result, run_probe
+from terzetto.video.settings import Backend, backend_named
+
+BAD_OPTION, PROBE_FAILED, WRONG_PICTURE = 1, 2, 3
+
+OFFSCREEN, WINDOW, OPENGL = "--vk-probe", "--vk-window-probe", "--gl-probe"
+SMALLEST_SIDE, LARGEST_SIDE = 16, 16384
+
+VULKAN_DEFAULTS = Options(
+    Backend.VULKAN,
+    Size(1920, 1080),
+    frames=60,
+    warmup=10,
+    filter="accurate",
+    timeout=30,
+    offscreen=True,
+    vsync=False,
+)
+DEFAULTS = {  # of several probes given together, the first here runs
+    WINDOW: replace(VULKAN_DEFAULTS, offscreen=False, vsync=True),
+    OFFSCREEN: VULKAN_DEFAULTS,
+    OPENGL: Options(
+        Backend.OPENGL,
+        Size(3840, 2160),
+        frames=120,
+        warmup=30,
+        filter="sharp-bilinear",
+        timeout=30,
+        offscreen=False,
+        vsync=False,
+    ),
+}
+
+
+def main(argv: list[str]) -> int:
+    try:
+        path, options = parse(argv)
+    except TerzettoError as error:
+        return _fail(BAD_OPTION, str(error))
+    result = run_probe(options)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(report(options, result), indent=2) + "\n")
+    except OSError as error:
+        return _fail(PROBE_FAILED, f"Cannot write {path}: {error.strerror}.")
+    return _verdict(result)
+
+
+def parse(argv: list[str]) -> tuple[Path, Options]:
+    """The report's path, and what to run."""
+    given = vars(_parser().parse_args([_with_flag_in_lower_case(word) for word in argv]))
+    paths = {flag: given.pop(flag) for flag in DEFAULTS if flag in given}
+    if not paths:
+        raise TerzettoError(f"Name a report file with one of {', '.join(DEFAULTS)}.")
+    probe, path = next(iter(paths.items()))
+    if probe != OPENGL or given.get("backend") == Backend.AUTO:
+        given.pop("backend", None)
+    options = replace(DEFAULTS[probe], **given)
+    if options.stage is Stage.COMPUTE and options.backend != Backend.VULKAN:
+        raise TerzettoError(f"{OFFSCREEN}-stage: only Vulkan has a compute stage.")
+    offscreen = options.offscreen or options.backend == Backend.SOFTWARE
+    return path, replace(options, offscreen=offscreen, vsync=options.vsync and not offscreen)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise TerzettoError(message)  # argparse's own exit status means a failed probe here
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        "terzetto", description=__doc__, allow_abbrev=False, argument_default=argparse.SUPPRESS
+    )
+    for probe in DEFAULTS:
+        parser.add_argument(probe, dest=probe, metavar="REPORT.json", type=_checked(_path))
+    readers: dict[str, Callable[[str], object]] = {
+        "size": _size,
+        "frames": partial(_number, 1, 100_000),
+        "warmup": partial(_number, 0, 10_000),
+        "filter": lambda text: filter_named(text).name,
+        "capture": _path,
+        "timeout": partial(_number, 1, 600),
+        "stage": lambda text: choose("stage", text, Stage, {}),
+        "gpu": str,
+    }
+    for name, read in readers.items():
+        for probe in DEFAULTS:  # one by one, so that a complaint names the spelling that was typed
+            parser.add_argument(f"{probe}-{name}", dest=name, type=_checked(read))
+    for flag in (f"{OPENGL}-backend", "--gl-backend"):
+        parser.add_argument(flag, dest="backend", type=_checked(backend_named))
+    for name in ("vsync", "offscreen"):
+        parser.add_argument(f"{OPENGL}-{name}", dest=name, action="store_true")
+    return parser
+
+
+def _with_flag_in_lower_case(word: str) -> str:
+    flag, equals, value = word.partition("=")
+    return flag.lower() + equals + value if word.startswith("--") else word
+
+
+def _checked(read: Callable[[str], object]) -> Callable[[str], object]:
+    def convert(text: str) -> object:
+        try:
+            return read(text)
+        except TerzettoError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+def _path(text: str) -> Path:
+    if not text.strip():
+        raise TerzettoError("The file name is empty.")
+    return Path(text)
+
+
+def _number(least: int, most: int, text: str) -> int:
+    if not (re.fullmatch(r"\s*\+?[0-9]{1,9}\s*", text) and least <= int(text) <= most):
+        raise TerzettoError(f"{text!r} is not a whole number from {least} to {most}.")
+    return int(text)
+
+
+def _size(text: str) -> Size:
+    sides = re.split("[xX*,]", text)
+    if len(sides) != 2:
+        raise TerzettoError(f"{text!r} is not a size such as 1920x1080.")
+    return Size(*(_number(SMALLEST_SIDE, LARGEST_SIDE, side) for side in sides))
+
+
+def _verdict(result: Result) -> int:
+    parity = result.parity
+    if result.error is not None:
+        return _fail(PROBE_FAILED, result.error)
+    if parity is not None and parity.vertical_flip:
+        return _fail(WRONG_PICTURE, "The picture is upside down.")
+    if parity is not None and not parity.matches:
+        return _fail(WRONG_PICTURE, f"{parity.different_pixels} pixels differ from the reference.")
+    return 0
+
+
+def _fail(status: int, message: str) -> int:
+    print(f"terzetto: {message}", file=sys.stderr)
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

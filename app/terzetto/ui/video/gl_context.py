@@ -1,0 +1,68 @@
+"""An OpenGL context for a QWindow, made and used on the render thread."""
+
+import ctypes
+import sys
+
+import shiboken6
+from PySide6 import QtGui
+from PySide6.QtGui import QOffscreenSurface, QOpenGLContext, QSurfaceFormat, QWindow
+
+from terzetto.video.opengl.functions import NO_DRIVER
+from terzetto.video.renderer import RendererLostError, VideoError
+from terzetto.video.settings import PresentMode
+
+# PySide keeps the GIL while QOpenGLContext.swapBuffers waits for the display, which would stop
+# every other thread for most of each frame. ctypes lets go of it, so we call Qt's own function.
+if sys.platform == "win32":
+    QT_GUI, SWAP_BUFFERS = "Qt6Gui.dll", "?swapBuffers@QOpenGLContext@@QEAAXPEAVQSurface@@@Z"
+else:
+    QT_GUI, SWAP_BUFFERS = QtGui.__file__, "_ZN14QOpenGLContext11swapBuffersEP8QSurface"
+QOBJECT_BYTES = 2 * ctypes.sizeof(ctypes.c_void_p)  # a QWindow is a QObject and then a QSurface
+
+
+def opengl_format(mode: PresentMode) -> QSurfaceFormat:
+    format = QSurfaceFormat()
+    format.setRenderableType(QSurfaceFormat.RenderableType.OpenGL)
+    format.setVersion(3, 3)
+    format.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+    format.setRedBufferSize(8)
+    format.setGreenBufferSize(8)
+    format.setBlueBufferSize(8)
+    format.setSwapInterval(0 if mode == PresentMode.IMMEDIATE else 1)
+    return format
+
+
+class QtGlContext:
+    def __init__(self, window: QWindow, offscreen: QOffscreenSurface) -> None:
+        self._window, self._offscreen = window, offscreen
+        self._context = QOpenGLContext()
+        self._context.setFormat(window.requestedFormat())
+        if not self._context.create() or self._context.isOpenGLES():
+            self.close()
+            raise VideoError(NO_DRIVER)
+        self._swap = ctypes.CDLL(QT_GUI)[SWAP_BUFFERS]
+        self._swap.argtypes, self._swap.restype = [ctypes.c_void_p, ctypes.c_void_p], None
+        self._swap_arguments = (_address(self._context), _address(window) + QOBJECT_BYTES)
+
+    def make_current(self, on_window: bool) -> None:
+        if not self._context.makeCurrent(self._window if on_window else self._offscreen):
+            raise RendererLostError("The OpenGL context was lost.")
+
+    def address_of(self, function: str) -> int:
+        return self._context.getProcAddress(function.encode())
+
+    def set_present_mode(self, mode: PresentMode) -> PresentMode:
+        """Qt settles this when the window is made, so the view makes a new one to change it."""
+        waits = self._window.requestedFormat().swapInterval()
+        return PresentMode.FIFO if waits else PresentMode.IMMEDIATE
+
+    def swap_buffers(self) -> None:
+        self._swap(*self._swap_arguments)
+
+    def close(self) -> None:
+        if shiboken6.isValid(self._context):
+            shiboken6.delete(self._context)  # now, and on this thread
+
+
+def _address(wrapper: QOpenGLContext | QWindow) -> int:
+    return shiboken6.getCppPointer(wrapper)[0]

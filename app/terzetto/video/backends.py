@@ -1,0 +1,75 @@
+"""Choosing a back end, and opening one without loading the libraries of the others."""
+
+import logging
+from collections.abc import Sequence
+from typing import Protocol
+
+from terzetto.video.filters import FILTERS
+from terzetto.video.passes import Stage
+from terzetto.video.renderer import GlContext, RasterWindow, Renderer, VideoError, VulkanWindow
+from terzetto.video.settings import Backend
+from terzetto.video.software.passes import PASSES
+from terzetto.video.software.renderer import SoftwareRenderer
+
+log = logging.getLogger(__name__)
+
+AUTOMATIC_ORDER = (Backend.VULKAN, Backend.OPENGL, Backend.SOFTWARE)
+
+
+class Window(Protocol):
+    """A toolkit's window, made for one back end. Only that back end's method is called."""
+
+    def for_vulkan(self) -> VulkanWindow: ...
+
+    def for_opengl(self) -> GlContext: ...
+
+    def for_software(self) -> RasterWindow: ...
+
+
+def candidates(wanted: Backend) -> list[Backend]:
+    """The back ends to try, in order."""
+    return list(AUTOMATIC_ORDER) if wanted == Backend.AUTO else [Backend(wanted)]
+
+
+def fall_back(remaining: Sequence[Backend], reason: str) -> list[Backend]:
+    """Drop the first back end, which has failed, and log why if there is another to try."""
+    failed, *rest = remaining
+    if rest:
+        log.warning("video: falling back from %s to %s: %s", failed, rest[0], reason)
+    return rest
+
+
+def filters_offered(backend: Backend) -> list[str]:
+    if backend != Backend.SOFTWARE:
+        return list(FILTERS)
+    return [
+        name
+        for name, offered in FILTERS.items()
+        if all(each.shader in PASSES for each in offered.passes)
+    ]
+
+
+def check_filter(backend: Backend, name: str) -> None:
+    offered = filters_offered(backend)
+    if name not in offered:
+        raise VideoError(f"The {backend} back end has no {name} filter, only {', '.join(offered)}.")
+
+
+def open_renderer(
+    backend: Backend,
+    window: Window | None = None,
+    gpu: str = "",
+    stage: Stage = Stage.FRAGMENT,
+    is_timed: bool = False,
+) -> Renderer:
+    """With no window it needs no display. `backend` is one of the candidates, never AUTO."""
+    if backend == Backend.VULKAN:
+        from terzetto.video.vulkan.renderer import VulkanRenderer
+
+        return VulkanRenderer(window.for_vulkan() if window else None, gpu, stage, is_timed)
+    if backend == Backend.OPENGL:
+        from terzetto.video.opengl.egl import WindowlessContext
+        from terzetto.video.opengl.renderer import OpenGlRenderer
+
+        return OpenGlRenderer(window.for_opengl() if window else WindowlessContext(), is_timed)
+    return SoftwareRenderer(window.for_software() if window else None)

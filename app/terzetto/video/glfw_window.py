@@ -1,0 +1,106 @@
+"""A bare window with no Qt in it. Only the main thread may make, poll or close one."""
+
+import ctypes
+import os
+from typing import Any
+
+import glfw
+
+from terzetto.video.geometry import Size
+from terzetto.video.opengl.functions import NO_DRIVER
+from terzetto.video.renderer import RasterWindow, VideoError
+from terzetto.video.settings import Backend, PresentMode
+
+OPENGL_HINTS = {
+    glfw.CONTEXT_VERSION_MAJOR: 3,
+    glfw.CONTEXT_VERSION_MINOR: 3,
+    glfw.OPENGL_PROFILE: glfw.OPENGL_CORE_PROFILE,
+    glfw.OPENGL_FORWARD_COMPAT: True,  # macOS has no other kind
+    glfw.ALPHA_BITS: 0,
+    glfw.DEPTH_BITS: 0,
+    glfw.STENCIL_BITS: 0,
+}
+NO_WINDOW: Any = None
+VULKAN_HINTS = {glfw.CLIENT_API: glfw.NO_API}
+
+
+class GlfwWindow:
+    def __init__(self, title: str, size: Size, backend: Backend) -> None:
+        glfw.ERROR_REPORTING = "ignore"  # we ask for the error where a call has failed
+        if not glfw.init():
+            raise VideoError(f"Cannot open a window ({_last_error()}).")
+        is_opengl = backend == Backend.OPENGL
+        for hint, value in (OPENGL_HINTS if is_opengl else VULKAN_HINTS).items():
+            glfw.window_hint(hint, value)
+        self.handle = glfw.create_window(*size, title, None, None)
+        if not self.handle:
+            reason = NO_DRIVER if is_opengl else f"Cannot open a window ({_last_error()})."
+            glfw.terminate()
+            raise VideoError(reason)
+
+    @property
+    def size(self) -> Size:
+        return Size(*glfw.get_framebuffer_size(self.handle))
+
+    def poll(self) -> bool:
+        """Handle events, and say whether the window is still wanted."""
+        glfw.poll_events()
+        return not glfw.window_should_close(self.handle)
+
+    def close(self) -> None:
+        glfw.terminate()
+
+    def for_vulkan(self) -> "VulkanSurfaces":
+        return VulkanSurfaces(self.handle)
+
+    def for_opengl(self) -> "Context":
+        return Context(self.handle)
+
+    def for_software(self) -> RasterWindow:
+        raise VideoError("The software back end cannot draw in this kind of window.")
+
+
+class VulkanSurfaces:
+    def __init__(self, window: Any) -> None:
+        self._window = window
+
+    def instance_extensions(self) -> list[str]:
+        extensions = list(glfw.get_required_instance_extensions())
+        if not extensions:
+            raise VideoError(
+                "No Vulkan driver can draw in a window; on Debian, install mesa-vulkan-drivers."
+            )
+        return extensions
+
+    def create_surface(self, instance: int) -> int:
+        surface = ctypes.c_void_p()
+        if glfw.create_window_surface(instance, self._window, None, ctypes.byref(surface)):
+            raise VideoError(f"Vulkan cannot draw in the window ({_last_error()}).")
+        return surface.value or 0
+
+
+class Context:
+    def __init__(self, window: Any) -> None:
+        self._window = window
+
+    def make_current(self, on_window: bool) -> None:
+        glfw.make_context_current(self._window)
+
+    def address_of(self, function: str) -> int:
+        return ctypes.cast(glfw.get_proc_address(function), ctypes.c_void_p).value or 0
+
+    def set_present_mode(self, mode: PresentMode) -> PresentMode:
+        waits = mode != PresentMode.IMMEDIATE
+        glfw.swap_interval(int(waits))
+        return PresentMode.FIFO if waits else PresentMode.IMMEDIATE
+
+    def swap_buffers(self) -> None:
+        glfw.swap_buffers(self._window)
+
+    def close(self) -> None:
+        glfw.make_context_current(NO_WINDOW)
+
+
+def _last_error() -> str:
+    _, description = glfw.get_error()
+    return os.fsdecode(description or "no reason given")

@@ -1,0 +1,147 @@
+"""The OpenGL renderer."""
+
+from contextlib import ExitStack, closing
+from ctypes import byref, c_uint64
+from time import perf_counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.core.field import Picture
+from terzetto.video.geometry import Size
+from terzetto.video.opengl import functions as constants
+from terzetto.video.opengl.chain import WINDOW, Chain, Draw
+from terzetto.video.opengl.functions import NO_DRIVER, Functions
+from terzetto.video.opengl.objects import Library, Texture
+from terzetto.video.overlay import PANEL, PANEL_STEP, Overlay, Panel
+from terzetto.video.plan import Plan
+from terzetto.video.renderer import REFRESH_WAIT_SECONDS, DeviceInfo, GlContext, Outcome, VideoError
+from terzetto.video.settings import Backend, PresentMode
+
+OLDEST_VERSION = (3, 3)
+
+
+class OpenGlRenderer:
+    def __init__(self, context: GlContext, is_timed: bool = False) -> None:
+        self._context = context
+        self.present_mode: PresentMode | None = None
+        with ExitStack() as on_failure:
+            on_failure.enter_context(closing(context))
+            context.make_current(on_window=False)
+            self._gl = gl = Functions(context.address_of)
+            self.info = _describe(gl)
+            _set_fixed_state(gl)
+            on_failure.pop_all()
+        self._library = Library(gl)
+        self._timer = gl.new("Queries") if is_timed else None
+        self._chain: Chain | None = None
+        self._chain_is_on_window = False
+        self._chain_objects = ExitStack()
+        self._panels: dict[Panel, tuple[Draw, ExitStack]] = {}
+
+    def fit(self, size: Size, mode: PresentMode) -> Size:
+        self._context.make_current(on_window=True)
+        self.present_mode = self._context.set_present_mode(mode)
+        self._keep_only_panels(())
+        return size
+
+    def prepare(self, plan: Plan) -> bool:
+        """OpenGL compiles on the thread that draws, so nothing can be done ahead."""
+        return True
+
+    def present(self, picture: Picture, plan: Plan, overlay: Overlay) -> Outcome:
+        self._run(picture, plan, on_window=True)
+        self._draw_overlay(overlay, plan.output)
+        started = perf_counter()
+        self._context.swap_buffers()
+        waited = perf_counter() - started > REFRESH_WAIT_SECONDS and not self.info.is_software
+        is_in_step = waited and self.present_mode == PresentMode.FIFO
+        return Outcome.SHOWN_AT_REFRESH if is_in_step else Outcome.SHOWN
+
+    def draw(self, picture: Picture, plan: Plan) -> None:
+        self._run(picture, plan, on_window=False)
+
+    def finish(self) -> float | None:
+        self._gl.Finish()
+        if self._timer is None:
+            return None
+        nanoseconds = c_uint64()
+        self._gl.GetQueryObjectui64v(self._timer, constants.QUERY_RESULT, byref(nanoseconds))
+        return nanoseconds.value * 1e-9
+
+    def read(self, picture: Picture, plan: Plan) -> NDArray[np.uint8]:
+        self.draw(picture, plan)
+        width, height = plan.output
+        pixels = np.empty((height, width, 4), np.uint8)
+        self._gl.ReadPixels(
+            0, 0, width, height, constants.RGBA, constants.UNSIGNED_BYTE, pixels.ctypes.data
+        )
+        self._gl.check()
+        return pixels[..., :3].copy()
+
+    def release_window(self) -> None:
+        self._context.make_current(on_window=False)
+
+    def close(self) -> None:
+        self._context.close()  # which takes its objects with it
+
+    def _run(self, picture: Picture, plan: Plan, on_window: bool) -> None:
+        self._context.make_current(on_window)
+        chain = self._chain
+        if chain is None or chain.plan is not plan or on_window != self._chain_is_on_window:
+            chain = self._new_chain(plan, on_window)
+        if self._timer is not None:
+            self._gl.BeginQuery(constants.TIME_ELAPSED, self._timer)
+        chain.run(picture)
+        if self._timer is not None:
+            self._gl.EndQuery(constants.TIME_ELAPSED)
+
+    def _new_chain(self, plan: Plan, on_window: bool) -> Chain:
+        for size in (plan.output, *(step.size for step in plan.steps)):
+            self.info.check_size(size)
+        self._chain, self._chain_is_on_window = None, on_window
+        self._chain_objects.close()
+        self._chain = Chain(self._library, self._chain_objects, plan, on_window)
+        return self._chain
+
+    def _draw_overlay(self, overlay: Overlay, output: Size) -> None:
+        self._keep_only_panels(overlay)
+        for panel in overlay:
+            if panel not in self._panels:
+                self._panels[panel] = self._upload_panel(panel, output)
+            self._gl.Enable(constants.BLEND)
+            self._panels[panel][0].run()
+            self._gl.Disable(constants.BLEND)
+
+    def _upload_panel(self, panel: Panel, output: Size) -> tuple[Draw, ExitStack]:
+        owner = ExitStack()
+        texture = Texture(self._gl, owner, panel.size)
+        texture.upload(panel.pixels)
+        place = panel.place(output)
+        return Draw(
+            self._library, owner, PANEL_STEP, {PANEL: texture}, WINDOW, place, output
+        ), owner
+
+    def _keep_only_panels(self, overlay: Overlay) -> None:
+        for panel in self._panels.keys() - overlay:
+            self._panels.pop(panel)[1].close()
+
+
+def _describe(gl: Functions) -> DeviceInfo:
+    version = (gl.integer(constants.MAJOR_VERSION), gl.integer(constants.MINOR_VERSION))
+    if version < OLDEST_VERSION:
+        raise VideoError(NO_DRIVER)
+    name, vendor = (
+        gl.GetString(which).decode(errors="replace")
+        for which in (constants.RENDERER, constants.VENDOR)
+    )
+    largest = gl.integer(constants.MAX_TEXTURE_SIZE)
+    return DeviceInfo(Backend.OPENGL, name, version, largest, name.startswith("llvmpipe"), vendor)
+
+
+def _set_fixed_state(gl: Functions) -> None:
+    gl.BindVertexArray(gl.new("VertexArrays"))  # the core profile draws nothing without one
+    gl.PixelStorei(constants.UNPACK_ALIGNMENT, 1)
+    gl.Disable(constants.DITHER)
+    gl.BlendFunc(constants.ONE, constants.ONE_MINUS_SRC_ALPHA)
+    gl.ClearColor(0, 0, 0, 1)

@@ -1,0 +1,1 @@
+"""The back end that needs no GPU library: numpy does the work."""

@@ -1,0 +1,53 @@
+"""A program with a VideoView in a window, which runs each line of its input as Python.
+
+A process can use only one of Qt's platforms, so the tests of real windows drive this one.
+"""
+
+import json
+import logging
+import sys
+
+from PySide6.QtCore import QSocketNotifier
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+from terzetto.ui.video import VideoView
+from terzetto.video.settings import VideoSettings
+from tests.support import pictures
+
+ANSWER = "answer: "
+
+
+def main():
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    application = QApplication([])
+    window = QMainWindow()
+    window.menuBar().addMenu("File")
+    view = VideoView(VideoSettings(**json.loads(sys.argv[1])))
+    failures = []
+    view.failed.connect(failures.append)
+    window.setCentralWidget(view)
+    names = {**vars(pictures), **locals(), "VideoSettings": VideoSettings}
+
+    def obey():
+        line = sys.stdin.readline()
+        if not line:
+            notifier.setEnabled(False)
+            window.close()
+            application.quit()
+            return
+        try:
+            answer = {"value": eval(line, names)}
+        except Exception as error:
+            answer = {"error": repr(error)}
+        print(ANSWER + json.dumps(answer, default=repr), flush=True)
+
+    notifier = QSocketNotifier(sys.stdin.fileno(), QSocketNotifier.Type.Read)
+    notifier.activated.connect(obey)
+    window.resize(640, 480 + window.menuBar().sizeHint().height())
+    window.show()
+    application.exec()
+    view.shut_down()
+
+
+if __name__ == "__main__":
+    main()
