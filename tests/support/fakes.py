@@ -5,7 +5,7 @@ import pytest
 
 from terzetto.core import Field, Picture
 from terzetto.core.field import LINE_BACKGROUND, LINE_WORDS, SAMPLE_RATE
-from terzetto.core.interface import NVRAM_SIZE
+from terzetto.core.nvram import NVRAM_SIZE
 from terzetto.errors import TerzettoError
 from terzetto.player import deck
 from terzetto.resources import demo_disc

@@ -1,8 +1,19 @@
 """The seam between a machine and everything that shows, plays or records it."""
 
+from terzetto.core.controllers import Controller, FlightStick, LightGun, Mouse
 from terzetto.core.field import Field, Picture
 from terzetto.core.interface import Core
 from terzetto.core.pad import Button
 from terzetto.core.region import Region
 
-__all__ = ["Button", "Core", "Field", "Picture", "Region"]
+__all__ = [
+    "Button",
+    "Controller",
+    "Core",
+    "Field",
+    "FlightStick",
+    "LightGun",
+    "Mouse",
+    "Picture",
+    "Region",
+]

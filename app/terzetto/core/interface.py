@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from terzetto.core.controllers import Controller
 from terzetto.core.field import Field
-from terzetto.core.pad import Button
-
-NVRAM_SIZE = 32_768
 
 
 class Core(Protocol):
@@ -24,8 +22,8 @@ class Core(Protocol):
     def nvram_writes(self) -> int:
         """A count that moves whenever the save memory changes; cheap to read every field."""
 
-    def run_field(self, pads: Sequence[Button]) -> Field:
-        """Run one field with these pads plugged in. A damaged disc raises TerzettoError."""
+    def run_field(self, controllers: Sequence[Controller]) -> Field:
+        """Run one field with just these plugged in. A damaged disc raises TerzettoError."""
 
     def reset(self) -> None:
         """Switch off and on again, keeping the save memory."""

@@ -1,9 +1,23 @@
-"""Writing files so that none is ever half written or overwritten by accident."""
+"""Reading small files, and writing them so that none is half written or lost by accident."""
 
 import itertools
 import os
 import time
 from pathlib import Path
+
+from terzetto.errors import TerzettoError
+
+
+def read_whole(path: Path, largest: int) -> bytes:
+    """A small file that the user has named."""
+    try:
+        with path.open("rb") as file:
+            contents = file.read(largest + 1)
+    except OSError as error:
+        raise TerzettoError(f"{path} cannot be read: {reason(error)}.") from error
+    if len(contents) > largest:
+        raise TerzettoError(f"{path} is too large: such a file has {largest:,} bytes at most.")
+    return contents
 
 
 def write_atomically(path: Path, contents: bytes) -> None:

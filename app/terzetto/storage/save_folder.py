@@ -13,7 +13,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from terzetto.core.interface import NVRAM_SIZE
+from terzetto.core.nvram import NVRAM_SIZE
 from terzetto.errors import TerzettoError
 from terzetto.storage.files import claim_dated_name, reason, remove_drafts, write_atomically
 

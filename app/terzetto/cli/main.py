@@ -1,0 +1,64 @@
+"""The `terzetto` command: picks a subcommand, and turns failures into one sentence."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from terzetto.errors import TerzettoError
+
+# Each is a module here with `add_arguments` and `run`. With none named, `play` opens the window.
+COMMANDS = {
+    "run": "run a disc with no window, and save its picture and sound",
+    "info": "describe a disc, or verify it",
+    "files": "list a disc's files, or extract them",
+}
+PROBE_FLAGS = ("--vk-probe", "--vk-window-probe", "--gl-probe")
+INTERRUPTED = 130
+
+
+class _ShowVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:  # type: ignore[override]
+        from importlib.metadata import version  # too slow to import at every start
+
+        print(f"terzetto {version('terzetto')}")
+        parser.exit()
+
+
+def _other_commands() -> str:
+    rows = [f"  terzetto {name:<12}{purpose}" for name, purpose in COMMANDS.items()]
+    rows.append(f"  terzetto {PROBE_FLAGS[0]:<12}time the renderer on a test picture")
+    return "\n".join(["other commands, each with its own --help:", *rows])
+
+
+def _dispatch(words: list[str]) -> int:
+    if any(word.lower().startswith(PROBE_FLAGS) for word in words):
+        return int(import_module("terzetto.cli.probe").main(words))
+    name = words.pop(0) if words and words[0] in COMMANDS else None
+    command = import_module(f"terzetto.cli.{name or 'play'}")
+    parser = argparse.ArgumentParser(
+        f"terzetto {name}" if name else "terzetto",
+        description=command.__doc__,
+        epilog=None if name else _other_commands(),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="print the version")
+    command.add_arguments(parser)
+    return int(command.run(parser.parse_args(words)))
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("terzetto").setLevel(logging.INFO)
+    try:
+        return _dispatch(list(sys.argv[1:] if argv is None else argv))
+    except TerzettoError as error:
+        print(f"terzetto: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # as in `terzetto files DISC | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1

@@ -1,0 +1,161 @@
+"""Run a disc with no window, as fast as it goes. The same command always gives the same bytes."""
+
+import argparse
+import io
+import wave
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from terzetto.cli.presses import Press, held_at
+from terzetto.cli.progress import progress_line
+from terzetto.console import Console, ConsoleSettings
+from terzetto.console.compiler import prepare
+from terzetto.console.settings import LARGEST_ROM
+from terzetto.core import Field, Picture, Region
+from terzetto.core.field import SAMPLE_RATE
+from terzetto.core.nvram import NVRAM_SIZE
+from terzetto.disc import open_disc
+from terzetto.errors import TerzettoError
+from terzetto.resources import demo_disc
+from terzetto.storage.files import read_whole, reason, write_atomically
+from terzetto.storage.state_file import pack_state, read_state
+
+LONGEST_WAV = 1_200_000  # fields; a WAV file holds 4 GB
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    disc = parser.add_mutually_exclusive_group(required=True)
+    disc.add_argument("disc", nargs="?", type=Path, metavar="DISC")
+    disc.add_argument("--demo", action="store_true", help="run the demo disc")
+    add = parser.add_argument
+    add("--frames", type=int, required=True, metavar="N", help="how many fields to run")
+    add(
+        "--press",
+        type=Press.parse,
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="FRAME[+LENGTH]:BUTTONS",
+        help="hold buttons of pad 1, as in 400+5:a,up; fields count from 1, and LENGTH is 4",
+    )
+    add("--frame-out", type=Path, metavar="PNG", help="save the last picture")
+    add("--wav-out", type=Path, metavar="WAV", help="save all the sound")
+    add("--state-in", type=Path, metavar="FILE", help="start from this save state")
+    add("--state-out", type=Path, metavar="FILE", help="save the state at the end")
+    add("--nvram", type=Path, metavar="FILE", help="use this save memory, and keep changes to it")
+    add("--log-out", type=Path, metavar="FILE", help="save what the disc's OS printed")
+
+    add = parser.add_argument_group("the console").add_argument
+    add("--region", type=Region, choices=list(Region), default=Region.NTSC)
+    add("--instant-cels", action="store_true", help="drawing takes no console time")
+    add("--overclock", type=float, default=1.0, metavar="TIMES", help="CPU speed, from 0.5 to 8")
+    add("--real-seeks", action="store_true", help="the drive takes time to move its head")
+    add("--fast-loading", action="store_true", help="the drive reads eight times as fast")
+    add("--bios", type=Path, metavar="FILE", help="start from your own console's ROM")
+    add("--kanji-rom", type=Path, metavar="FILE", help="a Japanese console's font ROM")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    _check(arguments)
+    settings = _settings(arguments)
+    saves_path = arguments.nvram
+    saves = read_whole(saves_path, NVRAM_SIZE) if saves_path and saves_path.exists() else None
+    with progress_line("Unpacking") as report:
+        disc = open_disc(demo_disc() if arguments.demo else arguments.disc, report)
+    with disc:
+        with progress_line("Compiling the console, for this first start only") as report:
+            prepare(report)
+        with _naming(saves_path if saves is not None and len(saves) != NVRAM_SIZE else None):
+            console = Console(disc, arguments.region, saves, settings)
+        if arguments.state_in:
+            state = read_state(arguments.state_in)
+            with _naming(arguments.state_in):
+                console.load_state(state)
+        writes_before = console.nvram_writes
+        try:
+            field = _play(console, arguments)
+        finally:
+            _save(arguments.log_out, lambda: console.debug_log.encode())
+            if saves is None or console.nvram_writes != writes_before:
+                _save(saves_path, lambda: console.nvram)
+        _save(arguments.frame_out, lambda: _png(field.picture))
+        _save(arguments.state_out, lambda: pack_state(console.save_state()))
+    return 0
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    if arguments.frames < 1:
+        raise TerzettoError("--frames needs a number from 1 up.")
+    if arguments.wav_out and arguments.frames > LONGEST_WAV:
+        raise TerzettoError(f"A WAV file holds the sound of {LONGEST_WAV} fields at most.")
+    names = ("disc", "bios", "kanji_rom", "nvram", "frame_out", "wav_out", "state_out", "log_out")
+    paths = [path.resolve() for name in names if (path := getattr(arguments, name))]
+    for path in paths:
+        if paths.count(path) > 1:
+            raise TerzettoError(f"{path.name} is named twice, and would be overwritten.")
+
+
+def _settings(arguments: argparse.Namespace) -> ConsoleSettings:
+    return ConsoleSettings(
+        instant_cels=arguments.instant_cels,
+        overclock=arguments.overclock,
+        real_seeks=arguments.real_seeks,
+        fast_loading=arguments.fast_loading,
+        bios=arguments.bios and read_whole(arguments.bios, LARGEST_ROM),
+        kanji_rom=arguments.kanji_rom and read_whole(arguments.kanji_rom, LARGEST_ROM),
+    )
+
+
+def _play(console: Console, arguments: argparse.Namespace) -> Field:
+    with _sound_file(arguments.wav_out) as record:
+        for frame in range(1, arguments.frames + 1):
+            field = console.run_field([held_at(arguments.press, frame)])
+            record(field)
+    return field
+
+
+@contextmanager
+def _sound_file(path: Path | None) -> Iterator[Callable[[Field], None]]:
+    if path is None:
+        yield lambda field: None
+        return
+    with _writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("wb") as file, wave.open(file, "wb") as wav:
+            wav.setparams((2, 2, SAMPLE_RATE, 0, "NONE", ""))
+            yield lambda field: wav.writeframesraw(field.audio.tobytes())
+
+
+def _png(picture: Picture) -> bytes:
+    from PIL import Image
+
+    from terzetto.video.reference import palette_pass
+
+    Image.fromarray(palette_pass(picture)).save(png := io.BytesIO(), "PNG")
+    return png.getvalue()
+
+
+def _save(path: Path | None, contents: Callable[[], bytes]) -> None:
+    if path:
+        with _writing(path):
+            write_atomically(path, contents())
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise TerzettoError(f"{path} cannot be written: {reason(error)}.") from error
+
+
+@contextmanager
+def _naming(path: Path | None) -> Iterator[None]:
+    """Say which file a refusal is about."""
+    try:
+        yield
+    except TerzettoError as error:
+        if path is None:
+            raise
+        raise TerzettoError(f"{path}: {error}") from error

@@ -1,0 +1,54 @@
+"""Skips loops that only wait.
+
+If one pass of a loop leaves every register and all of memory as it found them, so will the next,
+until a deadline arrives or a device that it reads changes. Only whole passes are skipped, so the
+machine ends in exactly the state that running them would have given.
+"""
+
+from terzetto.console.arm.decode import step
+from terzetto.console.arm.state import PC
+from terzetto.console.clock import NEVER, now
+from terzetto.console.compiler.marks import inline
+from terzetto.console.machine import Machine
+
+LONGEST_LOOP = 24  # instructions
+
+
+@inline
+def _registers_are_as_watched(m: Machine) -> bool:
+    differences = 0
+    for number in range(PC):
+        differences |= m.cpu.r[number] ^ m.watch.r[number]
+    return differences == 0
+
+
+@inline
+def _run_one_pass(m: Machine) -> bool:
+    """Run, for real, until the CPU is back where it was. True if nothing else has changed."""
+    cpu = m.cpu
+    start, flags = cpu.next_pc, cpu.flags
+    for number in range(PC):
+        m.watch.r[number] = cpu.r[number]
+    m.watch.steady_until = NEVER
+    for _ in range(LONGEST_LOOP):
+        if cpu.budget <= 0:
+            break
+        step(m)
+        if m.watch.steady_until == 0:
+            break
+        if cpu.next_pc == start:
+            return cpu.flags == flags and _registers_are_as_watched(m)
+    return False
+
+
+@inline
+def skip_idle_loop(m: Machine) -> bool:
+    """True if the CPU was found waiting."""
+    cpu = m.cpu
+    before = cpu.budget
+    if not _run_one_pass(m):
+        return False
+    period = before - cpu.budget
+    steady_cycles = (m.watch.steady_until - now(m)) // m.options.cycle_length - 1
+    cpu.budget -= max(0, min(cpu.budget, steady_cycles)) // period * period
+    return True

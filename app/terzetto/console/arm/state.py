@@ -1,0 +1,45 @@
+"""The processor's registers."""
+
+from typing import Annotated
+
+from terzetto.console.compiler.layout import I64, U8, U32, Array, Flag, Struct, array, state
+
+SP, LR, PC = 13, 14, 15
+
+# `flags` is the top four bits of the status register, and `control` its low byte.
+NEGATIVE, ZERO, CARRY, OVERFLOW = 8, 4, 2, 1
+IRQ_MASKED, FIQ_MASKED, MODE = 0x80, 0x40, 0x1F
+USER, FIQ, IRQ, SUPERVISOR, ABORT, UNDEFINED = 0x10, 0x11, 0x12, 0x13, 0x17, 0x1B
+
+BANK_COUNT = 6
+FIRST_BANKED = 8  # FIQ mode has its own r8 to r14, the others r13 and r14
+
+# Cycles. A non-sequential memory access takes two, and a jump refills the pipeline.
+PIPELINE_REFILL = 3
+
+
+@state
+class Bank(Struct):
+    r: Annotated[Array[int], array(U32, 16)]  # a mode's own registers while another mode runs
+    saved_status: U32
+
+
+@state
+class Cpu(Struct):
+    r: Annotated[Array[int], array(U32, 16)]  # r15 is what an instruction reads: its address + 8
+    next_pc: U32
+    flags: U8
+    control: U8
+    aborted: Flag  # the device just addressed did not answer
+    budget: I64  # cycles left before the scheduler must run
+    banks: Annotated[Array[Bank], array(Bank, BANK_COUNT)]
+
+
+@state
+class LoopWatch(Struct):
+    """What a loop looked like when `idle` began to watch it."""
+
+    r: Annotated[Array[int], array(U32, 16)]
+    steady_until: I64  # when a thing that the loop has read may change; 0 if it changed anything
+    stretch: I64  # cycles from the last look to the next
+    cycles_to_look: I64

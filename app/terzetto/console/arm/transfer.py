@@ -1,0 +1,166 @@
+"""Loads, stores and swaps.
+
+With `watched`, a store that changes memory tells the idle-loop watch. The hot paths leave it out.
+"""
+
+from terzetto.console.arm.modes import (
+    USER_BANK,
+    bank_of,
+    jump,
+    restore_status,
+    set_register,
+    switch_bank,
+    take_data_abort,
+)
+from terzetto.console.arm.shifter import rotate_right, shift_by_constant
+from terzetto.console.arm.state import PC
+from terzetto.console.bits import WORD
+from terzetto.console.bus import read_device, write_device
+from terzetto.console.compiler.marks import inline
+from terzetto.console.machine import RAM_SIZE, Machine
+from terzetto.console.memory import BYTE_ORDER
+
+# Bits of an instruction's `form`, which is its bits 27 to 20.
+LOAD = 0x01
+WRITE_BACK = 0x02
+BYTE = 0x04
+USER_REGISTERS = 0x04  # the same bit in a block transfer
+UP = 0x08
+PRE_INDEXED = 0x10
+REGISTER_OFFSET = 0x20
+
+
+@inline
+def read_word(m: Machine, address: int) -> int:
+    return m.ram.words[address >> 2] if address < RAM_SIZE else read_device(m, address) & WORD
+
+
+@inline
+def _read(m: Machine, address: int, is_byte: bool) -> int:
+    if is_byte and address < RAM_SIZE:
+        return m.ram.bytes[address ^ BYTE_ORDER]
+    word = read_word(m, address)
+    if is_byte:
+        return word >> 8 * (address & 3 ^ BYTE_ORDER) & 0xFF
+    return rotate_right(word, 8 * (address & 3)) if address & 3 else word
+
+
+@inline
+def _write(m: Machine, address: int, value: int, is_byte: bool, watched: bool) -> None:
+    if address >= RAM_SIZE:
+        write_device(m, address, (value & 0xFF) * 0x0101_0101 if is_byte else value & WORD)
+        return
+    before = m.ram.words[address >> 2]
+    if is_byte:
+        m.ram.bytes[address ^ BYTE_ORDER] = value
+    else:
+        m.ram.words[address >> 2] = value
+    if watched and m.ram.words[address >> 2] != before:
+        m.watch.steady_until = 0
+
+
+@inline
+def _stored_value(m: Machine, number: int) -> int:
+    return m.cpu.r[PC] + 4 if number == PC else m.cpu.r[number]
+
+
+@inline
+def transfer_one(m: Machine, word: int, form: int, watched: bool) -> None:
+    """LDR and STR."""
+    cpu = m.cpu
+    cpu.budget -= 3
+    base, register = word >> 16 & 15, word >> 12 & 15
+    offset = word & 0xFFF
+    if form & REGISTER_OFFSET:
+        offset = shift_by_constant(cpu.r[word & 15], word, cpu.flags >> 1 & 1)[0]
+    moved = cpu.r[base] + (offset if form & UP else -offset) & WORD
+    address = moved if form & PRE_INDEXED else cpu.r[base]
+
+    value = 0
+    if form & LOAD:
+        value = _read(m, address, form & BYTE != 0)
+    else:
+        _write(m, address, _stored_value(m, register), form & BYTE != 0, watched)
+    if address >= RAM_SIZE and cpu.aborted:
+        take_data_abort(m)
+        return
+    if form & WRITE_BACK or not form & PRE_INDEXED:
+        cpu.r[base] = moved
+    if form & LOAD:
+        set_register(cpu, register, value)
+
+
+@inline
+def swap(m: Machine, word: int, form: int) -> None:
+    cpu = m.cpu
+    cpu.budget -= 5
+    address = cpu.r[word >> 16 & 15]
+    value = _read(m, address, form & BYTE != 0)
+    _write(m, address, cpu.r[word & 15], form & BYTE != 0, True)
+    if cpu.aborted:
+        take_data_abort(m)
+    else:
+        set_register(cpu, word >> 12 & 15, value)
+
+
+@inline
+def _lowest(registers: int) -> int:
+    return (registers & -registers).bit_length() - 1 & 15
+
+
+@inline
+def _load_many(m: Machine, registers: int, address: int) -> None:
+    while registers:
+        value = read_word(m, address & WORD)
+        if address & WORD >= RAM_SIZE and m.cpu.aborted:
+            return
+        if registers == 1 << PC:
+            jump(m.cpu, value)
+        else:
+            m.cpu.r[_lowest(registers)] = value
+        registers &= registers - 1
+        address += 4
+
+
+@inline
+def _store_many(m: Machine, registers: int, address: int, watched: bool) -> None:
+    while registers:
+        _write(m, address & WORD, _stored_value(m, _lowest(registers)), False, watched)
+        registers &= registers - 1
+        address += 4
+
+
+@inline
+def transfer_many(m: Machine, word: int, form: int, watched: bool) -> None:
+    """LDM and STM: the lowest register always goes with the lowest address."""
+    cpu = m.cpu
+    base, registers = word >> 16 & 15, word & 0xFFFF
+    size = 4 * registers.bit_count()
+    cpu.budget -= 2 + size // 4
+    start = cpu.r[base]
+    moved = start + size if form & UP else start - size
+    address = min(start, moved) + (4 if (form & UP != 0) == (form & PRE_INDEXED != 0) else 0)
+
+    returns = form & LOAD != 0 and registers >> PC != 0
+    borrows_user_bank = form & USER_REGISTERS != 0 and not returns
+    # The base moves after the first store, so it goes out unmoved only as the lowest register.
+    moves_late = not form & LOAD and _lowest(registers) == base
+    if form & WRITE_BACK and not moves_late:
+        cpu.r[base] = moved
+    if borrows_user_bank:
+        switch_bank(cpu, bank_of(cpu.control), USER_BANK)
+        m.watch.steady_until = 0
+    if form & LOAD:
+        _load_many(m, registers, address)
+    else:
+        _store_many(m, registers, address, watched)
+    if borrows_user_bank:
+        switch_bank(cpu, USER_BANK, bank_of(cpu.control))
+    if form & WRITE_BACK and moves_late:
+        cpu.r[base] = moved
+
+    if cpu.aborted:
+        cpu.r[base] = moved if form & WRITE_BACK else start
+        take_data_abort(m)
+    elif form & USER_REGISTERS and returns:
+        restore_status(m)

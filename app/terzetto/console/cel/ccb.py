@@ -1,0 +1,104 @@
+"""Reads a cel control block. Optional words that are absent take no room."""
+
+from terzetto.console.cel.flags import (
+    CLOCKWISE,
+    COUNTER_CLOCKWISE,
+    DEPTHS,
+    DROP_IF_TURNED,
+    LIKE_FRAME_BUFFER,
+    LOAD_PERSPECTIVE,
+    LOAD_PIXC,
+    LOAD_PLUT,
+    LOAD_POSITION,
+    LOAD_SIZE,
+    NEXT_ABSOLUTE,
+    PACKED,
+    PLUT_ABSOLUTE,
+    PREAMBLE_IN_CCB,
+    SKIP,
+    SOURCE_ABSOLUTE,
+)
+from terzetto.console.cel.registers import POINTER_BITS, set_plut_pair
+from terzetto.console.cel.state import PLUT_SIZE, CelEngine
+from terzetto.console.compiler.marks import inline
+from terzetto.console.machine import Machine
+from terzetto.console.memory import dma_read_word
+
+
+@inline
+def depth_of(cel: CelEngine) -> int:
+    return DEPTHS[cel.pre0 & 7]
+
+
+@inline
+def is_like_frame_buffer(cel: CelEngine) -> bool:
+    return not cel.flags & PACKED and cel.pre1 & LIKE_FRAME_BUFFER != 0
+
+
+@inline
+def _pointer(m: Machine, address: int, absolute_flag: int) -> int:
+    origin = 0 if m.cel.flags & absolute_flag else address + 4
+    return origin + dma_read_word(m, address) & POINTER_BITS
+
+
+@inline
+def _vector(m: Machine, address: int) -> tuple[int, int]:
+    return dma_read_word(m, address), dma_read_word(m, address + 4)
+
+
+@inline
+def _load_preamble(m: Machine, in_ccb: int) -> None:
+    cel = m.cel
+    address = in_ccb if cel.flags & PREAMBLE_IN_CCB else cel.source
+    cel.pre0 = dma_read_word(m, address)
+    if not cel.flags & PACKED:
+        cel.pre1 = dma_read_word(m, address + 4)
+    if not cel.flags & PREAMBLE_IN_CCB:
+        cel.source += 4 if cel.flags & PACKED else 8
+
+
+@inline
+def _load_plut(m: Machine) -> None:
+    depth = depth_of(m.cel)
+    entries = PLUT_SIZE if depth > 4 else 16 if depth == 4 else 8
+    for pair in range(entries // 2):
+        set_plut_pair(m, pair, dma_read_word(m, m.cel.plut_address + 4 * pair))
+
+
+@inline
+def _is_turned_away(cel: CelEngine) -> bool:
+    area = (cel.hdx >> 1) * cel.vdy - (cel.hdy >> 1) * cel.vdx
+    return area != 0 and not cel.flags & (CLOCKWISE if area > 0 else COUNTER_CLOCKWISE)
+
+
+@inline
+def load_ccb(m: Machine) -> None:
+    """Go on to the next cel. A skipped one still loads what later cels may inherit."""
+    cel = m.cel
+    cel.ccb = ccb = cel.next_ccb
+    cel.flags = flags = dma_read_word(m, ccb)
+    cel.next_ccb = _pointer(m, ccb + 4, NEXT_ABSOLUTE)
+    cel.source = _pointer(m, ccb + 8, SOURCE_ABSOLUTE)
+    cel.plut_address = _pointer(m, ccb + 12, PLUT_ABSOLUTE)
+    if flags & LOAD_POSITION and not flags & SKIP:
+        cel.x, cel.y = _vector(m, ccb + 16)
+    address = ccb + 24
+    if flags & LOAD_SIZE:
+        cel.hdx, cel.hdy = _vector(m, address)
+        cel.vdx, cel.vdy = _vector(m, address + 8)
+        address += 16
+    if flags & LOAD_PERSPECTIVE:
+        cel.hddx, cel.hddy = _vector(m, address)
+        address += 8
+    if flags & LOAD_PIXC:
+        cel.pixc = dma_read_word(m, address)
+        address += 4
+    _load_preamble(m, address)
+    if flags & LOAD_PLUT:
+        _load_plut(m)
+
+    cel.position_vh = cel.y >> 14 & 2 | cel.x >> 15 & 1  # the half-pixel bits
+    cel.last_row_length = 0
+    cel.rows_left = ((cel.pre0 >> 6 & 0x3FF) + 1) * (2 if is_like_frame_buffer(cel) else 1)
+    if flags & SKIP or not depth_of(cel) or (flags & DROP_IF_TURNED and _is_turned_away(cel)):
+        cel.rows_left = 0

@@ -1,0 +1,136 @@
+"""The engine's registers, and the working space for the cel being drawn."""
+
+from typing import Annotated
+
+from terzetto.console.compiler.layout import (
+    I32,
+    I64,
+    U8,
+    U16,
+    U32,
+    Array,
+    Flag,
+    Struct,
+    array,
+    state,
+)
+
+IDLE, DRAWING, PAUSED = range(3)
+PLUT_SIZE = 32
+
+LONGEST_ROW = 4096  # texels; an unpacked row has 2048 at most
+WIDEST_SPAN = 2048  # pixels
+CHUNK = 8  # short fills write this many whatever their length, and leave the excess to be replaced
+ROW_START = 16  # in `inks`, after the texels that SKIPX drops
+SPAN_START = ROW_START + LONGEST_ROW + 128  # in `inks`, a row stretched to pixels
+
+TABLES_A_MODE = 64
+STAMP_COUNT = 2048
+LARGEST_STAMP = 64
+PIXEL_QUEUE_SIZE = 1024
+
+
+@state
+class CelEngine(Struct):
+    """All of it carries over from one cel to the next, and from one list to the next."""
+
+    status: U8
+    pause_requested: Flag
+    control: U32  # CECONTROL
+    widths: U32  # REGCTL0 to REGCTL3
+    clip: U32
+    read_base: U32
+    write_base: U32
+    ccb: U32
+    next_ccb: U32
+    plut_address: U32
+    source: U32  # the row to be drawn next
+    flags: U32
+    x: I32  # 16.16, as are vdx and vdy
+    y: I32
+    vdx: I32
+    vdy: I32
+    hdx: I32  # 12.20, as are the rest
+    hdy: I32
+    hddx: I32
+    hddy: I32
+    pixc: U32
+    pre0: U32
+    pre1: U32
+    plut: Annotated[Array[int], array(U16, PLUT_SIZE)]
+    position_vh: U8
+    rows_left: I64
+    last_row_length: I64
+    free_time: I64  # with instant cels, how much more may be drawn for nothing in this field
+
+
+@state
+class ModeTable(Struct):
+    """A pixel-processor mode's result, by frame-buffer level, multiplier value and texel level."""
+
+    key: I64
+    changes_nothing: Flag
+    levels: Annotated[Array[int], array(U8, 32 * 8 * 32)]
+
+
+@state
+class Stamp(Struct):
+    """The pixels that a small texel of one shape covers, as offsets from its first corner."""
+
+    key: I64
+    count: I64
+    offsets: Annotated[Array[int], array(I32, LARGEST_STAMP + CHUNK)]
+
+
+@state
+class Recipe(Struct):
+    """How the current cel's texels become pixels."""
+
+    key: I64  # what it was made from; 0 if the PLUT has changed since
+    depth: U8
+    is_coded: Flag
+    index_mask: U8
+    index_base: U8
+    repeats_bits: Flag
+    blue_shift: U8
+    blue_mask: U8
+    draws_black: Flag
+    mode_mask: U8  # P-mode = texel's P bit & mode_mask | mode_ones
+    mode_ones: U8
+    vh_from_texel: Flag
+    swaps_vh: Flag
+    position_vh: U8
+    vh_from_buffer: Flag
+    buffer_blue_shift: U8
+    buffer_blue_mask: U8
+    black: U16
+    colour_mask: U16  # pixel = colour & colour_mask | VH & vh_mask | vh_ones
+    vh_mask: U16
+    vh_ones: U16
+    tables: Annotated[Array[int], array(U8, 2)]  # these three go by P-mode
+    column_masks: Annotated[Array[int], array(U32, 2)]
+    reads_buffer: Annotated[Array[bool], array(Flag, 2)]
+    blends: Flag
+    is_plain: Flag  # the pixel processor leaves every texel as it is
+    inks: Annotated[Array[int], array(U32, 256)]  # by texel, up to 8 bits
+
+
+@state
+class Canvas(Struct):
+    right: I64  # one past the clip window
+    bottom: I64
+    read_pitch: I64  # bytes in a pair of rows
+    write_pitch: I64
+    pixels_written: I64
+
+
+@state
+class CelWorkspace(Struct):
+    recipe: Recipe
+    canvas: Canvas
+    inks: Annotated[Array[int], array(U32, SPAN_START + 2 * WIDEST_SPAN + CHUNK)]
+    shapes: Annotated[Array[int], array(I32, LONGEST_ROW)]
+    origins: Annotated[Array[int], array(U32, LONGEST_ROW)]
+    pixel_queue: Annotated[Array[int], array(I64, PIXEL_QUEUE_SIZE + LARGEST_STAMP + CHUNK)]
+    tables: Annotated[Array[ModeTable], array(ModeTable, 2 * TABLES_A_MODE)]
+    stamps: Annotated[Array[Stamp], array(Stamp, STAMP_COUNT)]

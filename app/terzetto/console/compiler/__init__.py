@@ -1,0 +1,10 @@
+"""Turns the chips' Python into machine code, once for each computer.
+
+A chip is ordinary Python over `layout` structures, with its functions tagged by `marks`. Child
+processes (`worker`) run Numba and LLVM over each unit and hand back object code, which `cache`
+keeps. The process that plays only links those objects (`linker`), so it never imports Numba.
+"""
+
+from terzetto.console.compiler.linker import prepare
+
+__all__ = ["prepare"]

@@ -1,0 +1,58 @@
+"""Declares the machine's state as C structures that read like annotated classes.
+
+Every load gives an `int` and every store truncates, in CPython and in compiled code alike.
+"""
+
+import ctypes
+from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar
+
+T = TypeVar("T")
+
+Flag = Annotated[bool, ctypes.c_bool]
+U8 = Annotated[int, ctypes.c_uint8]
+U16 = Annotated[int, ctypes.c_uint16]
+U32 = Annotated[int, ctypes.c_uint32]
+I16 = Annotated[int, ctypes.c_int16]
+I32 = Annotated[int, ctypes.c_int32]
+I64 = Annotated[int, ctypes.c_int64]
+
+if TYPE_CHECKING:
+    # The ctypes stubs would accept a misspelt field.
+    class Struct: ...
+
+    class Overlay: ...
+
+else:
+    Struct, Overlay = ctypes.Structure, ctypes.Union
+
+
+class Array(Protocol[T]):
+    """Compiled code clamps every index, so nothing that a disc does can reach outside."""
+
+    def __getitem__(self, index: int, /) -> T: ...
+    def __setitem__(self, index: int, value: T, /) -> None: ...
+
+
+def _c_type(annotation: Any) -> Any:
+    return getattr(annotation, "__metadata__", [annotation])[0]
+
+
+def array(item: Any, length: int) -> Any:
+    """The C type for `Annotated[Array[...], array(item, length)]`."""
+    return _c_type(item) * length
+
+
+def state(cls: type[T]) -> type[T]:
+    """Lay out a Struct or Overlay from its annotations."""
+    layout: Any = cls
+    layout._fields_ = [(name, _c_type(hint)) for name, hint in cls.__annotations__.items()]
+    return cls
+
+
+def raw_bytes(part: Any) -> memoryview:
+    """A structure or array's own memory, for Python to copy in bulk."""
+    return memoryview(part).cast("B")
+
+
+def clear(part: Any) -> None:
+    ctypes.memset(ctypes.addressof(part), 0, ctypes.sizeof(part))

@@ -1,0 +1,56 @@
+"""Loads the units' object code into this process."""
+
+import ctypes
+import threading
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any
+
+from llvmlite import binding as llvm
+
+from terzetto.console.compiler import cache, target
+from terzetto.console.compiler.marks import UNITS, Unit
+from terzetto.console.compiler.pool import compile_units
+
+Progress = Callable[[int, int], object]
+
+_lock = threading.Lock()
+_engines: list[Any] = []  # an engine owns the memory that its code runs in
+
+
+def prepare(progress: Progress = lambda done, total: None) -> None:
+    """Make the console ready to run, compiling whatever the cache lacks.
+
+    `progress(done, total)` is called only while compiling, and may raise to cancel.
+    """
+    with _lock:
+        if any(unit.native is None for unit in UNITS):
+            _link(_object_code(progress))
+
+
+def _object_code(progress: Progress) -> list[bytes]:
+    cached = [(unit, cache.load(unit)) for unit in UNITS]
+    objects = [code for _, code in cached if code]
+    if missing := [unit for unit, code in cached if not code]:
+        progress(0, len(missing))
+        with closing(compile_units(missing)) as compiled:
+            for done, (unit, code) in enumerate(compiled, 1):
+                cache.store(unit, code)
+                objects.append(code)
+                progress(done, len(missing))
+    return objects
+
+
+def _link(objects: list[bytes]) -> None:
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target.target_machine())
+    _engines.append(engine)
+    for code in objects:
+        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    for unit in UNITS:
+        unit.native = _prototype(unit)(engine.get_function_address(unit.symbol))
+
+
+def _prototype(unit: Unit) -> Any:
+    parameters = [ctypes.c_int64 if p is int else ctypes.POINTER(p) for p in unit.parameters]
+    return ctypes.CFUNCTYPE(ctypes.c_int64 if unit.returns_int else None, *parameters)

@@ -1,0 +1,164 @@
+"""The console as Python sees it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.boot import plan_boot
+from terzetto.console import power
+from terzetto.console.clio.state import WATCHDOG_PIN_DRIVEN
+from terzetto.console.compiler import prepare
+from terzetto.console.compiler.layout import raw_bytes
+from terzetto.console.diagnosis import DebugLog, is_halted
+from terzetto.console.drive.firmware import Firmware
+from terzetto.console.machine import (
+    DRIVE_COMMAND,
+    FIELD_DONE,
+    RAM_SIZE,
+    SECTOR_WANTED,
+    SOFT_RESET,
+    Machine,
+)
+from terzetto.console.output import Output
+from terzetto.console.ports import chain_report
+from terzetto.console.scheduler import run_machine
+from terzetto.console.settings import ConsoleSettings
+from terzetto.console.states import StateCodec
+from terzetto.core import Button, Controller, Field, Region
+from terzetto.core.nvram import NVRAM_SIZE, blank_nvram
+from terzetto.disc import Disc, open_disc
+from terzetto.disc.identity import content_key
+from terzetto.disc.volume import find_label
+from terzetto.errors import TerzettoError
+
+LABEL_FLAGS, IS_DATA_DISC = 7, 1
+CARRY_ON_WITH_DATA_DISC = 2  # what the ROM's disc check tells the OS
+STOCK = ConsoleSettings()
+
+
+class Console:
+    """A 3DO with a disc in it, switched on. The same inputs always give the same outputs.
+
+    >>> from terzetto.resources import demo_disc
+    >>> console = Console(demo_disc())
+    >>> fields = [console.run_field([Button.LEFT]) for _ in range(60)]
+    >>> fields[-1].picture.pixels.shape
+    (240, 320)
+    """
+
+    def __init__(
+        self,
+        disc: Disc | str | PathLike[str],
+        region: Region = Region.NTSC,
+        nvram: bytes | None = None,
+        settings: ConsoleSettings = STOCK,
+    ) -> None:
+        if nvram is not None and len(nvram) != NVRAM_SIZE:
+            raise TerzettoError(f"A 3DO's save memory is {NVRAM_SIZE} bytes, not {len(nvram)}.")
+        opened = _opened(disc)
+        prepare()
+        self.machine = Machine()
+        self._settings = settings
+        self._drive = Firmware(self.machine, opened, settings.real_seeks)
+        self._output = Output(self.machine)
+        self._debug_log = DebugLog()
+        self._player_bus = raw_bytes(self.machine.player_bus)
+        self._region = Region(region)
+        power.fit(self.machine, settings)
+        raw_bytes(self.machine.nvram)[:] = nvram if nvram and any(nvram) else blank_nvram()
+        self.reset()
+
+    @property
+    def field_rate(self) -> float:
+        return (Region.PAL1 if self.machine.clio.is_pal else Region.NTSC).field_rate
+
+    @property
+    def nvram(self) -> bytes:
+        return bytes(raw_bytes(self.machine.nvram))
+
+    @property
+    def nvram_writes(self) -> int:
+        return self.machine.outbox.nvram_writes
+
+    @property
+    def memory(self) -> NDArray[np.uint32]:
+        """DRAM and then VRAM, live and writable. The word at an address is `memory[address // 4]`."""
+        return np.frombuffer(raw_bytes(self.machine.ram), np.uint32, RAM_SIZE // 4)
+
+    @property
+    def debug_log(self) -> str:
+        """The end of what the OS and the program have printed since the console started."""
+        return self._debug_log.text
+
+    def reset(self) -> None:
+        plan = None if self._settings.bios else plan_boot(self._drive.disc, self._region)
+        power.power_on(self.machine, self._region)
+        self._drive.power_on()
+        if plan:
+            power.follow_plan(self.machine, plan)
+            self._debug_log.note_boot(plan)
+        else:
+            power.enter_rom(self.machine)
+
+    def change_disc(self, disc: Disc | str | PathLike[str]) -> None:
+        """Open the tray, swap discs and close it. The program takes it from there."""
+        self._drive.change_disc(_opened(disc))
+        vars(self).pop("_disc_key", None)
+
+    def run_field(self, controllers: Sequence[Controller] = (Button.NONE,)) -> Field:
+        m = self.machine
+        self._player_bus[:] = chain_report(controllers, m.clio.is_pal)
+        self._drive.move_tray()
+        request = m.clock.stop  # still there if a damaged disc ended the last call
+        while True:
+            self._serve(request)
+            if (request := run_machine(m)) == FIELD_DONE:
+                break
+        field = self._output.take_field()
+        self._debug_log.collect(m)
+        if m.clio.pins & WATCHDOG_PIN_DRIVEN == WATCHDOG_PIN_DRIVEN and is_halted(m):
+            self.reset()
+        return field
+
+    def save_state(self) -> bytes:
+        return self._states.save(self._disc_key)
+
+    def load_state(self, state: bytes) -> None:
+        """A state that is damaged, or from another disc, raises TerzettoError and changes nothing."""
+        saves = self.nvram
+        self._states.load(state, self._disc_key)
+        power.forget_derived(self.machine)
+        self.machine.outbox.nvram_writes += saves != self.nvram
+
+    @cached_property
+    def _states(self) -> StateCodec:
+        return StateCodec(self.machine)
+
+    @cached_property
+    def _disc_key(self) -> str:
+        return content_key(self._drive.disc)
+
+    def _serve(self, request: int) -> None:
+        if request == SECTOR_WANTED:
+            self._drive.offer_sector()
+        elif request == DRIVE_COMMAND:
+            self._drive.run_command()
+        elif request == SOFT_RESET:
+            self._check_disc()
+
+    def _check_disc(self) -> None:
+        """The OS resets the machine when the disc has changed, to have the ROM look at it."""
+        if self._settings.bios:
+            power.enter_rom_for_disc_check(self.machine)
+        elif find_label(self._drive.disc).raw[LABEL_FLAGS] & IS_DATA_DISC:
+            self.machine.cpu.r[0] = CARRY_ON_WITH_DATA_DISC
+        else:
+            power.restart_when_field_ends(self.machine)
+
+
+def _opened(disc: Disc | str | PathLike[str]) -> Disc:
+    return open_disc(Path(disc)) if isinstance(disc, str | PathLike) else disc

@@ -1,0 +1,124 @@
+"""Runs the translated program for one frame."""
+
+from terzetto.console.bits import signed
+from terzetto.console.compiler.marks import inline
+from terzetto.console.dsp.alu import FRACTION, WIDTH, flags_of, multiply, operate, shift
+from terzetto.console.dsp.ports import as_word, read_data, write_data
+from terzetto.console.dsp.state import (
+    ACCUMULATOR,
+    ADDRESS,
+    CELL_INDEX,
+    PRODUCT,
+    SHIFT,
+    STEP_INDEX,
+    Dsp,
+    Step,
+)
+from terzetto.console.dsp.steps import (
+    ADD,
+    ADDRESS_FIELD,
+    AND,
+    BRANCH,
+    COPY,
+    DECREMENT,
+    GATE_ON_CARRY,
+    JUMP,
+    JUMP_TO_ACCUMULATOR,
+    MULTIPLIES,
+    READ,
+    READ_INDIRECT,
+    SHIFT_BY_OPERAND,
+    SHIFTS,
+    SLEEP,
+    SUBTRACT,
+    TRANSFER,
+    WRITE,
+    WRITE_INDIRECT,
+)
+from terzetto.console.dsp.translate import FIRST_STEP, follow_jump
+from terzetto.console.machine import Machine
+
+MOST_TICKS = 1000  # a frame has 567; only half-loaded or hostile code runs on
+NO_JUMP = 0
+
+
+@inline
+def _cell(dsp: Dsp, index: int) -> int:
+    return dsp.data[index & CELL_INDEX]
+
+
+@inline
+def _calculate(dsp: Dsp, step: Step, kind: int, carry: bool) -> tuple[int, bool]:
+    if kind & MULTIPLIES:
+        dsp.data[PRODUCT] = multiply(_cell(dsp, step.first_factor), _cell(dsp, step.second_factor))
+    outcome, carry = operate(kind & 15, _cell(dsp, step.a), _cell(dsp, step.b), carry)
+    if kind & SHIFTS:
+        code = as_word(dsp.data[SHIFT]) & 15 if step.shift == SHIFT_BY_OPERAND else step.shift
+        result = shift(outcome, code, kind & 15)
+    else:
+        result = signed(outcome, WIDTH)
+    dsp.data[ACCUMULATOR] = result
+    dsp.data[step.destination & CELL_INDEX] = result & ~FRACTION
+    return outcome, carry
+
+
+@inline
+def run_frame(m: Machine) -> None:
+    dsp = m.dsp
+    dsp.data[ACCUMULATOR] = ticks = 0
+    outcome, carry = 0x11, False  # no flag set
+    index = FIRST_STEP
+    while True:
+        step = m.translation.steps[index & STEP_INDEX]
+        index += 1
+        kind = step.kind
+        # The usual kinds are spelt out so that each is compiled for itself.
+        if kind == TRANSFER:
+            outcome, carry = _calculate(dsp, step, TRANSFER, carry)
+        elif kind == TRANSFER + SHIFTS:
+            outcome, carry = _calculate(dsp, step, TRANSFER + SHIFTS, carry)
+        elif kind == TRANSFER + MULTIPLIES:
+            outcome, carry = _calculate(dsp, step, TRANSFER + MULTIPLIES, carry)
+        elif kind == ADD:
+            outcome, carry = _calculate(dsp, step, ADD, carry)
+        elif kind == ADD + SHIFTS:
+            outcome, carry = _calculate(dsp, step, ADD + SHIFTS, carry)
+        elif kind == ADD + MULTIPLIES:
+            outcome, carry = _calculate(dsp, step, ADD + MULTIPLIES, carry)
+        elif kind == ADD + MULTIPLIES + SHIFTS:
+            outcome, carry = _calculate(dsp, step, ADD + MULTIPLIES + SHIFTS, carry)
+        elif kind == SUBTRACT:
+            outcome, carry = _calculate(dsp, step, SUBTRACT, carry)
+        elif kind == SUBTRACT + MULTIPLIES:
+            outcome, carry = _calculate(dsp, step, SUBTRACT + MULTIPLIES, carry)
+        elif kind == DECREMENT:
+            outcome, carry = _calculate(dsp, step, DECREMENT, carry)
+        elif kind == AND:
+            outcome, carry = _calculate(dsp, step, AND, carry)
+        elif kind == COPY:
+            dsp.data[step.destination & CELL_INDEX] = _cell(dsp, step.a)
+        elif kind == READ or kind == READ_INDIRECT:
+            address = step.a if kind == READ else as_word(_cell(dsp, step.a)) & ADDRESS
+            value = read_data(m, address, step.place & ADDRESS_FIELD, ticks + step.ticks)
+            dsp.data[step.destination & CELL_INDEX] = value
+        elif kind == WRITE:
+            write_data(m, step.destination, _cell(dsp, step.a))
+        elif kind == WRITE_INDIRECT:
+            write_data(m, as_word(_cell(dsp, step.destination)) & ADDRESS, _cell(dsp, step.a))
+        elif kind == GATE_ON_CARRY:
+            dsp.data[PRODUCT] = _cell(dsp, step.a) if carry else 0
+        elif kind == BRANCH or kind == JUMP:
+            if kind == JUMP or step.taken_when >> flags_of(outcome, carry) & 1:
+                ticks += step.ticks + 1
+                if ticks > MOST_TICKS:
+                    return
+                index = step.target if step.target else follow_jump(m, index - 1, step.place)
+        elif kind == JUMP_TO_ACCUMULATOR:
+            ticks += step.ticks + 1
+            if ticks > MOST_TICKS:
+                return
+            index = follow_jump(m, NO_JUMP, step.place | as_word(dsp.data[ACCUMULATOR]) & ADDRESS)
+        elif kind == SLEEP:
+            return
+        else:
+            outcome, carry = _calculate(dsp, step, kind, carry)

@@ -1,0 +1,109 @@
+"""The whole console as one structure."""
+
+from typing import Annotated
+
+from terzetto.console.arm.state import Cpu, LoopWatch
+from terzetto.console.cel.state import CelEngine, CelWorkspace
+from terzetto.console.clio.state import Clio
+from terzetto.console.compiler.layout import (
+    I64,
+    U8,
+    U16,
+    U32,
+    Array,
+    Flag,
+    Overlay,
+    Struct,
+    array,
+    state,
+)
+from terzetto.console.drive.state import Drive
+from terzetto.console.dsp.state import Dsp, Translation
+from terzetto.console.madam.state import Madam
+from terzetto.console.video.state import Display, Scanout
+from terzetto.core.nvram import NVRAM_SIZE
+
+DRAM_SIZE = 0x20_0000
+RAM_SIZE = 0x30_0000  # VRAM follows DRAM, and is ordinary memory too
+ROM_SIZE = 0x10_0000
+
+# Row loops check their bounds once, before they start, and may then run this far past RAM's end.
+ROW_SLACK_WORDS = 4096
+_RAM_WORDS = RAM_SIZE // 4 + ROW_SLACK_WORDS
+
+# What the scheduler keeps a deadline for.
+LINE_EVENT, SCAN_EVENT, TIMER_EVENT, AUDIO_EVENT, DRIVE_EVENT, FIELD_EVENT = range(6)
+EVENT_COUNT = 6
+
+# Why the scheduler returned to Python.
+RUNNING, FIELD_DONE, SECTOR_WANTED, DRIVE_COMMAND, SOFT_RESET = range(5)
+
+# The part that is at work, for a profiler to sample.
+IN_HOST, IN_SCHEDULER, IN_CPU, IN_CELS, IN_DSP, IN_VIDEO = range(6)
+
+DEBUG_TEXT_SIZE = 1 << 14
+MOST_SAMPLES = 1024  # a PAL field has 882
+PLAYER_BUS_SIZE = 256
+
+
+@state
+class Ram(Overlay):
+    """Big-endian memory kept as host words, so that the common access needs no swap."""
+
+    words: Annotated[Array[int], array(U32, _RAM_WORDS)]
+    halves: Annotated[Array[int], array(U16, 2 * _RAM_WORDS)]
+    bytes: Annotated[Array[int], array(U8, 4 * _RAM_WORDS)]
+
+
+@state
+class Clock(Struct):
+    slice_end: I64  # the time at which the CPU's budget runs out
+    deadlines: Annotated[Array[int], array(I64, EVENT_COUNT)]
+    stop: U8
+
+
+@state
+class Options(Struct):
+    cycle_length: I64
+    instant_cels: Flag
+    skip_idle_loops: Flag
+    fast_paths: Flag  # off, the CPU and the cel engine use only their general rules
+    fast_loading: Flag
+
+
+@state
+class Outbox(Struct):
+    """What Python collects after each field."""
+
+    samples: Annotated[Array[int], array(U16, 2 * MOST_SAMPLES)]
+    sample_count: I64
+    debug_text: Annotated[Array[int], array(U8, DEBUG_TEXT_SIZE)]
+    debug_length: I64
+    nvram_writes: I64
+    activity: U8
+
+
+SAVED_PARTS = ("cpu", "clock", "clio", "madam", "cel", "dsp", "display", "drive", "nvram", "ram")
+
+
+@state
+class Machine(Struct):
+    cpu: Cpu
+    clock: Clock
+    clio: Clio
+    madam: Madam
+    cel: CelEngine
+    dsp: Dsp
+    display: Display
+    drive: Drive
+    nvram: Annotated[Array[int], array(U8, NVRAM_SIZE)]
+    ram: Ram
+    # The rest is in no save state: it comes from the host, goes to it, or can be worked out again.
+    options: Options
+    player_bus: Annotated[Array[int], array(U8, PLAYER_BUS_SIZE)]
+    outbox: Outbox
+    scanout: Scanout
+    watch: LoopWatch
+    translation: Translation
+    workspace: CelWorkspace
+    rom: Annotated[Array[int], array(U32, 2 * ROM_SIZE // 4)]  # the boot bank, then the Kanji bank

@@ -1,0 +1,98 @@
+"""Runs whoever owns the bus up to the next deadline, then serves what has fallen due."""
+
+from terzetto.console.arm.modes import take_fast_interrupt
+from terzetto.console.arm.run import run_cpu
+from terzetto.console.cel.engine import FREE_DRAWING_TIME, run_cels
+from terzetto.console.cel.state import DRAWING
+from terzetto.console.clio.beam import begin_field, reach_interrupt_line
+from terzetto.console.clio.interrupts import interrupt_is_asserted
+from terzetto.console.clio.timers import update_timers
+from terzetto.console.clock import NEVER, end_slice
+from terzetto.console.compiler.marks import inline, unit
+from terzetto.console.dsp.frames import catch_up_dsp
+from terzetto.console.machine import (
+    AUDIO_EVENT,
+    DRIVE_EVENT,
+    EVENT_COUNT,
+    FIELD_DONE,
+    IN_CELS,
+    IN_CPU,
+    IN_HOST,
+    IN_SCHEDULER,
+    IN_VIDEO,
+    LINE_EVENT,
+    RUNNING,
+    SCAN_EVENT,
+    SECTOR_WANTED,
+    TIMER_EVENT,
+    Machine,
+)
+from terzetto.console.video.scanout import begin_scan, scan_lines
+
+
+@inline
+def _next_event(m: Machine) -> int:
+    first = 0
+    for event in range(1, EVENT_COUNT):
+        if m.clock.deadlines[event] < m.clock.deadlines[first]:
+            first = event
+    return first
+
+
+@inline
+def _serve(m: Machine, event: int) -> None:
+    if event == SCAN_EVENT:
+        m.outbox.activity = IN_VIDEO
+        scan_lines(m)
+    elif event == AUDIO_EVENT:
+        catch_up_dsp(m)
+    elif event == LINE_EVENT:
+        reach_interrupt_line(m)
+    elif event == TIMER_EVENT:
+        update_timers(m)
+    elif event == DRIVE_EVENT:
+        m.clock.deadlines[event] = NEVER
+        m.clock.stop = SECTOR_WANTED
+    else:
+        catch_up_dsp(m)
+        m.clock.stop = FIELD_DONE
+
+
+@inline
+def _run_cpu_until(m: Machine, deadline: int) -> None:
+    cycle = m.options.cycle_length
+    m.cpu.budget = (deadline - m.clock.slice_end + cycle - 1) // cycle
+    m.clock.slice_end += m.cpu.budget * cycle
+    if interrupt_is_asserted(m):
+        take_fast_interrupt(m)
+    run_cpu(m)
+    end_slice(m)
+
+
+@inline
+def _start_field(m: Machine) -> None:
+    begin_field(m)
+    begin_scan(m)
+    m.cel.free_time = FREE_DRAWING_TIME
+
+
+@unit
+def run_machine(m: Machine) -> int:
+    """Run to the end of the field, or until the host is needed. Returns which it was."""
+    if m.clock.stop == FIELD_DONE:
+        _start_field(m)
+    m.clock.stop = RUNNING
+    while m.clock.stop == RUNNING:
+        m.outbox.activity = IN_SCHEDULER
+        event = _next_event(m)
+        deadline = m.clock.deadlines[event]
+        if deadline <= m.clock.slice_end:
+            _serve(m, event)
+        elif m.cel.status == DRAWING:
+            m.outbox.activity = IN_CELS
+            run_cels(m, deadline)
+        else:
+            m.outbox.activity = IN_CPU
+            _run_cpu_until(m, deadline)
+    m.outbox.activity = IN_HOST
+    return m.clock.stop

@@ -1,0 +1,31 @@
+"""The ways in which a console may differ from a stock one."""
+
+from dataclasses import dataclass, field
+
+from terzetto.errors import TerzettoError
+
+SLOWEST_CPU, FASTEST_CPU = 0.5, 8.0
+LARGEST_ROM = 1 << 20
+
+
+@dataclass(frozen=True)
+class ConsoleSettings:
+    instant_cels: bool = False  # drawing takes no console time
+    overclock: float = 1.0  # times 12.5 MHz
+    real_seeks: bool = False
+    fast_loading: bool = False
+    bios: bytes | None = field(default=None, repr=False)
+    kanji_rom: bytes | None = field(default=None, repr=False)
+    # These two change nothing but speed. Tests switch them off to show that.
+    skip_idle_loops: bool = True
+    fast_paths: bool = True
+
+    def __post_init__(self) -> None:
+        if not SLOWEST_CPU <= self.overclock <= FASTEST_CPU:
+            raise TerzettoError(
+                f"The overclock must be from {SLOWEST_CPU:g} to {FASTEST_CPU:g}, "
+                f"not {self.overclock:g}."
+            )
+        for name, rom in (("BIOS", self.bios), ("Kanji ROM", self.kanji_rom)):
+            if rom is not None and not 0 < len(rom) <= LARGEST_ROM:
+                raise TerzettoError(f"That is no 3DO {name}: one is 1 MB at most, and not empty.")

@@ -1,0 +1,1 @@
+"""The display: the list that says what each line shows, and VRAM's page-copy port."""

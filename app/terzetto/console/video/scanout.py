@@ -1,0 +1,137 @@
+"""Follows the beam down the field, a few lines at a time, copying out what each line shows."""
+
+from terzetto.console.clio.beam import last_line, line_at, start_of_line
+from terzetto.console.clock import NEVER
+from terzetto.console.compiler.layout import Array
+from terzetto.console.compiler.marks import inline, routine, unit
+from terzetto.console.machine import SCAN_EVENT, Machine
+from terzetto.console.madam.state import (
+    DISPLAY_LIST_CHANNEL,
+    FETCH_DISPLAY_LIST,
+    FETCH_PIXELS,
+    WIDE_LINES,
+)
+from terzetto.console.memory import word_index
+from terzetto.console.video.display_list import (
+    DOUBLE_HEIGHT,
+    INTERPOLATE_VERTICALLY,
+    LINE_COUNT,
+    ONE_LINE_UNINTERPOLATED,
+    SHOW_PIXELS,
+    V_SOURCE_SHIFT,
+    WINDOW_SHIFT,
+    finish_line,
+    load_entry,
+)
+from terzetto.console.video.state import NTSC_HEIGHT, PAL_HEIGHT, WIDE_WIDTH, WIDTH
+from terzetto.core.field import (
+    BLEND_WITH_PREVIOUS,
+    CLUT_ENTRIES,
+    LINE_BACKGROUND,
+    LINE_CONTROL,
+    LINE_FLAGS,
+    LINE_WORDS,
+    OWN_PREVIOUS_ROW,
+)
+
+FIRST_LIST_LINE = 6
+FIRST_NTSC_ROW, FIRST_PAL_ROW = 22, 23
+LINES_AT_ONCE = 16
+_BOTH_VERTICAL_BITS = INTERPOLATE_VERTICALLY | INTERPOLATE_VERTICALLY << WINDOW_SHIFT
+
+
+@inline
+def _await_lines(m: Machine) -> None:
+    line = min(m.display.line + LINES_AT_ONCE - 1, last_line(m))
+    m.clock.deadlines[SCAN_EVENT] = start_of_line(m, line) if m.display.line <= line else NEVER
+
+
+@inline
+def begin_scan(m: Machine) -> None:
+    out = m.scanout
+    out.width = WIDE_WIDTH if m.clio.is_pal and m.madam.control & WIDE_LINES else WIDTH
+    out.height = PAL_HEIGHT if m.clio.is_pal else NTSC_HEIGHT
+    out.any_doubled = out.any_own_previous = False
+    m.display.line = FIRST_LIST_LINE
+    _await_lines(m)
+
+
+@routine
+def _copy_row(m: Machine, address: int, rows: Array[int], y: int, mask: int) -> None:
+    width = min(m.scanout.width & 511, WIDE_WIDTH)
+    source, shift = word_index(address), 0 if address & 2 else 16
+    first = min(y & 511, PAL_HEIGHT) * width
+    for x in range(width):
+        rows[first + x] = m.ram.words[source + x] >> shift & mask
+
+
+@inline
+def _interpolation_flags(m: Machine, control: int, y: int) -> int:
+    display = m.display
+    if not control & _BOTH_VERTICAL_BITS:
+        return 0
+    if display.dma & DOUBLE_HEIGHT:
+        # A 24-bit picture has each field show the subpixel midway between a word's two halves.
+        midway = control >> V_SOURCE_SHIFT & 3 == (1 if m.clio.odd_field else 0)
+        is_blend = midway and display.previous == display.current ^ 2
+        return OWN_PREVIOUS_ROW | BLEND_WITH_PREVIOUS if is_blend else 0
+    above = m.scanout.row_above if y else display.current
+    return OWN_PREVIOUS_ROW if display.previous != above else 0
+
+
+@inline
+def _hand_over_line(m: Machine, y: int) -> None:
+    display, out = m.display, m.scanout
+    fetching = FETCH_DISPLAY_LIST | FETCH_PIXELS
+    shown = display.dma & SHOW_PIXELS != 0 and m.madam.control & fetching == fetching
+    control = display.control
+    if control & ONE_LINE_UNINTERPOLATED:
+        control &= ~_BOTH_VERTICAL_BITS
+    flags = _interpolation_flags(m, control, y) if shown else 0
+    doubled = shown and display.dma & DOUBLE_HEIGHT != 0 and not flags
+
+    upper_row = display.current & ~2 if doubled else display.current
+    _copy_row(m, upper_row, out.pixels, y, 0xFFFF if shown else 0)
+    if doubled or flags:
+        _copy_row(m, upper_row + 2 if doubled else display.previous, out.second_rows, y, 0xFFFF)
+    out.has_second_row[y] = doubled or flags != 0
+    out.any_doubled = out.any_doubled or doubled
+    out.any_own_previous = out.any_own_previous or flags != 0
+    out.row_above = display.current
+    if y == out.height >> 1:
+        out.buffer = display.current
+
+    first = min(y & 511, PAL_HEIGHT - 1) * LINE_WORDS
+    for n in range(CLUT_ENTRIES):
+        out.lines[first + n] = display.clut[n]
+    out.lines[first + LINE_BACKGROUND] = display.background if shown else 0
+    out.lines[first + LINE_CONTROL] = control
+    out.lines[first + LINE_FLAGS] = flags
+
+
+@inline
+def _read_list(m: Machine) -> None:
+    display = m.display
+    if display.line == FIRST_LIST_LINE:
+        display.next_entry = m.madam.channels[DISPLAY_LIST_CHANNEL].address
+        load_entry(m)
+        # The OS names its closing entry, which lasts "the rest of the field" and links to the top.
+        if not display.dma & LINE_COUNT:
+            load_entry(m)
+    elif display.lines_left <= 0:
+        load_entry(m)
+
+
+@unit
+def scan_lines(m: Machine) -> None:
+    display = m.display
+    first_row = FIRST_PAL_ROW if m.clio.is_pal else FIRST_NTSC_ROW
+    reached = line_at(m, m.clock.deadlines[SCAN_EVENT])
+    while display.line <= reached:
+        if m.madam.control & FETCH_DISPLAY_LIST:
+            _read_list(m)
+        if 0 <= display.line - first_row < m.scanout.height:
+            _hand_over_line(m, display.line - first_row)
+        finish_line(display)
+        display.line += 1
+    _await_lines(m)
