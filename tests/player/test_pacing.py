@@ -11,11 +11,11 @@ WORK_SECONDS = 0.002
 
 
 def field_starts(field_rate, refresh_at, count=6000):
-    pacer = Pacer(field_rate, 0.0)
+    pacer = Pacer(0.0)
     starts = [0.0]
     for _ in range(count):
         now = starts[-1] + WORK_SECONDS
-        starts.append(max(now, pacer.next_due(now, refresh_at(now))))
+        starts.append(max(now, pacer.next_due(now, field_rate, refresh_at(now))))
     return np.array(starts)
 
 
@@ -42,8 +42,8 @@ def test_games_run_at_their_true_speed_on_any_display(field_rate, display_rate):
 
 @pytest.mark.parametrize(
     "refresh_at",
-    [lambda now: None, lambda now: Refresh(-1.0, 60.0), display(144), display(165), display(0.1)],
-    ids=["never shown", "hidden", "144 Hz", "165 Hz", "absurd rate"],
+    [lambda now: None, display(144), display(165), display(0.1)],
+    ids=["hidden", "144 Hz", "165 Hz", "absurd rate"],
 )
 def test_our_own_clock_keeps_an_even_and_exact_pace(refresh_at):
     assert np.diff(field_starts(NTSC_RATE, refresh_at)) == pytest.approx(1 / NTSC_RATE)
@@ -58,13 +58,19 @@ def test_on_a_matching_display_no_field_is_repeated_or_skipped(true_rate, stated
     assert set(np.diff(shown_at)) == {refreshes}
 
 
+@pytest.mark.parametrize("moment", [None, -1.0])
+def test_a_matching_rate_is_followed_even_while_no_present_has_to_wait(moment):
+    starts = field_starts(NTSC_RATE, lambda now: Refresh(moment, 60.0))
+    assert np.diff(starts) == pytest.approx(1 / 60)
+
+
 def test_presents_that_only_echo_our_own_pace_cannot_run_away_with_it():
     starts = field_starts(NTSC_RATE, lambda now: Refresh(now, 60.0))
     assert rate_of(starts) == pytest.approx(NTSC_RATE, rel=0.003)
 
 
 def test_a_short_stall_is_made_up_for_and_a_long_one_is_not():
-    pacer = Pacer(50.0, 0.0)
-    assert pacer.next_due(0.045, None) == pytest.approx(0.02)
-    assert pacer.next_due(3.0, None) == 3.0
-    assert pacer.next_due(3.001, None) == pytest.approx(3.02)
+    pacer = Pacer(0.0)
+    assert pacer.next_due(0.045, 50.0, None) == pytest.approx(0.02)
+    assert pacer.next_due(3.0, 50.0, None) == 3.0
+    assert pacer.next_due(3.001, 50.0, None) == pytest.approx(3.02)

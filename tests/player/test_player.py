@@ -64,6 +64,14 @@ def test_exactly_the_fields_asked_for_are_run_at_true_speed(make_rig):
     assert rig.shown_at[-1] - rig.shown_at[0] == pytest.approx(600 / NTSC_RATE)
 
 
+def test_the_pace_follows_a_change_of_television_standard(make_rig):
+    core = FakeCore()
+    core.script[2] = lambda: setattr(core, "field_rate", 50.0)
+    rig = make_rig(core, 52)
+    rig.run()
+    assert rig.shown_at[-1] - rig.shown_at[1] == pytest.approx(1.0)
+
+
 def test_boot_takes_no_time_and_shows_one_dark_field(make_rig):
     rig = make_rig(FakeCore(dark_fields=300), 302)
     start = rig.clock.now()

@@ -71,7 +71,7 @@ class FakeCore:
 class FakeSoundDevice:
     """Takes a block at a time from its queue, `speed` times as fast as it should."""
 
-    BLOCK = 512
+    BLOCK = 768
 
     def __init__(self, clock, speed=1.0):
         self.clock = clock

@@ -1,4 +1,6 @@
-"""`terzetto [DISC]`: the window. Nothing slow is imported until it is really wanted."""
+"""Play a 3DO disc in a window."""
+
+# Imports are inside the functions, so that --help is quick and a missing library can be named.
 
 import argparse
 from collections.abc import Iterator

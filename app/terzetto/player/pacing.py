@@ -12,7 +12,7 @@ RATE_TOLERANCE = 0.003  # 60 Hz is 0.1 % from NTSC
 LARGEST_NUDGE = 0.0015  # of a field; with the tolerance, inside what the sound can follow
 NUDGE_GAIN = 0.02  # the share of the phase error corrected in each field
 START_PHASE = 0.3  # of a refresh: a field started here is finished well clear of the next one
-STALE_REFRESH_SECONDS = 0.25  # no present for this long means that the window is hidden
+STALE_REFRESH_SECONDS = 0.25  # an older sync says too little about the display's phase
 LONGEST_CATCH_UP_SECONDS = 0.05  # time lost in a longer stall is written off, not raced through
 
 
@@ -28,9 +28,9 @@ class Clock:
 
 @dataclass(frozen=True, slots=True)
 class Refresh:
-    """The latest vertical sync of a display."""
+    """What is known of the vertical sync of the display that shows the game."""
 
-    moment: float
+    moment: float | None  # of the latest that a present had to wait for
     rate: float  # in Hz, as the system states it
 
 
@@ -46,25 +46,23 @@ def refreshes_per_field(display_rate: float, field_rate: float) -> int | None:
 
 
 class Pacer:
-    def __init__(self, field_rate: float, now: float) -> None:
-        self._field_rate = field_rate
+    def __init__(self, now: float) -> None:
         self._due = now
 
-    def next_due(self, now: float, refresh: Refresh | None) -> float:
+    def next_due(self, now: float, field_rate: float, refresh: Refresh | None) -> float:
         """Call once after each field, for the moment at which to start the next."""
-        self._due += self._period(now, refresh)
+        self._due += self._period(now, field_rate, refresh)
         if now - self._due > LONGEST_CATCH_UP_SECONDS:
             self._due = now
         return self._due
 
-    def _period(self, now: float, refresh: Refresh | None) -> float:
-        if refresh is None or now - refresh.moment > STALE_REFRESH_SECONDS:
-            return 1 / self._field_rate
-        multiple = refreshes_per_field(refresh.rate, self._field_rate)
-        if multiple is None:
-            return 1 / self._field_rate
+    def _period(self, now: float, field_rate: float, refresh: Refresh | None) -> float:
+        if refresh is None or not (multiple := refreshes_per_field(refresh.rate, field_rate)):
+            return 1 / field_rate
         interval = 1 / refresh.rate
         period = multiple * interval
+        if refresh.moment is None or now - refresh.moment > STALE_REFRESH_SECONDS:
+            return period
         wanted = refresh.moment + START_PHASE * interval
         early_by = (wanted - self._due + interval / 2) % interval - interval / 2
         limit = LARGEST_NUDGE * period

@@ -22,7 +22,8 @@ class Audience(Protocol):
 
     def present(self, field: Field) -> None: ...
 
-    def latest_refresh(self) -> Refresh | None: ...
+    def latest_refresh(self) -> Refresh | None:
+        """None while the game is on no display."""
 
     def halted(self, error: TerzettoError | None) -> None:
         """The player has paused itself: on a failure, or (None) at the field limit."""
@@ -53,7 +54,7 @@ class Player:
         self._keep_save = keep_save
         self._field_limit = field_limit
         self._clock = clock or Clock()
-        self._pacer = Pacer(core.field_rate, self._clock.now())
+        self._pacer = Pacer(self._clock.now())
         self._nvram_writes = core.nvram_writes
         self._boot_fields_left = LONGEST_BOOT_FIELDS
         self._fields_run = 0
@@ -132,10 +133,12 @@ class Player:
                 self._halt(TerzettoError(f"The game stopped on a fault in Terzetto: {error!r}."))
             finally:
                 self._pass_on_save()
+                field_rate = self._core.field_rate  # a program may change it
                 self._release_core()
             if not self._boot_fields_left:
                 refresh = self._audience.latest_refresh()
-                self._clock.sleep_until(self._pacer.next_due(self._clock.now(), refresh))
+                due = self._pacer.next_due(self._clock.now(), field_rate, refresh)
+                self._clock.sleep_until(due)
 
     def _play_field(self) -> None:
         self._reset_if_wanted()
@@ -158,7 +161,7 @@ class Player:
 
     def _follow_boot(self, field: Field) -> None:
         self._boot_fields_left = 0 if has_picture_or_sound(field) else self._boot_fields_left - 1
-        self._pacer = Pacer(self._core.field_rate, self._clock.now())
+        self._pacer = Pacer(self._clock.now())
 
     def _pass_on_save(self) -> None:
         if self._core.nvram_writes != self._nvram_writes:

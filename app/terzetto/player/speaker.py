@@ -14,7 +14,8 @@ with warnings.catch_warnings():
 
 CHANNELS = 2
 BYTES_PER_SAMPLE = CHANNELS * 2
-BLOCK_SAMPLES = 512  # what the device takes from the queue at a time
+# What the device takes at a time. A busy machine starves it at 512; at 1024 the delay passes 50 ms.
+BLOCK_SAMPLES = 768
 
 
 class NoSoundError(TerzettoError):

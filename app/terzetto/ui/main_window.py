@@ -42,7 +42,6 @@ class MainWindow(QMainWindow):
         self._launch = launch
         self._game: Path | None = None
         self._awaits_launch_disc = launch.disc is not None
-        self._may_ask = True
         self._is_closed = False
         self._save_notice = ""
         self._housekeeping = ThreadPoolExecutor(1, "housekeeping")
@@ -86,17 +85,9 @@ class MainWindow(QMainWindow):
 
     def quit_unasked(self, failure: TerzettoError | None = None) -> None:
         """Close with no question, as nobody may be there to answer it."""
-        self.failure = self.failure or failure
-        self._may_ask = False
-        self.close()
-
-    def closeEvent(self, event: QCloseEvent) -> None:
         if self._is_closed:
             return
-        if not self._may_leave_game():
-            event.ignore()
-            return
-        self._is_closed = True
+        self._is_closed, self.failure = True, failure
         geometry = bytes(self.saveGeometry().data())
         self._housekeeping.submit(write_geometry, self._launch.folders.window_file, geometry)
         self.preferences.flush()
@@ -106,10 +97,17 @@ class MainWindow(QMainWindow):
         self._housekeeping.shutdown()
         self.closed.emit()
 
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._is_closed or self._may_leave_game():
+            self.quit_unasked()
+        else:
+            event.ignore()
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.WindowStateChange:  # the window manager may be the cause
             self.menuBar().setVisible(not self.isFullScreen())
             self.menus.full_screen.setChecked(self.isFullScreen())
+            self._follow_screen()
         super().changeEvent(event)
 
     def _lay_out(self) -> None:
@@ -167,6 +165,7 @@ class MainWindow(QMainWindow):
         self.playback.stopped.connect(self._on_stopped)
         self.playback.save_status_changed.connect(self._on_save_status)
         self.progress.rejected.connect(self.playback.cancel_opening)
+        self.progress.rejected.connect(lambda: self._show_game(self._game))
         self.preferences.changed.connect(self._apply_settings)
         self.view.failed.connect(self._on_video_failure)
         self._camera.taken.connect(self.view.show_message)
@@ -232,7 +231,7 @@ class MainWindow(QMainWindow):
 
     def _may_leave_game(self) -> bool:
         failure = self.playback.save_failure
-        if self._may_ask and self._game and isinstance(failure, SaveAtRiskError):
+        if self._game and isinstance(failure, SaveAtRiskError):
             return LostSaveQuestion(str(failure), self).ask()
         return True
 
@@ -256,7 +255,7 @@ class MainWindow(QMainWindow):
         self.setWindowState(state | FULL_SCREEN if wanted else state & ~FULL_SCREEN)
 
     def _follow_screen(self) -> None:
-        self.playback.display_rate = self.screen().refreshRate()
+        self.playback.display_rate = None if self.isMinimized() else self.screen().refreshRate()
 
     def _apply_settings(self) -> None:
         old, new = self._applied, self.preferences.current

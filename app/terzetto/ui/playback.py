@@ -31,7 +31,7 @@ class Playback(QObject):
 
     def __init__(self, folders: Folders, view: VideoView, parent: QObject) -> None:
         super().__init__(parent)
-        self.display_rate = 0.0  # in Hz; the window keeps it up to date
+        self.display_rate: float | None = None  # in Hz; the window keeps it up to date
         self.save_failure: SaveError | None = None
         self._view = view
         self._deck = Deck(folders, self)
@@ -110,8 +110,8 @@ class Playback(QObject):
         self._view.show_field(field)
 
     def latest_refresh(self) -> Refresh | None:
-        moment = self._view.last_refresh()
-        return None if moment is None else Refresh(moment, self.display_rate)
+        rate = self.display_rate
+        return None if rate is None else Refresh(self._view.last_refresh(), rate)
 
     def halted(self, error: TerzettoError | None) -> None:
         self.stopped.emit(error)

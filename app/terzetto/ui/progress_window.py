@@ -35,7 +35,7 @@ class ProgressWindow(QDialog):
             Wait.UNPACKING: self.tr("Unpacking the disc. Next time it will open at once."),
             Wait.COMPILING: self.tr(
                 "Compiling the console for this computer. This happens only on the first start "
-                "and after an update, and takes about half a minute."
+                "and after an update."
             ),
         }
         self._label.setText(explanations[wait])
