@@ -14,7 +14,7 @@ def locate_ship(rgb):
     """The middle of the mainsail in a height x width x RGB(A) picture, as (x, y), or None.
 
     The ship moves only while a direction is held: two console pixels a field sideways and one up
-    or down. It also leans and turns, which shifts the sail by up to six.
+    or down. It also leans and turns, which shifts the sail by about six.
     """
     rows, columns = np.nonzero((np.asarray(rgb)[..., :3] == SHIP_COLOUR).all(axis=-1))
     if not rows.size:
