@@ -38,7 +38,7 @@ HARDWARE_WRITES = (
 
 @dataclass(frozen=True)
 class BootPlan:
-    """Zeroed RAM, then `memory`, HARDWARE_WRITES, STACKS and `registers`, then a jump to `entry`."""
+    """Zeroed RAM, then `memory`, HARDWARE_WRITES, STACKS and `registers`; then to `entry`."""
 
     memory: list[Block]
     registers: list[int]  # r0 to r12
@@ -56,7 +56,7 @@ def firmware(name: str) -> bytes:
 
 def _display_list() -> bytes:
     """Blank lines that load a linear colour table, then a picture, then blank to the end."""
-    ramp = [n << 24 | (n * 255 + 15) // 31 * 0x01_0101 for n in range(32)]
+    ramp = [n << 24 | ((n * 255 + 15) // 31 * 0x01_0101) for n in range(32)]
     setup = [*ramp, 0xE000_0000, DEFAULT_CONTROL]
     picture = DISPLAY_LIST + 4 * (4 + len(setup))
     show_new_buffer = 1 << 21 | 1 << 16 | 1 << 15

@@ -20,7 +20,7 @@ INTERRUPTED = 130
 
 
 class _ShowVersion(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:  # type: ignore[override]
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:
         from importlib.metadata import version  # too slow to import at every start
 
         print(f"terzetto {version('terzetto')}")

@@ -12,8 +12,8 @@ def signed(value: int, width: int) -> int:
     >>> signed(0xFFFE, 16), signed(0x1_0002, 16)
     (-2, 2)
     """
-    sign = 1 << width - 1
-    return (value & 2 * sign - 1 ^ sign) - sign
+    sign = 1 << (width - 1)
+    return ((value & (2 * sign - 1)) ^ sign) - sign
 
 
 @inline
@@ -36,4 +36,4 @@ def next_random(seed: int) -> int:
     """One step of a 32-bit xorshift generator. Its seed is machine state, so runs repeat."""
     seed ^= seed << 13 & WORD
     seed ^= seed >> 17
-    return seed ^ seed << 5 & WORD
+    return seed ^ (seed << 5 & WORD)

@@ -19,7 +19,7 @@ OPEN_BUS = 0xBADA_CCE5
 
 @inline
 def _is_nvram(offset: int) -> bool:
-    return offset & 3 * NVRAM_WINDOW == NVRAM_WINDOW
+    return (offset & (3 * NVRAM_WINDOW)) == NVRAM_WINDOW
 
 
 @unit
@@ -32,9 +32,9 @@ def read_device(m: Machine, address: int) -> int:
         return read_madam(m, offset)
     if device == ROM:
         bank = ROM_SIZE if m.clio.pins & ROM_BANK_PIN else 0
-        return m.rom[bank + offset >> 2]
+        return m.rom[(bank + offset) >> 2]
     if device == SLOW_BUS:
-        return m.nvram[offset >> 2 & NVRAM_SIZE - 1] if _is_nvram(offset) else 0
+        return m.nvram[offset >> 2 & (NVRAM_SIZE - 1)] if _is_nvram(offset) else 0
     if device == SPORT:
         m.watch.steady_until = 0
         read_sport(m, offset)
@@ -53,7 +53,7 @@ def write_device(m: Machine, address: int, value: int) -> None:
     elif device == SPORT:
         write_sport(m, offset, value)
     elif device == SLOW_BUS and _is_nvram(offset):
-        index = offset >> 2 & NVRAM_SIZE - 1
-        if m.nvram[index] != value & 0xFF:
+        index = offset >> 2 & (NVRAM_SIZE - 1)
+        if m.nvram[index] != (value & 0xFF):
             m.nvram[index] = value
             m.outbox.nvram_writes += 1

@@ -86,7 +86,7 @@ class Console:
 
     @property
     def memory(self) -> NDArray[np.uint32]:
-        """DRAM and then VRAM, live and writable. The word at an address is `memory[address // 4]`."""
+        """DRAM and then VRAM, live and writable, as words: `memory[address // 4]`."""
         return np.frombuffer(raw_bytes(self.machine.ram), np.uint32, RAM_SIZE // 4)
 
     @property
@@ -120,7 +120,7 @@ class Console:
                 break
         field = self._output.take_field()
         self._debug_log.collect(m)
-        if m.clio.pins & WATCHDOG_PIN_DRIVEN == WATCHDOG_PIN_DRIVEN and is_halted(m):
+        if (m.clio.pins & WATCHDOG_PIN_DRIVEN) == WATCHDOG_PIN_DRIVEN and is_halted(m):
             self.reset()
         return field
 
@@ -128,7 +128,7 @@ class Console:
         return self._states.save(self._disc_key)
 
     def load_state(self, state: bytes) -> None:
-        """A state that is damaged, or from another disc, raises TerzettoError and changes nothing."""
+        """A damaged state, or another disc's, raises TerzettoError and changes nothing."""
         saves = self.nvram
         self._states.load(state, self._disc_key)
         power.forget_derived(self.machine)

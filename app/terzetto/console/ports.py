@@ -22,7 +22,7 @@ def _pack(*fields: tuple[int, int]) -> bytes:
     """Join (value, width) pairs."""
     packed = length = 0
     for value, width in fields:
-        packed, length = packed << width | value & (1 << width) - 1, length + width
+        packed, length = packed << width | (value & ((1 << width) - 1)), length + width
     return packed.to_bytes(length // 8)
 
 
@@ -55,7 +55,7 @@ def report(controller: Controller, is_pal: bool) -> bytes:
     '89 00'
     """
     if isinstance(controller, int):
-        return (PAD_ID | int(controller) & PAD_BUTTONS).to_bytes(2)
+        return (PAD_ID | (int(controller) & PAD_BUTTONS)).to_bytes(2)
     if isinstance(controller, FlightStick):
         return _stick(controller)
     return _mouse(controller) if isinstance(controller, Mouse) else _gun(controller, is_pal)

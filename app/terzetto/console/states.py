@@ -29,7 +29,7 @@ class StateError(TerzettoError):
     """A state was refused, and the console is as it was."""
 
 
-def _numpy_type(c_type: Any) -> np.dtype[Any]:
+def _numpy_type(c_type: Any) -> Any:
     """As numpy would convert it, but with an overlay seen only as its first member."""
     if issubclass(c_type, ctypes.Array):
         return np.dtype((_numpy_type(c_type._type_), (c_type._length_,)))

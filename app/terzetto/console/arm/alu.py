@@ -19,14 +19,14 @@ SHIFT_BY_REGISTER = 1 << 4
 
 @inline
 def _sign_and_zero(result: int) -> int:
-    return result >> 28 & 8 | (ZERO if result == 0 else 0)
+    return (result >> 28 & 8) | (ZERO if result == 0 else 0)
 
 
 @inline
 def _add(a: int, b: int, carry: int) -> tuple[int, int]:
     total = a + b + carry
     overflow = (~(a ^ b) & (a ^ total)) >> 31 & 1
-    return total & WORD, total >> 31 & CARRY | overflow
+    return total & WORD, (total >> 31 & CARRY) | overflow
 
 
 @inline
@@ -57,13 +57,13 @@ def _operate(operation: int, a: int, b: int, flags: int, shifter_carry: int) -> 
         result = a & ~b
     else:
         result = b ^ WORD
-    return result, shifter_carry << 1 | flags & OVERFLOW
+    return result, shifter_carry << 1 | (flags & OVERFLOW)
 
 
 @inline
 def _read_late(cpu: Cpu, number: int) -> int:
     """A register read one cycle on, when r15 has moved another word."""
-    return cpu.r[PC] + 4 & WORD if number == PC else cpu.r[number]
+    return (cpu.r[PC] + 4) & WORD if number == PC else cpu.r[number]
 
 
 @inline
@@ -106,7 +106,7 @@ def _multiplier_carry(multiplicand: int, multiplier: int, carry: int) -> int:
         multiplier >>= 2
         if multiplier == 0 and not borrow:
             break
-    return multiplicand >> 32 - shift & 1 if shift else carry
+    return multiplicand >> (32 - shift) & 1 if shift else carry
 
 
 @inline
@@ -115,10 +115,10 @@ def multiply(cpu: Cpu, word: int, form: int) -> None:
     addend = cpu.r[word >> 12 & 15] if form & ACCUMULATE else 0
     multiplier = cpu.r[word >> 8 & 15]
     # The destination is where the sum builds up, so it cannot also hold the multiplicand.
-    multiplicand = 0 if destination == word & 15 else cpu.r[word & 15]
-    result = multiplicand * multiplier + addend & WORD
+    multiplicand = 0 if destination == (word & 15) else cpu.r[word & 15]
+    result = (multiplicand * multiplier + addend) & WORD
     cpu.r[destination] = result
     if form & SET_FLAGS:
         carry = _multiplier_carry(multiplicand, multiplier, cpu.flags >> 1 & 1)
-        cpu.flags = _sign_and_zero(result) | carry << 1 | cpu.flags & OVERFLOW
+        cpu.flags = _sign_and_zero(result) | carry << 1 | (cpu.flags & OVERFLOW)
     cpu.budget -= min(16, multiplier.bit_length() // 2 + 1)

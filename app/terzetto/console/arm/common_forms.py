@@ -20,7 +20,7 @@ from terzetto.console.machine import Machine
 def _data(m: Machine, word: int, form: int) -> None:
     if not is_multiply_or_swap(word, form):
         process_data(m, word, form)
-    elif form < 0x04 and word & 0x60 == 0:
+    elif form < 0x04 and (word & 0x60) == 0:
         multiply(m.cpu, word, form)
     else:
         execute(m, word)
@@ -38,7 +38,7 @@ def _one(m: Machine, word: int, form: int) -> None:
 def _execute_common(m: Machine, word: int) -> None:
     form = word >> 20 & 0xFF
     # fmt: off
-    match 0xA0 if form & 0xF0 == 0xA0 else form:
+    match 0xA0 if (form & 0xF0) == 0xA0 else form:
         case 0xA0: branch(m.cpu, word, 0xA0)  # B
         case 0xB0 | 0xBF: branch(m.cpu, word, 0xB0)  # BL
         case 0x00: _data(m, word, 0x00)  # AND, MUL

@@ -34,7 +34,7 @@ WITH_CONTROL = 1 << 16  # in MSR
 
 def _conditions(flags: int) -> list[bool]:
     """Whether EQ, NE, CS, CC and the rest hold; each odd one is the opposite of the one before."""
-    n, z, c, v = (flags & flag != 0 for flag in (NEGATIVE, ZERO, CARRY, OVERFLOW))
+    n, z, c, v = ((flags & flag) != 0 for flag in (NEGATIVE, ZERO, CARRY, OVERFLOW))
     even = (z, c, n, v, c and not z, n == v, n == v and not z, True)
     return [holds != odd for holds in even for odd in (False, True)]
 
@@ -56,7 +56,7 @@ def fetch(m: Machine) -> int:
 
 @inline
 def condition_holds(cpu: Cpu, word: int) -> bool:
-    return word >> 28 == ALWAYS or _HOLDING[cpu.flags & 15] >> (word >> 28) & 1 != 0
+    return word >> 28 == ALWAYS or (_HOLDING[cpu.flags & 15] >> (word >> 28) & 1) != 0
 
 
 @inline
@@ -69,7 +69,7 @@ def branch(cpu: Cpu, word: int, form: int) -> None:
 @inline
 def is_multiply_or_swap(word: int, form: int) -> bool:
     """These hide among the data-processing instructions, as a shift that cannot exist."""
-    return not form & IMMEDIATE and word & 0x90 == 0x90
+    return not form & IMMEDIATE and (word & 0x90) == 0x90
 
 
 @inline
@@ -79,12 +79,12 @@ def _trap_undefined(m: Machine) -> None:
 
 @inline
 def _move_status(m: Machine, word: int, form: int) -> None:
-    saved = form & SAVED_STATUS != 0
+    saved = (form & SAVED_STATUS) != 0
     if not form & 2:
         move_from_status(m.cpu, word >> 12 & 15, saved)
         return
     value = rotated_immediate(word, 0)[0] if form & IMMEDIATE else m.cpu.r[word & 15]
-    move_to_status(m, value, saved, word & WITH_CONTROL != 0)
+    move_to_status(m, value, saved, (word & WITH_CONTROL) != 0)
 
 
 @unit
@@ -93,13 +93,13 @@ def execute(m: Machine, word: int) -> None:
     form = word >> 20 & 0xFF
     if form < 0x40:
         if is_multiply_or_swap(word, form):
-            if form < 0x04 and word & 0x60 == 0:
+            if form < 0x04 and (word & 0x60) == 0:
                 multiply(m.cpu, word, form)
-            elif form & 0xFB == 0x10 and word & 0x60 == 0:
+            elif (form & 0xFB) == 0x10 and (word & 0x60) == 0:
                 swap(m, word, form)
             else:
                 _trap_undefined(m)
-        elif form & 0x19 == 0x10:  # a comparison that sets no flags
+        elif (form & 0x19) == 0x10:  # a comparison that sets no flags
             _move_status(m, word, form)
         else:
             process_data(m, word, form)

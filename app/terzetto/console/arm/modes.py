@@ -78,7 +78,7 @@ def set_status(m: Machine, status: int) -> None:
     cpu = m.cpu
     switch_bank(cpu, bank_of(cpu.control), bank_of(status))
     cpu.flags = status >> 28 & 15
-    cpu.control = status & CONTROL_BITS | WIDE_MODE
+    cpu.control = (status & CONTROL_BITS) | WIDE_MODE
     m.watch.steady_until = 0
     if not status & FIQ_MASKED and interrupt_is_asserted(m):
         end_slice(m)
@@ -97,7 +97,7 @@ def enter_exception(m: Machine, vector: int, mode: int, link: int) -> None:
     cpu = m.cpu
     before = current_status(cpu)
     masks = IRQ_MASKED | FIQ_MASKED if mode == FIQ else IRQ_MASKED
-    set_status(m, before & ~MODE | masks | mode)
+    set_status(m, (before & ~MODE) | masks | mode)
     cpu.banks[bank_of(mode)].saved_status = before
     cpu.r[LR] = link
     jump(cpu, vector)
@@ -130,9 +130,11 @@ def move_to_status(m: Machine, value: int, saved: bool, with_control: bool) -> N
     """MSR. User mode can change only the flags."""
     cpu = m.cpu
     bank = bank_of(cpu.control)
-    changed = FLAG_BITS | CONTROL_BITS if with_control and cpu.control & MODE != USER else FLAG_BITS
+    changed = (
+        FLAG_BITS | CONTROL_BITS if with_control and (cpu.control & MODE) != USER else FLAG_BITS
+    )
     if not saved:
-        set_status(m, current_status(cpu) & ~changed | value & changed)
+        set_status(m, (current_status(cpu) & ~changed) | (value & changed))
     elif bank != USER_BANK:
-        cpu.banks[bank].saved_status = cpu.banks[bank].saved_status & ~changed | value & changed
+        cpu.banks[bank].saved_status = (cpu.banks[bank].saved_status & ~changed) | (value & changed)
         m.watch.steady_until = 0

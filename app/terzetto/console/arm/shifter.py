@@ -22,7 +22,7 @@ def _shift(value: int, kind: int, amount: int) -> tuple[int, int]:
         return rotated, rotated >> 31
     if kind == ASR:
         value = signed(value, 32)
-    return value >> amount & WORD, value >> amount - 1 & 1
+    return value >> amount & WORD, value >> (amount - 1) & 1
 
 
 @inline
@@ -35,7 +35,7 @@ def rotated_immediate(word: int, carry: int) -> tuple[int, int]:
 @inline
 def shift_by_constant(value: int, word: int, carry: int) -> tuple[int, int]:
     kind, amount = word >> 5 & 3, word >> 7 & 31
-    if word & 0xFF0 == 0:
+    if (word & 0xFF0) == 0:
         return value, carry
     if amount == 0 and kind == ROR:  # RRX: one place, through the carry
         return carry << 31 | value >> 1, value & 1

@@ -41,7 +41,7 @@ def _read(m: Machine, address: int, is_byte: bool) -> int:
         return m.ram.bytes[address ^ BYTE_ORDER]
     word = read_word(m, address)
     if is_byte:
-        return word >> 8 * (address & 3 ^ BYTE_ORDER) & 0xFF
+        return word >> (8 * ((address & 3) ^ BYTE_ORDER)) & 0xFF
     return rotate_right(word, 8 * (address & 3)) if address & 3 else word
 
 
@@ -73,14 +73,14 @@ def transfer_one(m: Machine, word: int, form: int, watched: bool) -> None:
     offset = word & 0xFFF
     if form & REGISTER_OFFSET:
         offset = shift_by_constant(cpu.r[word & 15], word, cpu.flags >> 1 & 1)[0]
-    moved = cpu.r[base] + (offset if form & UP else -offset) & WORD
+    moved = (cpu.r[base] + (offset if form & UP else -offset)) & WORD
     address = moved if form & PRE_INDEXED else cpu.r[base]
 
     value = 0
     if form & LOAD:
-        value = _read(m, address, form & BYTE != 0)
+        value = _read(m, address, (form & BYTE) != 0)
     else:
-        _write(m, address, _stored_value(m, register), form & BYTE != 0, watched)
+        _write(m, address, _stored_value(m, register), (form & BYTE) != 0, watched)
     if address >= RAM_SIZE and cpu.aborted:
         take_data_abort(m)
         return
@@ -95,8 +95,8 @@ def swap(m: Machine, word: int, form: int) -> None:
     cpu = m.cpu
     cpu.budget -= 5
     address = cpu.r[word >> 16 & 15]
-    value = _read(m, address, form & BYTE != 0)
-    _write(m, address, cpu.r[word & 15], form & BYTE != 0, True)
+    value = _read(m, address, (form & BYTE) != 0)
+    _write(m, address, cpu.r[word & 15], (form & BYTE) != 0, True)
     if cpu.aborted:
         take_data_abort(m)
     else:
@@ -105,14 +105,14 @@ def swap(m: Machine, word: int, form: int) -> None:
 
 @inline
 def _lowest(registers: int) -> int:
-    return (registers & -registers).bit_length() - 1 & 15
+    return ((registers & -registers).bit_length() - 1) & 15
 
 
 @inline
 def _load_many(m: Machine, registers: int, address: int) -> None:
     while registers:
         value = read_word(m, address & WORD)
-        if address & WORD >= RAM_SIZE and m.cpu.aborted:
+        if (address & WORD) >= RAM_SIZE and m.cpu.aborted:
             return
         if registers == 1 << PC:
             jump(m.cpu, value)
@@ -139,10 +139,10 @@ def transfer_many(m: Machine, word: int, form: int, watched: bool) -> None:
     cpu.budget -= 2 + size // 4
     start = cpu.r[base]
     moved = start + size if form & UP else start - size
-    address = min(start, moved) + (4 if (form & UP != 0) == (form & PRE_INDEXED != 0) else 0)
+    address = min(start, moved) + (4 if ((form & UP) != 0) == ((form & PRE_INDEXED) != 0) else 0)
 
-    returns = form & LOAD != 0 and registers >> PC != 0
-    borrows_user_bank = form & USER_REGISTERS != 0 and not returns
+    returns = (form & LOAD) != 0 and registers >> PC != 0
+    borrows_user_bank = (form & USER_REGISTERS) != 0 and not returns
     # The base moves after the first store, so it goes out unmoved only as the lowest register.
     moves_late = not form & LOAD and _lowest(registers) == base
     if form & WRITE_BACK and not moves_late:

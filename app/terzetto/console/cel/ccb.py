@@ -32,13 +32,13 @@ def depth_of(cel: CelEngine) -> int:
 
 @inline
 def is_like_frame_buffer(cel: CelEngine) -> bool:
-    return not cel.flags & PACKED and cel.pre1 & LIKE_FRAME_BUFFER != 0
+    return not cel.flags & PACKED and (cel.pre1 & LIKE_FRAME_BUFFER) != 0
 
 
 @inline
 def _pointer(m: Machine, address: int, absolute_flag: int) -> int:
     origin = 0 if m.cel.flags & absolute_flag else address + 4
-    return origin + dma_read_word(m, address) & POINTER_BITS
+    return (origin + dma_read_word(m, address)) & POINTER_BITS
 
 
 @inline
@@ -97,7 +97,7 @@ def load_ccb(m: Machine) -> None:
     if flags & LOAD_PLUT:
         _load_plut(m)
 
-    cel.position_vh = cel.y >> 14 & 2 | cel.x >> 15 & 1  # the half-pixel bits
+    cel.position_vh = (cel.y >> 14 & 2) | (cel.x >> 15 & 1)  # the half-pixel bits
     cel.last_row_length = 0
     cel.rows_left = ((cel.pre0 >> 6 & 0x3FF) + 1) * (2 if is_like_frame_buffer(cel) else 1)
     if flags & SKIP or not depth_of(cel) or (flags & DROP_IF_TURNED and _is_turned_away(cel)):

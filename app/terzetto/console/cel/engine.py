@@ -47,7 +47,7 @@ def _draw_row(m: Machine) -> int:
     """Returns the time taken. A row that cannot be seen is not unpacked, but takes its time too."""
     cel, stride = m.cel, row_stride(m)
     width = max(unpacked_width(cel) - skipped_texels(cel), 0)
-    is_packed = cel.flags & PACKED != 0
+    is_packed = (cel.flags & PACKED) != 0
     m.workspace.canvas.pixels_written = 0
     lines = _visible_lines(m, LONGEST_ROW if is_packed else width)
     if lines:
@@ -56,7 +56,7 @@ def _draw_row(m: Machine) -> int:
     if is_packed:
         time = row_time(m, cel.last_row_length, stride, lines)
     else:
-        time = row_time(m, width, unpacked_width(cel) * depth_of(cel) + 31 >> 5, lines)
+        time = row_time(m, width, (unpacked_width(cel) * depth_of(cel) + 31) >> 5, lines)
 
     if cel.rows_left & 1 or not is_like_frame_buffer(cel):
         cel.source += 4 * stride

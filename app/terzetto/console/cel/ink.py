@@ -28,35 +28,35 @@ def _decode(m: Machine, texel: int, depth: int, is_coded: bool) -> tuple[int, in
     """The colour with the P bit above it, and the multiplier values atop a byte each."""
     recipe = m.workspace.recipe
     if depth == 16:
-        amv = (texel >> 11 & 7) << 21 | (texel >> 8 & 7) << 13 | texel & 0xE0
-        return (m.cel.plut[texel & 31] & COLOUR | texel & 0x8000 if is_coded else texel), amv
+        amv = (texel >> 11 & 7) << 21 | (texel >> 8 & 7) << 13 | (texel & 0xE0)
+        return ((m.cel.plut[texel & 31] & COLOUR) | (texel & 0x8000) if is_coded else texel), amv
     if not is_coded:
         return _widen(texel, recipe.repeats_bits), 0
-    entry = m.cel.plut[recipe.index_base | texel & 31]
+    entry = m.cel.plut[recipe.index_base | (texel & 31)]
     if depth == 6:
-        return entry & COLOUR | texel >> 5 << 15, 0
+        return (entry & COLOUR) | texel >> 5 << 15, 0
     return entry, (texel & 0xE0) * 0x01_0101
 
 
 @inline
 def _with_blue_bit(colour: int, shift: int, mask: int) -> int:
-    return colour & COLOUR - 1 | colour >> (shift & 7) & mask
+    return (colour & (COLOUR - 1)) | (colour >> (shift & 7) & mask)
 
 
 @inline
 def _finish(recipe: Recipe, colour: int, vh: int) -> int:
     """Black would show as the background colour, so it is usually written as the faintest red."""
-    vh_bits = vh << 14 & 0x8000 | vh & 1
+    vh_bits = (vh << 14 & 0x8000) | (vh & 1)
     visible = colour if colour else recipe.black
-    return visible & recipe.colour_mask | vh_bits & recipe.vh_mask | recipe.vh_ones
+    return (visible & recipe.colour_mask) | (vh_bits & recipe.vh_mask) | recipe.vh_ones
 
 
 @inline
 def _process(m: Machine, p_mode: int, columns: int, under: int) -> int:
     levels = m.workspace.tables[m.workspace.recipe.tables[p_mode & 1] & 127].levels
-    red = levels[under >> 2 & 0x1F00 | columns >> 16 & 0xFF]
-    green = levels[under << 3 & 0x1F00 | columns >> 8 & 0xFF]
-    return red << 10 | green << 5 | levels[under << 8 & 0x1F00 | columns & 0xFF]
+    red = levels[(under >> 2 & 0x1F00) | (columns >> 16 & 0xFF)]
+    green = levels[(under << 3 & 0x1F00) | (columns >> 8 & 0xFF)]
+    return red << 10 | green << 5 | levels[(under << 8 & 0x1F00) | (columns & 0xFF)]
 
 
 @inline
@@ -64,13 +64,13 @@ def ink_for(m: Machine, texel: int, depth: int, is_coded: bool, is_plain: bool) 
     recipe = m.workspace.recipe
     decoded, amv = _decode(m, texel, depth, is_coded)
     colour = _with_blue_bit(decoded, recipe.blue_shift, recipe.blue_mask)
-    vh = decoded >> 14 & 2 | decoded & 1 if recipe.vh_from_texel else recipe.position_vh
-    vh = vh >> 1 | vh << 1 & 2 if recipe.swaps_vh else vh
+    vh = (decoded >> 14 & 2) | (decoded & 1) if recipe.vh_from_texel else recipe.position_vh
+    vh = vh >> 1 | (vh << 1 & 2) if recipe.swaps_vh else vh
     if is_plain:
         ink = OPAQUE | _finish(recipe, colour, vh)
     else:
-        p_mode = (decoded >> 15 & recipe.mode_mask | recipe.mode_ones) & 1
-        levels = colour << 6 & 0x1F_0000 | colour << 3 & 0x1F00 | colour & 0x1F
+        p_mode = ((decoded >> 15 & recipe.mode_mask) | recipe.mode_ones) & 1
+        levels = (colour << 6 & 0x1F_0000) | (colour << 3 & 0x1F00) | (colour & 0x1F)
         columns = (amv | levels) & recipe.column_masks[p_mode]
         if recipe.reads_buffer[p_mode]:
             ink = OPAQUE | NEEDS_BUFFER | p_mode << P_MODE_SHIFT | vh << VH_SHIFT | columns
@@ -84,5 +84,5 @@ def blend(m: Machine, ink: int, under: int) -> int:
     """The pixel that NEEDS_BUFFER ink makes over this one."""
     recipe = m.workspace.recipe
     level = _with_blue_bit(under, recipe.buffer_blue_shift, recipe.buffer_blue_mask)
-    vh = under >> 14 & 2 | under & 1 if recipe.vh_from_buffer else ink >> VH_SHIFT & 3
+    vh = (under >> 14 & 2) | (under & 1) if recipe.vh_from_buffer else ink >> VH_SHIFT & 3
     return _finish(recipe, _process(m, ink >> P_MODE_SHIFT, ink, level), vh)

@@ -31,7 +31,7 @@ def _row_word(base: int, pitch: int, y: int) -> int:
 
 @inline
 def _half(row_word: int, x: int, y: int) -> int:
-    return 2 * (row_word + (x & WIDEST_SPAN - 1)) + (y & 1 ^ HALF_ORDER)
+    return 2 * (row_word + (x & (WIDEST_SPAN - 1))) + ((y & 1) ^ HALF_ORDER)
 
 
 @inline
@@ -51,7 +51,7 @@ def _paint_finished(m: Machine, first: int, left: int, count: int, y: int) -> in
     written = 0
     for n in range(count):
         ink, word = m.workspace.inks[first + n], m.ram.words[start + n]
-        painted = word & ~(0xFFFF << shift) | (ink & 0xFFFF) << shift
+        painted = (word & ~(0xFFFF << shift)) | (ink & 0xFFFF) << shift
         m.ram.words[start + n] = painted if ink else word
         written += 1 if ink else 0
     return written
@@ -72,7 +72,7 @@ def _paint_blended(m: Machine, first: int, left: int, count: int, y: int) -> int
 def paint_span(m: Machine, first: int, left: int, count: int, y: int) -> None:
     """Paint `count` of `inks`, from `first`, along a line inside the clip window."""
     # Bounds that the compiler can see let it drop its own checks, and vectorise.
-    first, left = min(first & 0x3FFF, SPAN_START + WIDEST_SPAN), left & WIDEST_SPAN - 1
+    first, left = min(first & 0x3FFF, SPAN_START + WIDEST_SPAN), left & (WIDEST_SPAN - 1)
     count = min(count & 0xFFF, WIDEST_SPAN)
     if m.workspace.recipe.blends:
         m.workspace.canvas.pixels_written += _paint_blended(m, first, left, count, y)

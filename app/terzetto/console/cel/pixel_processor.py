@@ -17,13 +17,13 @@ BRIGHTEST = 31
 
 @inline
 def reads_buffer(mode: int) -> bool:
-    return mode & FIRST_IS_BUFFER != 0 or mode >> 6 & 3 == SECOND_IS_BUFFER
+    return (mode & FIRST_IS_BUFFER) != 0 or (mode >> 6 & 3) == SECOND_IS_BUFFER
 
 
 @inline
 def uses_amv(mode: int) -> bool:
     """Whether it multiplies by the value that each texel carries beside its colour."""
-    return mode >> 13 & 3 == BY_AMV
+    return (mode >> 13 & 3) == BY_AMV
 
 
 @inline
@@ -35,7 +35,7 @@ def _first_term(mode: int, controls: int, texel: int, amv: int, buffer: int) -> 
     texel_divides = chosen == BY_TEXEL_WITH_DIVIDER or controls >> 3 == 3
     divider = texel if texel_divides else mode >> 8
     source = buffer if mode & FIRST_IS_BUFFER else texel
-    return source * (multiplier + 1) >> (divider - 1 & 3) + 1  # codes 1, 2, 3 and then 0
+    return (source * (multiplier + 1)) >> (((divider - 1) & 3) + 1)  # codes 1, 2, 3 and then 0
 
 
 @inline
@@ -43,7 +43,7 @@ def _second_term(mode: int, controls: int, texel: int, buffer: int) -> int:
     chosen, divider = mode >> 6 & 3, controls >> 3
     value = mode >> 1 & 31 if chosen == SECOND_IS_CONSTANT else 0
     value = buffer if chosen == SECOND_IS_BUFFER else texel if chosen == SECOND_IS_TEXEL else value
-    return value >> 1 & value >> 2 if divider == 3 else value >> divider
+    return value >> 1 & (value >> 2) if divider == 3 else value >> divider
 
 
 @inline
@@ -59,7 +59,7 @@ def process_channel(mode: int, flags: int, texel: int, amv: int, buffer: int) ->
     subtracts = controls & SUBTRACT
     b ^= BRIGHTEST if subtracts else a & BRIGHTEST if flags & XOR else 0
     is_negative = b >> 4 if controls & EXTEND_SIGN else subtracts
-    result = (0 if flags & XOR else a) + b - 32 * is_negative + subtracts >> (mode & 1)
+    result = ((0 if flags & XOR else a) + b - 32 * is_negative + subtracts) >> (mode & 1)
     return result & BRIGHTEST if controls & WRAP else min(max(result, 0), BRIGHTEST)
 
 
@@ -79,9 +79,9 @@ def _fill(table: ModeTable, mode: int, flags: int) -> None:
 @unit
 def table_for_mode(m: Machine, p_mode: int) -> int:
     """The index of the table for this half of the current PIXC."""
-    mode, flags = m.cel.pixc >> 16 * (p_mode & 1) & 0xFFFF, m.cel.flags & (USE_AV | XOR)
+    mode, flags = m.cel.pixc >> (16 * (p_mode & 1)) & 0xFFFF, m.cel.flags & (USE_AV | XOR)
     key = (flags << 16 | mode) + 1
-    index = p_mode * TABLES_A_MODE + (key * 0x9E37_79B1 >> 26) % TABLES_A_MODE
+    index = p_mode * TABLES_A_MODE + ((key * 0x9E37_79B1) >> 26) % TABLES_A_MODE
     table = m.workspace.tables[index]
     if table.key != key:
         table.key = key

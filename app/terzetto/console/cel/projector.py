@@ -33,7 +33,7 @@ def lower_edge(cel: CelEngine) -> Edge:
 
 @inline
 def corner(edge: Edge, column: int) -> Point:
-    return edge[0] + column * edge[2] >> 16, edge[1] + column * edge[3] >> 16
+    return (edge[0] + column * edge[2]) >> 16, (edge[1] + column * edge[3]) >> 16
 
 
 @inline
@@ -65,7 +65,7 @@ def _ordered(a: int, b: int) -> tuple[int, int]:
 
 @inline
 def _span(left: int, right: int, flags: int) -> Span:
-    is_drawn = left != NO_CROSSING and flags & (CLOCKWISE if left & 1 else COUNTER_CLOCKWISE) != 0
+    is_drawn = left != NO_CROSSING and (flags & (CLOCKWISE if left & 1 else COUNTER_CLOCKWISE)) != 0
     return (left >> 1, right >> 1) if is_drawn else (0, 0)
 
 
@@ -87,7 +87,7 @@ def _fill_texel(m: Machine, quad: Quad, ink: int) -> None:
     if rightmost <= 0 or leftmost >= canvas.right:
         return
     top, bottom = extent(quad, 1)
-    one_dot = flags & NO_REGION_FILL != 0
+    one_dot = (flags & NO_REGION_FILL) != 0
     for y in range(max(top, -canvas.bottom if one_dot else 0), min(bottom, canvas.bottom)):
         for left, right in spans_on_line(quad, y, flags):
             if left < right:

@@ -34,18 +34,18 @@ def _blue_mode(cel: CelEngine) -> int:
 
 @inline
 def _swaps_vh(cel: CelEngine) -> bool:
-    return cel.control & SWAP_VH != 0 and (cel.flags & PACKED != 0 or not cel.pre1 & NO_SWAP)
+    return (cel.control & SWAP_VH) != 0 and ((cel.flags & PACKED) != 0 or not cel.pre1 & NO_SWAP)
 
 
 @inline
 def _key(cel: CelEngine) -> int:
     """All that a recipe is made from, apart from the PLUT."""
-    key = cel.pixc << 12 | cel.flags & 0xFFF
-    key = key << 5 | cel.pre0 & 31
+    key = cel.pixc << 12 | (cel.flags & 0xFFF)
+    key = key << 5 | (cel.pre0 & 31)
     key = key << 2 | _blue_mode(cel)
-    key = key << 2 | cel.position_vh & 3
+    key = key << 2 | (cel.position_vh & 3)
     key = key << 4 | cel.control >> 28
-    return key << 4 | bit(_swaps_vh(cel)) << 3 | cel.control >> 22 & 7
+    return key << 4 | bit(_swaps_vh(cel)) << 3 | (cel.control >> 22 & 7)
 
 
 @inline
@@ -53,16 +53,16 @@ def _choose_decoding(cel: CelEngine, recipe: Recipe) -> None:
     recipe.depth = depth = depth_of(cel)
     recipe.is_coded = depth < 8 or not cel.pre0 & UNCODED
     recipe.index_base = (cel.flags & PLUT_BANK) << 1 >> depth << depth
-    recipe.repeats_bits = cel.pre0 & REPEAT_BITS != 0
+    recipe.repeats_bits = (cel.pre0 & REPEAT_BITS) != 0
     recipe.blue_shift, recipe.blue_mask = _BLUE_BIT_FROM[_blue_mode(cel)], min(_blue_mode(cel), 1)
-    recipe.draws_black = cel.flags & DRAW_BLACK != 0
+    recipe.draws_black = (cel.flags & DRAW_BLACK) != 0
 
 
 @inline
 def _choose_output(cel: CelEngine, recipe: Recipe) -> None:
-    recipe.vh_from_texel = cel.flags & VH_FROM_TEXEL != 0
+    recipe.vh_from_texel = (cel.flags & VH_FROM_TEXEL) != 0
     recipe.position_vh, recipe.swaps_vh = cel.position_vh, _swaps_vh(cel)
-    recipe.vh_from_buffer = cel.control & VH_FROM_BUFFER != 0
+    recipe.vh_from_buffer = (cel.control & VH_FROM_BUFFER) != 0
     buffer_blue = cel.control >> 22 & 3
     recipe.buffer_blue_shift = _BLUE_BIT_FROM[buffer_blue]
     recipe.buffer_blue_mask = min(buffer_blue, 1)
@@ -77,10 +77,10 @@ def _choose_output(cel: CelEngine, recipe: Recipe) -> None:
 def _choose_modes(m: Machine, recipe: Recipe) -> None:
     flags = m.cel.flags
     recipe.mode_mask = bit(not flags & FORCE_MODE)
-    recipe.mode_ones = bit(flags & FORCE_MODE != 0 and flags & FORCED_MODE != 0)
+    recipe.mode_ones = bit((flags & FORCE_MODE) != 0 and (flags & FORCED_MODE) != 0)
     recipe.blends, recipe.is_plain = False, m.options.fast_paths
     for p_mode in range(recipe.mode_ones, (recipe.mode_ones | recipe.mode_mask) + 1):
-        mode = m.cel.pixc >> 16 * p_mode
+        mode = m.cel.pixc >> (16 * p_mode)
         recipe.tables[p_mode] = table = table_for_mode(m, p_mode)
         recipe.column_masks[p_mode] = LEVELS_AND_AMV if uses_amv(mode) else LEVELS_ONLY
         recipe.reads_buffer[p_mode] = reads_buffer(mode)

@@ -49,14 +49,14 @@ def status_bits(cel: CelEngine) -> int:
 @inline
 def _halves(offset: int, x: int, y: int) -> int:
     shift = 0 if offset & LOWER_HALVES else 16
-    return (x >> shift & 0xFFFF) << 16 | y >> shift & 0xFFFF
+    return (x >> shift & 0xFFFF) << 16 | (y >> shift & 0xFFFF)
 
 
 @inline
 def _with_halves(offset: int, x: int, y: int, value: int) -> tuple[int, int]:
     shift = 0 if offset & LOWER_HALVES else 16
     kept = ~(0xFFFF << shift)
-    return x & kept | value >> 16 << shift, y & kept | (value & 0xFFFF) << shift
+    return (x & kept) | value >> 16 << shift, (y & kept) | (value & 0xFFFF) << shift
 
 
 @inline
@@ -68,7 +68,7 @@ def _register_at(offset: int) -> int:
 def read_cel_register(m: Machine, offset: int) -> int:
     cel = m.cel
     if PLUT <= offset < CEL_REGISTERS_END:
-        return cel.plut[offset - PLUT >> 2]
+        return cel.plut[(offset - PLUT) >> 2]
     match _register_at(offset):
         case Register.CONTROL:
             return cel.control
@@ -104,7 +104,7 @@ def read_cel_register(m: Machine, offset: int) -> int:
 @inline
 def set_plut_pair(m: Machine, pair: int, word: int) -> None:
     plut = m.cel.plut
-    if plut[2 * pair] << 16 | plut[2 * pair + 1] != word:
+    if (plut[2 * pair] << 16 | plut[2 * pair + 1]) != word:
         plut[2 * pair], plut[2 * pair + 1] = word >> 16, word
         m.workspace.recipe.key = 0
 

@@ -33,16 +33,16 @@ def row_stride(m: Machine) -> int:
 def _peek(m: Machine, position: int) -> int:
     """The 32 bits at a bit address."""
     index = position >> 5
-    return (m.ram.words[index] << 32 | m.ram.words[index + 1]) >> 32 - (position & 31) & WORD
+    return (m.ram.words[index] << 32 | m.ram.words[index + 1]) >> (32 - (position & 31)) & WORD
 
 
 @inline
 def _first_texel(m: Machine, bits: int, depth: int) -> int:
     """Ink for the texel at the top of `bits`. One of 16 bits is only marked, for `_decode_wide`."""
     if depth == 16:
-        return OPAQUE | bits >> 16 & 0xFFFF
+        return OPAQUE | (bits >> 16 & 0xFFFF)
     recipe = m.workspace.recipe
-    return recipe.inks[bits >> 32 - depth & recipe.index_mask]
+    return recipe.inks[bits >> (32 - depth) & recipe.index_mask]
 
 
 @inline
@@ -53,8 +53,8 @@ def _unpack_texels(m: Machine, position: int, first: int, count: int, depth: int
     while done < count:
         bits = _peek(m, position + done * depth)
         for n in range(group):
-            ink = _first_texel(m, bits << n * depth, depth)
-            m.workspace.inks[(first + done & 0x1FFF) + n] = ink
+            ink = _first_texel(m, bits << (n * depth), depth)
+            m.workspace.inks[((first + done) & 0x1FFF) + n] = ink
         done += group
 
 
@@ -94,25 +94,25 @@ def _unpack_packed(m: Machine, first: int, depth: int) -> int:
 
 @inline
 def _unpack_half_words(m: Machine, first: int, count: int, depth: int) -> None:
-    """A row laid out like the frame buffer's: even ones in the high halves of words, odd in the low."""
+    """As in a frame buffer, even rows are the words' high halves and odd rows the low."""
     start, shift = word_index(m.cel.source), 0 if m.cel.rows_left & 1 else 16
     if depth == 16:
         for n in range(count):
-            m.workspace.inks[first + n] = OPAQUE | m.ram.words[start + n] >> shift & 0xFFFF
+            m.workspace.inks[first + n] = OPAQUE | (m.ram.words[start + n] >> shift & 0xFFFF)
         return
     for n in range(count):
-        index = start + (n * depth >> 4)
-        halves = m.ram.words[index] >> shift << 16 | m.ram.words[index + 1] >> shift & 0xFFFF
-        m.workspace.inks[first + n] = _first_texel(m, halves << (n * depth & 15), depth)
+        index = start + ((n * depth) >> 4)
+        halves = m.ram.words[index] >> shift << 16 | (m.ram.words[index + 1] >> shift & 0xFFFF)
+        m.workspace.inks[first + n] = _first_texel(m, halves << ((n * depth) & 15), depth)
 
 
 @inline
 def _unpack_whole_words(m: Machine, first: int, count: int) -> None:
     start = word_index(m.cel.source)
-    for n in range(count + 1 >> 1):
+    for n in range((count + 1) >> 1):
         word = m.ram.words[start + n]
         m.workspace.inks[first + 2 * n] = OPAQUE | word >> 16
-        m.workspace.inks[first + 2 * n + 1] = OPAQUE | word & 0xFFFF
+        m.workspace.inks[first + 2 * n + 1] = OPAQUE | (word & 0xFFFF)
 
 
 @inline

@@ -42,7 +42,7 @@ def _reach(upper: Edge, lower: Edge, count: int, axis: int) -> int:
     """The most that two corners of one texel can differ by."""
     near = lower[axis] - upper[axis]
     far = near + count * (lower[2 + axis] - upper[2 + axis])
-    return (max(abs(upper[2 + axis]), abs(lower[2 + axis])) + max(abs(near), abs(far)) >> 16) + 1
+    return ((max(abs(upper[2 + axis]), abs(lower[2 + axis])) + max(abs(near), abs(far))) >> 16) + 1
 
 
 @inline
@@ -77,7 +77,7 @@ def _cut_stamp(stamp: Stamp, quad: Quad, flags: int) -> None:
     for y in range(top, bottom):
         for left, right in spans_on_line(quad, y, flags):
             for x in range(left, right):
-                stamp.offsets[count] = (y - quad[0][1] << 16) + x - quad[0][0]
+                stamp.offsets[count] = ((y - quad[0][1]) << 16) + x - quad[0][0]
                 count += 1
     stamp.count = min(count, 1 if flags & NO_REGION_FILL else LARGEST_STAMP)
 
@@ -88,7 +88,7 @@ def _paint_queue(m: Machine, length: int, may_blend: bool) -> None:
     written = 0
     for n in range(min(length, PIXEL_QUEUE_SIZE + LARGEST_STAMP)):
         item = m.workspace.pixel_queue[n]
-        x, y = item - BIAS & 0xFFFF, (item >> 16) - BIAS & 0xFFFF
+        x, y = (item - BIAS) & 0xFFFF, ((item >> 16) - BIAS) & 0xFFFF
         if x < canvas.right and y < canvas.bottom:
             paint_pixel(m, x, y, item >> 32, may_blend)
             written += 1
@@ -103,13 +103,13 @@ def _queue_texels(m: Machine, column: int, count: int) -> tuple[int, int]:
     while column < count and length < PIXEL_QUEUE_SIZE:
         column &= LONGEST_ROW - 1
         key = space.shapes[column] + (flags << 32)
-        stamp = space.stamps[signed(key, 32) * 0x9E37_79B1 >> 21 & STAMP_COUNT - 1]
+        stamp = space.stamps[(signed(key, 32) * 0x9E37_79B1) >> 21 & (STAMP_COUNT - 1)]
         if stamp.key != key:
             stamp.key = key
             quad = quad_between(upper_edge(m.cel), lower_edge(m.cel), column, column + 1)
             _cut_stamp(stamp, quad, flags)
         ink = space.inks[ROW_START + column]
-        base, slot = ink << 32 | space.origins[column], length & PIXEL_QUEUE_SIZE - 1
+        base, slot = ink << 32 | space.origins[column], length & (PIXEL_QUEUE_SIZE - 1)
         for n in range(CHUNK):
             space.pixel_queue[slot + n] = base + stamp.offsets[n]
         for n in range(CHUNK, min(stamp.count, LARGEST_STAMP)):

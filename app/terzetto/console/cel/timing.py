@@ -32,7 +32,7 @@ def row_time(m: Machine, texels: int, words: int, lines: int) -> int:
     cel = m.cel
     is_magnified = max(abs(cel.hdx) >> 4, abs(cel.hdy) >> 4, abs(cel.vdx), abs(cel.vdy)) > 1 << 16
     per_texel = TEXEL + (MAGNIFYING if is_magnified else 0)
-    tallest = abs(cel.vdy) + (abs(cel.hdy) + texels * abs(cel.hddy) >> 4) >> 16
+    tallest = (abs(cel.vdy) + ((abs(cel.hdy) + texels * abs(cel.hddy)) >> 4)) >> 16
     per_texel += LINE_CROSSED * min(tallest, lines)
     per_pixel = PIXEL_WRITTEN + (PIXEL_READ if m.workspace.recipe.blends else 0)
     cost = ROW + texels * per_texel + words * SOURCE_WORD

@@ -27,15 +27,15 @@ def raise_interrupt(m: Machine, source: int) -> None:
 def is_awaited(m: Machine, source: int) -> bool:
     """Whether raising this source would be news to the CPU."""
     word = source >> 5
-    return (m.clio.enabled[word] & ~m.clio.pending[word]) >> (source & 31) & 1 != 0
+    return ((m.clio.enabled[word] & ~m.clio.pending[word]) >> (source & 31) & 1) != 0
 
 
 @inline
 def first_pending_word(m: Machine) -> int:
     summary = SECOND_WORD_SUMMARY if m.clio.pending[1] & m.clio.enabled[1] else 0
-    return m.clio.pending[0] & ~SECOND_WORD_SUMMARY | summary
+    return (m.clio.pending[0] & ~SECOND_WORD_SUMMARY) | summary
 
 
 @inline
 def interrupt_is_asserted(m: Machine) -> bool:
-    return first_pending_word(m) & (m.clio.enabled[0] | SECOND_WORD_SUMMARY) != 0
+    return (first_pending_word(m) & (m.clio.enabled[0] | SECOND_WORD_SUMMARY)) != 0

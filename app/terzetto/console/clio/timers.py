@@ -84,11 +84,11 @@ def control_word(m: Machine, first: int) -> int:
     """The control bits of eight timers, a hexadecimal digit each."""
     word = 0
     for n in range(8):
-        word |= m.clio.timers[first + n].control << 4 * n
+        word |= m.clio.timers[first + n].control << (4 * n)
     return word
 
 
 @inline
 def set_control_word(m: Machine, first: int, word: int) -> None:
     for n in range(8):
-        m.clio.timers[first + n].control = word >> 4 * n & 15
+        m.clio.timers[first + n].control = word >> (4 * n) & 15

@@ -129,7 +129,7 @@ def read_bus(m: Machine, offset: int) -> int:
     drive, port = m.drive, offset >> 6 & 3
     if port == SELECT:
         return drive.selected
-    if drive.selected & 0x0F == CONTROLLER_UNIT:
+    if (drive.selected & 0x0F) == CONTROLLER_UNIT:
         return drive.controller_enables if port == POLL else 0
     if drive.selected != DRIVE_UNIT:
         _time_out(m)
@@ -169,7 +169,7 @@ def write_bus(m: Machine, offset: int, value: int) -> None:
     drive, port = m.drive, offset >> 6 & 3
     if port == SELECT:
         drive.selected = value
-    elif drive.selected & 0x0F == CONTROLLER_UNIT:
+    elif (drive.selected & 0x0F) == CONTROLLER_UNIT:
         if port == POLL:
             drive.controller_enables = value & INTERRUPT_ENABLES
     elif drive.selected != DRIVE_UNIT:

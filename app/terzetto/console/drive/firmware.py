@@ -79,7 +79,7 @@ def _time_code(frames: int) -> bytes:
     '16 0f 19'
     """
     seconds, frame = divmod(frames, SECTORS_A_SECOND)
-    return bytes((seconds // 60 & 0xFF, seconds % 60, frame))
+    return bytes(((seconds // 60) & 0xFF, seconds % 60, frame))
 
 
 def _sector_at(address: bytes) -> int:
@@ -176,7 +176,7 @@ class Firmware:
                 return b"\xaa\x55"
             case Command.READ_ERROR:
                 fault, self._drive.error = self._drive.error, 0
-                self._drive.status = self._drive.status & ~FAILED | READY
+                self._drive.status = (self._drive.status & ~FAILED) | READY
                 return bytes([fault] * 8)
             case Command.READ_IDENTITY:
                 return IDENTITY
@@ -209,7 +209,7 @@ class Firmware:
 
     def _fail(self, opcode: int, fault: Fault) -> None:
         self._drive.error = fault
-        self._drive.status = self._drive.status & ~READY | FAILED
+        self._drive.status = (self._drive.status & ~READY) | FAILED
         self._reply(opcode)
 
     def _need_disc(self) -> None:
@@ -264,7 +264,7 @@ class Firmware:
             self._drive.modes[page * PAGE_SIZE + n] = values[n]
         if page == SPEED_PAGE:
             speed = DOUBLE_SPEED if values[0] & ASK_DOUBLE_SPEED else 0
-            self._drive.status = self._drive.status & ~DOUBLE_SPEED | speed
+            self._drive.status = (self._drive.status & ~DOUBLE_SPEED) | speed
 
     def _reset_modes(self) -> None:
         for page in range(PAGE_COUNT):

@@ -29,7 +29,7 @@ from terzetto.console.dsp.steps import (
 
 WIDTH = 20
 ALL_BITS = (1 << WIDTH) - 1
-LARGEST, SMALLEST = (1 << WIDTH - 1) - 1, -1 << WIDTH - 1
+LARGEST, SMALLEST = (1 << (WIDTH - 1)) - 1, -1 << (WIDTH - 1)
 FRACTION = (1 << FRACTION_BITS) - 1
 
 _LEFT_BY = (0, 1, 2, 3, 4, 5, 8, 0, 0, 0, 0, 0, 0, 0, 0, 0)
@@ -38,7 +38,7 @@ _RIGHT_BY = (0, 0, 0, 0, 0, 0, 0, 0, 0, 16, 8, 5, 4, 3, 2, 1)
 
 @inline
 def multiply(a: int, b: int) -> int:
-    return signed((a >> FRACTION_BITS) * (b >> FRACTION_BITS) >> 11, WIDTH)
+    return signed(((a >> FRACTION_BITS) * (b >> FRACTION_BITS)) >> 11, WIDTH)
 
 
 @inline
@@ -48,7 +48,7 @@ def _add(a: int, b: int) -> tuple[int, bool]:
 
 @inline
 def _subtract(a: int, b: int) -> tuple[int, bool]:
-    return a - b, a & ALL_BITS >= b & ALL_BITS  # carry means no borrow, as on the ARM
+    return a - b, (a & ALL_BITS) >= (b & ALL_BITS)  # carry means no borrow, as on the ARM
 
 
 @inline
@@ -91,7 +91,7 @@ def shift(outcome: int, code: int, operation: int) -> int:
 def flags_of(outcome: int, carry: bool) -> int:
     """Only branches read the flags, so only they work them out."""
     return (
-        (NEGATIVE if outcome >> WIDTH - 1 & 1 else 0)
+        (NEGATIVE if outcome >> (WIDTH - 1) & 1 else 0)
         | (0 if outcome & ALL_BITS & ~FRACTION else ZERO)
         | (0 if outcome & FRACTION else EXACT)
         | (0 if SMALLEST <= outcome <= LARGEST else OVERFLOW)

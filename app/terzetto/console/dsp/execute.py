@@ -117,7 +117,7 @@ def run_frame(m: Machine) -> None:
             ticks += step.ticks + 1
             if ticks > MOST_TICKS:
                 return
-            index = follow_jump(m, NO_JUMP, step.place | as_word(dsp.data[ACCUMULATOR]) & ADDRESS)
+            index = follow_jump(m, NO_JUMP, step.place | (as_word(dsp.data[ACCUMULATOR]) & ADDRESS))
         elif kind == SLEEP:
             return
         else:

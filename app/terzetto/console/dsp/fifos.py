@@ -38,7 +38,7 @@ def _interrupt_of(number: int) -> int:
 
 @inline
 def _is_on(m: Machine, number: int) -> bool:
-    return m.clio.dma_enabled >> number & 1 != 0
+    return (m.clio.dma_enabled >> number & 1) != 0
 
 
 @inline
@@ -125,9 +125,9 @@ def empty_fifos(m: Machine, which: int) -> None:
 
 @inline
 def frames_to_a_buffer_end(m: Machine, at_most: int) -> int:
-    """The soonest that an awaited interrupt can come, as players move two samples a frame at most."""
+    """The soonest that an awaited interrupt can come, at two samples a frame."""
     for number in range(CHANNELS):
-        if is_audio_channel(number) and is_awaited(m, _interrupt_of(number)):
-            if _can_move(m, number):
-                at_most = min(at_most, m.madam.channels[number].length // 4 + 1)
+        is_moving = is_audio_channel(number) and _can_move(m, number)
+        if is_moving and is_awaited(m, _interrupt_of(number)):
+            at_most = min(at_most, m.madam.channels[number].length // 4 + 1)
     return at_most

@@ -54,7 +54,7 @@ def register_operand(place: int, register: int) -> int:
     """Registers are short names for data addresses, placed by RBASE and RMAP."""
     x, y = register >> 2 & 1, register >> 3 & 1
     page = (x, x, x, x, y, y ^ 1, x & y, x | y)[field_of(place, MAP_FIELD) & 7]
-    address = (register & 7 | page << 8 | y << 9) ^ field_of(place, BASE_FIELD) << 2
+    address = ((register & 7) | page << 8 | y << 9) ^ field_of(place, BASE_FIELD) << 2
     return address | (INDIRECT if register & INDIRECT_REGISTER else 0)
 
 
@@ -74,8 +74,8 @@ def decode_operand_word(m: Machine, place: int, address: int) -> None:
         _add_operand(m, word & (WRITE_BACK | INDIRECT | ADDRESS))
     elif word >> 13 == 5:
         if word & TWO_REGISTERS:
-            _add_operand(m, register_operand(place, word >> 5) | word >> 1 & WRITE_BACK)
-        _add_operand(m, register_operand(place, word) | word & WRITE_BACK)
+            _add_operand(m, register_operand(place, word >> 5) | (word >> 1 & WRITE_BACK))
+        _add_operand(m, register_operand(place, word) | (word & WRITE_BACK))
     else:
         for shift in (10, 5, 0):
             _add_operand(m, register_operand(place, word >> shift))

@@ -30,4 +30,4 @@ def field_of(place: int, field: int) -> int:
 
 @inline
 def with_field(place: int, field: int, value: int) -> int:
-    return place & ~field | value * (field & -field) & field
+    return (place & ~field) | ((value * (field & -field)) & field)

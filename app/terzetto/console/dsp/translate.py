@@ -77,7 +77,7 @@ ENDED = -1
 
 def _branch_conditions(flags: int) -> list[bool]:
     """Whether each branch, from 0xA000 to 0xFC00, is taken."""
-    n, z, x, v, c = (flags & flag != 0 for flag in (NEGATIVE, ZERO, EXACT, OVERFLOW, CARRY))
+    n, z, x, v, c = ((flags & flag) != 0 for flag in (NEGATIVE, ZERO, EXACT, OVERFLOW, CARRY))
     return [
         *(z and x, v, n, n and v, not (z and x), z, c, c and z),
         *(False, not v, not n, not (n or v), False, not z, not c, not (c or z)),
@@ -106,7 +106,7 @@ def _decode_operands(m: Machine, place: int, count: int) -> int:
 def _inputs_wanted(word: int) -> int:
     """A bit for each of first factor, second factor, X, Y and shift, the first one highest."""
     selected = 1 << (word >> 10 & 3) | 1 << (word >> 8 & 3)
-    wanted = 1 if word & 15 == SHIFT_BY_OPERAND else 0
+    wanted = 1 if (word & 15) == SHIFT_BY_OPERAND else 0
     if selected >> FROM_PRODUCT:
         wanted |= 0b11000 if word & SECOND_FACTOR_IS_OPERAND else 0b10000
     return wanted | (selected >> FROM_X & 1) << 2 | (selected >> FROM_Y & 1) << 1
@@ -119,7 +119,7 @@ def _deal_operands(m: Machine, place: int, wanted: int, count: int) -> int:
     dealt = 0
     for n in range(INPUTS):
         cell = latch = FIRST_FACTOR + n
-        if wanted >> INPUTS - 1 - n & 1 and dealt < count:
+        if wanted >> (INPUTS - 1 - n) & 1 and dealt < count:
             cell = read_operand(m, place, out.operands[dealt], latch)
             dealt += 1
             if cell != latch and (m.dsp.masks_operands or latch == SHIFT):
@@ -156,9 +156,9 @@ def _arithmetic(m: Machine, place: int, word: int) -> int:
     kind = operation + (SHIFTS if shift else 0)
     by_operand = word & SECOND_FACTOR_IS_OPERAND
     uses_carry = operation == ADD_CARRY or operation == SUBTRACT_CARRY
-    if uses_carry and word >> 10 & 3 == FROM_PRODUCT and not by_operand:
+    if uses_carry and (word >> 10 & 3) == FROM_PRODUCT and not by_operand:
         add_step(m, GATE_ON_CARRY, cells[0], PRODUCT)
-    elif all_wanted >> INPUTS - 1:
+    elif all_wanted >> (INPUTS - 1):
         kind += MULTIPLIES
     step = add_step(m, kind, _input_cell(m, word >> 10), destination_cell(destination))
     step.b, step.shift = _input_cell(m, word >> 8), shift
@@ -195,7 +195,7 @@ def _control(m: Machine, place: int, word: int) -> int:
         return place
     if word >= MOVE_TO_REGISTER:
         return _move(m, place, word)
-    if word & ~ADDRESS == JSR:
+    if (word & ~ADDRESS) == JSR:
         return _leave(m, JUMP, with_field(place, RETURN_FIELD, place), word)
     if word >= FIRST_JUMP:
         return _leave(m, JUMP, place, word)
@@ -239,7 +239,7 @@ def translate_afresh(m: Machine) -> None:
 
 @unit
 def follow_jump(m: Machine, jump: int, place: int) -> int:
-    """The first step of the run at `place`. The step at `jump` will lead straight there next time."""
+    """The first step of the run at `place`. Step `jump` will lead straight there next time."""
     out = m.translation
     start = 0
     for run in range(out.run_count):

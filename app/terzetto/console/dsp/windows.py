@@ -68,12 +68,12 @@ def write_dsp(m: Machine, offset: int, value: int) -> None:
     catch_up_dsp(m)
     if CODE_PAIRS <= offset < CODE_WORDS:
         _write_code(m, offset >> 1 & 0x1FE, high)
-        _write_code(m, offset >> 1 & 0x1FF | 1, low)
+        _write_code(m, (offset >> 1 & 0x1FF) | 1, low)
     elif CODE_WORDS <= offset < CODE_END:
         _write_code(m, offset >> 2 & 0x1FF, low)
     elif INPUT_PAIRS <= offset < INPUT_WORDS:
         _write_input(dsp, offset >> 1 & 0xFE, high)
-        _write_input(dsp, offset >> 1 & 0xFF | 1, low)
+        _write_input(dsp, (offset >> 1 & 0xFF) | 1, low)
     elif INPUT_WORDS <= offset < OUTPUT_PAIRS:
         _write_input(dsp, offset >> 2 & 0xFF, low)
     elif offset == SEMAPHORE:
@@ -83,4 +83,4 @@ def write_dsp(m: Machine, offset: int, value: int) -> None:
     elif offset == FULL_RESET:  # the rest of a reset happens at the start of every frame anyway
         dsp.data[TICK_RELOAD] = as_cell(DEFAULT_TICKS)
     elif offset == RUN:
-        dsp.running = value & 1 != 0
+        dsp.running = (value & 1) != 0

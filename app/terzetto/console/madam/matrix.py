@@ -22,7 +22,7 @@ def _project(engine: MatrixEngine) -> None:
     z = engine.results[2]
     scale = signed(divide_toward_zero(engine.numerator << 16, z), 32) if z else -1
     for axis in range(2):
-        engine.results[axis] = engine.results[axis] * scale >> 16
+        engine.results[axis] = (engine.results[axis] * scale) >> 16
 
 
 @inline

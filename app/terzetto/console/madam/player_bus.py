@@ -14,7 +14,7 @@ LONGEST_TRANSFER = 1024  # the OS asks for 200 bytes at most
 @routine
 def transfer_player_bus(m: Machine) -> None:
     channel = m.madam.channels[PLAYER_BUS_CHANNEL]
-    size = min(max(channel.length + 4 & ~3, 0), LONGEST_TRANSFER)
+    size = min(max((channel.length + 4) & ~3, 0), LONGEST_TRANSFER)
     for n in range(size):
         is_report = LEAD_IN <= n < LEAD_IN + PLAYER_BUS_SIZE
         value = m.player_bus[n - LEAD_IN] if is_report else END_OF_CHAIN

@@ -77,7 +77,7 @@ def read_madam(m: Machine, offset: int) -> int:
     if MATRIX_OUTPUTS <= offset < MATRIX_OUTPUTS_END:
         return madam.matrix.outputs[offset >> 2 & 3]
     if MATRIX_INPUTS <= offset < MATRIX_OUTPUTS:
-        return madam.matrix.inputs[offset - MATRIX_INPUTS >> 2]
+        return madam.matrix.inputs[(offset - MATRIX_INPUTS) >> 2]
     if _is_for_cels(offset):
         return read_cel_register(m, offset)
     if CHANNELS <= offset < CHANNELS_END:
@@ -113,7 +113,7 @@ def _print(m: Machine, character: int) -> None:
 def write_madam(m: Machine, offset: int, value: int) -> None:
     madam = m.madam
     if MATRIX_INPUTS <= offset < MATRIX_OUTPUTS:
-        madam.matrix.inputs[offset - MATRIX_INPUTS >> 2] = value
+        madam.matrix.inputs[(offset - MATRIX_INPUTS) >> 2] = value
     elif _is_for_cels(offset):
         write_cel_register(m, offset, value)
     elif CHANNELS <= offset < CHANNELS_END:

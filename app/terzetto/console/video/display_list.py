@@ -30,12 +30,12 @@ _CHANNELS_WRITTEN = (0xFF_FFFF, 0x00_00FF, 0x00_FF00, 0xFF_0000)
 def _apply_word(display: Display, word: int, takes_control: bool) -> None:
     if not word >> 31:
         index, written = word >> 24 & 31, _CHANNELS_WRITTEN[word >> 29 & 3]
-        display.clut[index] = display.clut[index] & ~written | word & written
+        display.clut[index] = (display.clut[index] & ~written) | (word & written)
     elif word >> 24 == BACKGROUND_WORD:
         display.background = word & 0xFF_FFFF
     elif word >> 28 == CONTROL_WORD and takes_control:
-        kept = 3 * (word & word >> 1 & _TWO_BIT_SETTINGS)
-        display.control = word & ~kept | display.control & kept
+        kept = 3 * (word & (word >> 1) & _TWO_BIT_SETTINGS)
+        display.control = (word & ~kept) | (display.control & kept)
 
 
 @routine

@@ -72,8 +72,8 @@ def _interpolation_flags(m: Machine, control: int, y: int) -> int:
         return 0
     if display.dma & DOUBLE_HEIGHT:
         # A 24-bit picture has each field show the subpixel midway between a word's two halves.
-        midway = control >> V_SOURCE_SHIFT & 3 == (1 if m.clio.odd_field else 0)
-        is_blend = midway and display.previous == display.current ^ 2
+        midway = (control >> V_SOURCE_SHIFT & 3) == (1 if m.clio.odd_field else 0)
+        is_blend = midway and display.previous == (display.current ^ 2)
         return OWN_PREVIOUS_ROW | BLEND_WITH_PREVIOUS if is_blend else 0
     above = m.scanout.row_above if y else display.current
     return OWN_PREVIOUS_ROW if display.previous != above else 0
@@ -83,12 +83,12 @@ def _interpolation_flags(m: Machine, control: int, y: int) -> int:
 def _hand_over_line(m: Machine, y: int) -> None:
     display, out = m.display, m.scanout
     fetching = FETCH_DISPLAY_LIST | FETCH_PIXELS
-    shown = display.dma & SHOW_PIXELS != 0 and m.madam.control & fetching == fetching
+    shown = (display.dma & SHOW_PIXELS) != 0 and (m.madam.control & fetching) == fetching
     control = display.control
     if control & ONE_LINE_UNINTERPOLATED:
         control &= ~_BOTH_VERTICAL_BITS
     flags = _interpolation_flags(m, control, y) if shown else 0
-    doubled = shown and display.dma & DOUBLE_HEIGHT != 0 and not flags
+    doubled = shown and (display.dma & DOUBLE_HEIGHT) != 0 and not flags
 
     upper_row = display.current & ~2 if doubled else display.current
     _copy_row(m, upper_row, out.pixels, y, 0xFFFF if shown else 0)

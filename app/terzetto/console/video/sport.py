@@ -14,7 +14,7 @@ def _first_word(offset: int) -> int:
 
 @routine
 def read_sport(m: Machine, offset: int) -> None:
-    if offset >> 13 & 7 == COPY:
+    if (offset >> 13 & 7) == COPY:
         for n in range(PAGE_WORDS):
             m.display.serial_page[n] = m.ram.words[_first_word(offset) + n]
 
@@ -28,4 +28,4 @@ def write_sport(m: Machine, offset: int, value: int) -> None:
     elif operation == COPY or operation == FILL:
         for n in range(PAGE_WORDS):
             new = m.display.fill_word if operation == FILL else m.display.serial_page[n]
-            m.ram.words[first + n] = new & value | m.ram.words[first + n] & ~value
+            m.ram.words[first + n] = (new & value) | (m.ram.words[first + n] & ~value)
