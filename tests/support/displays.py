@@ -85,8 +85,12 @@ class X11Display(Display):
         return self.run("xdotool", *words).strip()
 
 
+@dataclass
 class WaylandDisplay(Display):
+    host: X11Display
+
     def screenshot(self):
+        """The whole screen, with the pointer, as height x width x RGB."""
         with tempfile.TemporaryDirectory() as folder:
             self.run("weston-screenshooter", cwd=folder)
             with Image.open(next(Path(folder).iterdir())) as image:
@@ -144,11 +148,15 @@ def weston(host, scale=1):
         command = [
             *("weston", "--backend=x11-backend.so", "--use-pixman", "--debug", "--idle-time=0"),
             *(f"--config={settings}", "--socket=wayland-test", f"--scale={scale}"),
-            *(f"--width={SCREEN_WIDTH // scale}", f"--height={SCREEN_HEIGHT // scale}"),
+            *(
+                "--fullscreen",
+                f"--width={SCREEN_WIDTH // scale}",
+                f"--height={SCREEN_HEIGHT // scale}",
+            ),
         ]
         with _running(command, env={**host.environment, "XDG_RUNTIME_DIR": folder}):
             wait_until(Path(folder, "wayland-test").exists, "weston")
-            yield WaylandDisplay({**variables, "QT_QPA_PLATFORM": "wayland"})
+            yield WaylandDisplay({**variables, "QT_QPA_PLATFORM": "wayland"}, host)
 
 
 @pytest.fixture(scope="session")

@@ -83,7 +83,7 @@ class Presenter:
     def _switch_when_ready(self, picture: Picture, settings: VideoSettings) -> None:
         """The old filter goes on drawing while the new one's shaders compile."""
         plan = plan_frame(size_of(picture), self._window_size, settings)
-        if self._plan is None or self.renderer.prepare(plan):
+        if self._output is None or self.renderer.prepare(plan):
             if settings.present_mode != self._settings.present_mode:
                 self._output = None
             self._settings, self._next_settings, self._plan = settings, None, None

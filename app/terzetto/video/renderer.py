@@ -50,6 +50,12 @@ class DeviceInfo:
             )
 
 
+def outcome_of_present(waited: float, mode: PresentMode | None, device: DeviceInfo) -> Outcome:
+    """A software driver's wait says nothing of the display: it is doing the drawing."""
+    is_in_step = mode == PresentMode.FIFO and waited > REFRESH_WAIT_SECONDS
+    return Outcome.SHOWN_AT_REFRESH if is_in_step and not device.is_software else Outcome.SHOWN
+
+
 class Renderer(Protocol):
     """Carries out plans, in the window that it was opened with or offscreen. One thread uses it."""
 

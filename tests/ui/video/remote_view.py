@@ -7,7 +7,7 @@ import json
 import logging
 import sys
 
-from PySide6.QtCore import QSocketNotifier
+from PySide6.QtCore import QSocketNotifier, Qt
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from terzetto.ui.video import VideoView
@@ -20,6 +20,7 @@ ANSWER = "answer: "
 def main():
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     application = QApplication([])
+    application.setOverrideCursor(Qt.CursorShape.BlankCursor)  # weston photographs the pointer
     window = QMainWindow()
     window.menuBar().addMenu("File")
     view = VideoView(VideoSettings(**json.loads(sys.argv[1])))

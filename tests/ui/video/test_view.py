@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from terzetto.video.reference import palette_pass
-from tests.support.displays import SCREEN_HEIGHT, SCREEN_WIDTH, wait_until, weston, xvfb
+from tests.support.displays import SCREEN_WIDTH, wait_until, weston, xvfb
 from tests.support.pictures import assert_alike, enlarged, every_rule, noise
 
 BACKENDS = ["vulkan", "opengl", "software"]
@@ -36,6 +36,8 @@ def test_the_picture_follows_the_window_through_its_life(open_view, display, bac
     view.wait_to_see(enlarged(colours, SCREEN_WIDTH // 320))
 
     view("window.menuBar().show(), window.showNormal()")
+    wait_until(lambda: view("view.width()") < SCREEN_WIDTH)
+    resize(view, 400, 240)  # weston takes the frame off the size that it gives back
     view.wait_to_see(colours)
 
     view("window.hide()")
@@ -69,15 +71,21 @@ def test_every_pixel_of_a_dense_x11_screen_is_used(open_view, x11, backend):
     view.wait_to_see(enlarged(show(view), 3))
 
 
-def test_every_pixel_of_a_dense_wayland_screen_is_used(open_view):
-    with xvfb() as host, weston(host, scale=2) as dense:
-        view = open_view(dense)
-        view("window.menuBar().hide(), window.showFullScreen()")
-        view(f"view.show_field(field_of(noise({SCREEN_WIDTH}, {SCREEN_HEIGHT})))")
+@pytest.fixture(scope="module")
+def dense_wayland():
+    with xvfb() as host, weston(host, scale=2) as display:
+        yield display
 
-        view.wait_to_see(palette_pass(noise(SCREEN_WIDTH, SCREEN_HEIGHT)))
-        view("window.hide()")
-        view.close()
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_every_pixel_of_a_dense_wayland_screen_is_used(dense_wayland, open_view, backend):
+    view = open_view(dense_wayland, backend=backend)
+    view("view.show_field(field_of(noise(640, 480)))")
+    view.wait_to_see(enlarged(palette_pass(noise(640, 480)), 2)[:100, 100:200])
+
+    resize(view, 320, 240)
+
+    view.wait_to_see(palette_pass(noise(640, 480)))
 
 
 def test_back_ends_and_present_modes_switch_live(open_view, display):
@@ -156,3 +164,24 @@ def test_a_back_end_asked_for_by_name_fails_instead_of_falling_back(open_view, x
 
     view("view.apply(VideoSettings(backend='software'))")
     view.wait_to_see(enlarged(show(view), 2))
+
+
+def test_software_refuses_a_filter_aloud_and_keeps_the_picture(open_view, x11):
+    view = open_view(x11, backend="software", filter="crt")
+
+    view.wait_to_see(enlarged(show(view), 2))
+    (refusal,) = view("failures")
+    assert "software back end has no crt filter" in refusal
+
+
+def test_the_surface_is_destroyed_before_its_window(open_view, display):
+    view = open_view(display)
+    view.wait_to_see(enlarged(show(view), 2))
+    view("globals().update(live=view._thread._presenter.renderer.device.live_objects, seen=[])")
+    view("view.input_window.going_away.connect(lambda: seen.append(live['Swapchain']))")
+    assert view("live['Swapchain']") == 1
+
+    # This slot follows the view's own, and so runs while Qt still holds the native window.
+    assert set(view("view.input_window.destroy() or seen")) == {0}
+
+    assert view("view.shut_down() or live.total()") == 0

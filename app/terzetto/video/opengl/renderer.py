@@ -15,7 +15,7 @@ from terzetto.video.opengl.functions import NO_DRIVER, Functions
 from terzetto.video.opengl.objects import Library, Texture
 from terzetto.video.overlay import PANEL, PANEL_STEP, Overlay, Panel
 from terzetto.video.plan import Plan
-from terzetto.video.renderer import REFRESH_WAIT_SECONDS, DeviceInfo, GlContext, Outcome, VideoError
+from terzetto.video.renderer import DeviceInfo, GlContext, Outcome, VideoError, outcome_of_present
 from terzetto.video.settings import Backend, PresentMode
 
 OLDEST_VERSION = (3, 3)
@@ -54,9 +54,7 @@ class OpenGlRenderer:
         self._draw_overlay(overlay, plan.output)
         started = perf_counter()
         self._context.swap_buffers()
-        waited = perf_counter() - started > REFRESH_WAIT_SECONDS and not self.info.is_software
-        is_in_step = waited and self.present_mode == PresentMode.FIFO
-        return Outcome.SHOWN_AT_REFRESH if is_in_step else Outcome.SHOWN
+        return outcome_of_present(perf_counter() - started, self.present_mode, self.info)
 
     def draw(self, picture: Picture, plan: Plan) -> None:
         self._run(picture, plan, on_window=False)

@@ -8,7 +8,7 @@ from terzetto.video.geometry import Size
 from terzetto.video.overlay import PANEL_STEP, Overlay
 from terzetto.video.passes import Stage
 from terzetto.video.plan import Plan
-from terzetto.video.renderer import REFRESH_WAIT_SECONDS, Outcome
+from terzetto.video.renderer import Outcome, outcome_of_present
 from terzetto.video.settings import PresentMode
 from terzetto.video.vulkan.binding import Handle
 from terzetto.video.vulkan.chain import Chain
@@ -57,6 +57,7 @@ class WindowOutput:
     def prepare(self, plan: Plan) -> bool:
         format = self._surface.format
         is_ready = self._chain.prepare(plan, format)
+        # Not needed yet, but a message should not hold up a frame.
         self._pipelines.compiling(pipeline_key(PANEL_STEP, Stage.FRAGMENT, format, blends=True))
         return is_ready
 
@@ -64,6 +65,7 @@ class WindowOutput:
         swapchain = self._swapchain
         self._timeline.wait()
         if plan is not self._chain.plan:
+            self.prepare(plan)
             self._forget_batches()
             self._chain.use(plan)
         started = perf_counter()
@@ -80,14 +82,8 @@ class WindowOutput:
         swapchain.present(index)
         if swapchain.is_misfit:
             return Outcome.MISFIT
-        # Drivers differ in which call waits. A software one also draws inside its present.
-        waited = (
-            acquired
-            - started
-            + (0 if self._device.info.is_software else perf_counter() - submitted)
-        )
-        is_in_step = self.mode == PresentMode.FIFO and waited > REFRESH_WAIT_SECONDS
-        return Outcome.SHOWN_AT_REFRESH if is_in_step else Outcome.SHOWN
+        waited = acquired - started + perf_counter() - submitted  # drivers differ in where
+        return outcome_of_present(waited, self.mode, self._device.info)
 
     def finish(self) -> float | None:
         self._timeline.wait()

@@ -1,0 +1,150 @@
+"""The render thread and the presenter, with a renderer that can be held up and made to fail."""
+
+import threading
+from queue import SimpleQueue
+
+import pytest
+
+from terzetto.errors import TerzettoError
+from terzetto.video.geometry import Size
+from terzetto.video.reference import palette_pass
+from terzetto.video.renderer import Outcome, RendererLostError
+from terzetto.video.settings import VideoSettings
+from terzetto.video.software.renderer import SoftwareRenderer
+from terzetto.video.thread import RenderThread
+from tests.support.displays import PATIENCE_SECONDS, wait_until
+from tests.support.pictures import assert_alike, field_of, flat, noise
+
+WINDOW = Size(640, 480)
+
+
+class ScriptedRenderer(SoftwareRenderer):
+    def __init__(self):
+        super().__init__()
+        self.drawn = []  # (first pixel, last shader, output size)
+        self.script = []  # outcomes and errors for the next presents
+        self.is_prepared = True
+        self.openings = 0
+        self.may_present, self.is_presenting = threading.Event(), threading.Event()
+        self.may_present.set()
+
+    def open(self):
+        self.openings += 1
+        return self
+
+    def prepare(self, plan):
+        return self.is_prepared
+
+    def present(self, picture, plan, overlay):
+        self.is_presenting.set()
+        self.may_present.wait()
+        outcome = self.script.pop(0) if self.script else Outcome.SHOWN
+        if isinstance(outcome, Exception):
+            raise outcome
+        if outcome in (Outcome.SHOWN, Outcome.SHOWN_AT_REFRESH):
+            self.drawn.append((picture.pixels[0, 0], plan.steps[-1].shader, plan.output))
+        return outcome
+
+    def wait_for(self, pixel, shader="sharp_bilinear", size=WINDOW):
+        wait_until(lambda: self.drawn[-1:] == [(pixel, shader, size)])
+
+
+@pytest.fixture
+def scripted():
+    return ScriptedRenderer()
+
+
+@pytest.fixture
+def failures():
+    return SimpleQueue()
+
+
+@pytest.fixture
+def thread(scripted, failures):
+    thread = RenderThread(VideoSettings())
+    thread.open(scripted.open, WINDOW, failures.put)
+    scripted.wait_for(0)  # black, before the first field
+    yield thread
+    scripted.may_present.set()
+    thread.stop()
+
+
+def test_the_newest_field_wins_while_a_present_is_stuck(thread, scripted):
+    scripted.may_present.clear()
+    scripted.is_presenting.clear()
+    thread.show_field(field_of(flat(1)))
+    assert scripted.is_presenting.wait(PATIENCE_SECONDS)
+
+    for pixel in range(2, 100):
+        thread.show_field(field_of(flat(pixel)))
+    scripted.may_present.set()
+
+    scripted.wait_for(99)
+    assert {pixel for pixel, *_ in scripted.drawn} == {0, 1, 99}
+
+
+@pytest.mark.parametrize("setback", [Outcome.BUSY, Outcome.MISFIT])
+def test_a_frame_that_was_not_shown_is_tried_again(thread, scripted, setback):
+    scripted.script = [setback] * 3
+
+    thread.show_field(field_of(flat(1)))
+
+    scripted.wait_for(1)
+
+
+def test_the_old_filter_draws_until_the_new_one_is_ready(thread, scripted):
+    scripted.is_prepared = False
+    thread.apply(VideoSettings(filter="nearest"))
+    thread.show_field(field_of(flat(1)))
+    scripted.wait_for(1, "sharp_bilinear")
+
+    scripted.is_prepared = True
+
+    scripted.wait_for(1, "nearest")
+
+
+def test_only_a_present_that_waited_marks_a_refresh(thread, scripted):
+    assert thread.last_refresh is None
+
+    scripted.script = [Outcome.SHOWN_AT_REFRESH]
+    thread.show_field(field_of(flat(1)))
+    wait_until(lambda: thread.last_refresh)
+
+    thread.hide_window()
+    assert thread.last_refresh is None
+
+
+def test_a_renderer_that_is_lost_again_and_again_is_given_up(thread, scripted, failures):
+    scripted.script = [RendererLostError("It is gone.")] * 10
+
+    thread.show_field(field_of(flat(1)))
+
+    assert failures.get(timeout=PATIENCE_SECONDS) == "It is gone."
+    assert scripted.openings == 4
+
+
+def test_the_thread_outlives_a_fault_of_ours(thread, scripted, failures):
+    scripted.script = [KeyError("oops")]
+    thread.show_field(field_of(flat(1)))
+    assert "oops" in failures.get(timeout=PATIENCE_SECONDS)
+    assert isinstance(thread.screenshot(as_shown=False).exception(PATIENCE_SECONDS), TerzettoError)
+
+    thread.open(scripted.open, WINDOW, failures.put)
+
+    scripted.wait_for(1)
+
+
+def test_a_screenshot_is_of_the_field_at_the_time_and_has_no_bars(thread):
+    thread.show_window(Size(500, 240))
+    thread.show_field(field_of(noise()))
+    screenshot = thread.screenshot(as_shown=True)
+    thread.show_field(field_of(flat(1)))
+
+    assert_alike(screenshot.result(PATIENCE_SECONDS), palette_pass(noise()))
+
+
+def test_a_stopped_thread_keeps_nobody_waiting(thread):
+    thread.stop()
+
+    thread.hide_window()
+    assert isinstance(thread.screenshot(as_shown=True).exception(0), TerzettoError)

@@ -1,0 +1,182 @@
+"""The swapchain path, in a glfw window, with the driver's calls watched."""
+
+import ctypes
+import gc
+import sys
+from collections import Counter
+from contextlib import closing
+
+import numpy as np
+import pytest
+from vulkan import _vulkan
+
+from terzetto.video.geometry import Size
+from terzetto.video.glfw_window import GlfwWindow
+from terzetto.video.overlay import Panel
+from terzetto.video.presenter import Presenter
+from terzetto.video.renderer import Outcome
+from terzetto.video.settings import Aspect, Backend, VideoSettings
+from terzetto.video.vulkan.binding import raw, vk
+from terzetto.video.vulkan.device import Device
+from terzetto.video.vulkan.renderer import VulkanRenderer
+from tests.support.displays import wait_until
+from tests.support.pictures import BLUE, RED, flat
+
+SIZE = Size(64, 48)
+FRAME_CALLS = [
+    "vkWaitForFences",
+    "vkResetFences",
+    "vkAcquireNextImageKHR",
+    "vkQueueSubmit",
+    "vkQueuePresentKHR",
+]
+MAPPED_BYTES, ALLOCATED_BYTES = 4, 7  # in struct mallinfo2
+PICTURE = flat(RED, 32, 24)
+
+
+class Spy:
+    """Counts raw and wrapped calls, and makes a raw one return an error once."""
+
+    def __init__(self, monkeypatch):
+        self.calls, self.faults = Counter(), {}
+        self._call_api = _vulkan._callApi
+        monkeypatch.setattr(Device, "raw", lambda device, name: self._watched(device, name))
+        monkeypatch.setattr(_vulkan, "_callApi", self._wrapped)
+
+    def _watched(self, device, name):
+        function = raw(device.handle, name)
+
+        def call(*arguments):
+            self.calls[name] += 1
+            return self.faults.pop(name) if name in self.faults else function(*arguments)
+
+        return call
+
+    def _wrapped(self, *arguments):
+        self.calls["wrapped"] += 1
+        return self._call_api(*arguments)
+
+
+@pytest.fixture
+def spy(monkeypatch):
+    return Spy(monkeypatch)
+
+
+@pytest.fixture
+def presenter(x11, spy, validated, monkeypatch):
+    monkeypatch.setenv("DISPLAY", x11.variables["DISPLAY"])
+    with closing(GlfwWindow("test", SIZE, Backend.VULKAN)) as window:
+        presenter = Presenter(
+            lambda: VulkanRenderer(window.for_vulkan()), VideoSettings(aspect=Aspect.STRETCH)
+        )
+        presenter.resize(SIZE)
+        yield presenter
+        presenter.renderer.close()
+
+
+def show(presenter, picture=PICTURE, overlay=(), frames=1):
+    for _ in range(frames):
+        wait_until(
+            lambda: presenter.present(picture, overlay) in (Outcome.SHOWN, Outcome.SHOWN_AT_REFRESH)
+        )
+
+
+def warm_up(presenter, overlay=()):
+    """Until every swapchain image has its commands."""
+    show(presenter, overlay=overlay, frames=20)
+
+
+def count_on_screen(x11, colour):
+    return (x11.screenshot() == colour).all(axis=2).sum()
+
+
+def half_white_panel():
+    return Panel(np.full((10, 20, 4), 128, np.uint8), at_bottom=True)
+
+
+class MallocInfo(ctypes.Structure):
+    _fields_ = [("fields", ctypes.c_size_t * 10)]
+
+
+def heap_bytes():
+    """In use by everyone, the driver included. The resident size also counts freed memory."""
+    ask = ctypes.CDLL(None).mallinfo2
+    ask.restype = MallocInfo
+    fields = ask().fields
+    return fields[MAPPED_BYTES] + fields[ALLOCATED_BYTES]
+
+
+def test_a_steady_frame_is_five_raw_calls(presenter, spy):
+    overlay = (half_white_panel(),)
+    warm_up(presenter, overlay)
+    spy.calls.clear()
+
+    show(presenter, overlay=overlay, frames=50)
+
+    assert spy.calls == dict.fromkeys(FRAME_CALLS, 50)
+
+
+def test_a_new_panel_costs_one_upload_and_is_blended(presenter, spy, x11):
+    warm_up(presenter, (Panel(np.zeros((10, 20, 4), np.uint8), at_bottom=True),))
+    spy.calls.clear()
+
+    show(presenter, overlay=(half_white_panel(),), frames=10)
+
+    assert spy.calls == {**dict.fromkeys(FRAME_CALLS, 10), "vkQueueSubmit": 11}
+    wait_until(lambda: count_on_screen(x11, (255, 128, 128)) == 200)
+
+
+def test_a_panel_larger_than_the_window_is_cut_off(presenter, x11):
+    show(presenter, overlay=(Panel(np.full((100, 100, 4), 128, np.uint8), at_bottom=True),))
+
+    wait_until(lambda: count_on_screen(x11, (255, 128, 128)) == SIZE.width * SIZE.height)
+
+
+def test_memory_and_objects_are_flat_over_ten_thousand_frames(presenter):
+    show(presenter, frames=500)
+    live = presenter.renderer.device.live_objects
+    gc.collect()
+    objects, blocks, heap = +live, sys.getallocatedblocks(), heap_bytes()
+
+    show(presenter, frames=10_000)
+
+    gc.collect()
+    assert +live == objects
+    assert sys.getallocatedblocks() - blocks < 200
+    assert heap_bytes() - heap < 100_000
+
+
+def test_changes_of_size_filter_and_source_leave_nothing_behind(presenter):
+    def go_round():
+        for name, source in [("nearest", (384, 288)), ("sharp-bilinear", (32, 24))]:
+            presenter.apply(VideoSettings(filter=name))
+            presenter.release_window()
+            show(presenter, flat(RED, *source), (half_white_panel(),))
+        return +presenter.renderer.device.live_objects
+
+    assert go_round() == go_round()
+
+
+@pytest.mark.parametrize(
+    ("call", "result", "is_replaced"),
+    [
+        ("vkQueueSubmit", vk.VK_ERROR_DEVICE_LOST, True),
+        ("vkWaitForFences", vk.VK_ERROR_DEVICE_LOST, True),
+        ("vkAcquireNextImageKHR", vk.VK_ERROR_SURFACE_LOST_KHR, True),
+        ("vkQueuePresentKHR", vk.VK_ERROR_SURFACE_LOST_KHR, True),
+        ("vkAcquireNextImageKHR", vk.VK_ERROR_OUT_OF_DATE_KHR, False),
+        ("vkQueuePresentKHR", vk.VK_ERROR_OUT_OF_DATE_KHR, False),
+        ("vkAcquireNextImageKHR", vk.VK_TIMEOUT, False),
+    ],
+)
+def test_the_picture_goes_on_after_the_driver_fails(presenter, spy, x11, call, result, is_replaced):
+    show(presenter)
+    first = presenter.renderer
+    spy.faults[call] = result
+
+    show(presenter, flat(BLUE, 32, 24))
+
+    wait_until(lambda: count_on_screen(x11, (0, 0, 255)) == SIZE.width * SIZE.height)
+    assert not spy.faults
+    assert (presenter.renderer is not first) == is_replaced
+    assert (first.device.live_objects.total() == 0) == is_replaced
