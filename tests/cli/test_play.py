@@ -120,8 +120,10 @@ def take_screenshot(app, keyboard, *keys):
 
 
 def test_the_demo_is_played_from_a_chd_and_photographed_through_the_menu(screen, tmp_path):
-    chd = tmp_path / "demo.chd"
-    screen.run("chdman", "createcd", "-i", DEMO_DISC, "-o", chd, stderr=subprocess.DEVNULL)
+    iso, chd = tmp_path / "demo.iso", tmp_path / "demo.chd"
+    # Given only a few hunks, chdman 0.251 writes a file that even it cannot read.
+    iso.write_bytes(DEMO_DISC.read_bytes().ljust(300 * 2048, b"\0"))
+    screen.run("chdman", "createcd", "-i", iso, "-o", chd, stderr=subprocess.DEVNULL)
     with running_app(tmp_path, screen.environment, "--gl-backend", "vulkan", "--disc", chd) as app:
         wait_for_ship(app, screen)
         before = take_screenshot(app, screen, "F12")
@@ -165,9 +167,11 @@ def test_the_demo_is_played_on_wayland(compiled, tmp_path):
     assert "video: vulkan (" in app.log
 
 
-def test_an_idle_window_closes_cleanly_on_an_interrupt(x11, tmp_path):  # noqa: F811
+def test_an_interrupt_closes_the_window_cleanly_even_under_a_dialog(x11, tmp_path):  # noqa: F811
     with running_app(tmp_path, x11.environment) as app:
-        x11.xdotool("search", "--sync", "--onlyvisible", "--pid", app.process.pid)
+        window = x11.xdotool("search", "--sync", "--onlyvisible", "--name", "^Terzetto$")
+        x11.xdotool("windowactivate", "--sync", window, "key", "ctrl+o")
+        x11.xdotool("search", "--sync", "--onlyvisible", "--name", "Open a 3DO disc")
         app.process.send_signal(signal.SIGINT)
         assert app.finish() == 0
     assert (app.data / "window.geometry").exists()
