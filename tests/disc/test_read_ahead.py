@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from terzetto.disc import DiscError
-from terzetto.disc.read_ahead import BLOCK_SECTORS, BLOCKS_AHEAD, ReadAhead
+from terzetto.disc.read_ahead import BLOCK_SECTORS, BLOCKS_AHEAD, STREAK, ReadAhead
 
 PATIENCE = 60
 
@@ -42,13 +42,18 @@ def reader(drive):
     reader.close()
 
 
-def start_stream(reader, drive, first):
-    reader.read(first), reader.read(first + 1)
+def start_stream(reader):
+    for sector in range(STREAK):
+        reader.read(sector)
+
+
+def wait_until_ahead(drive):
     assert all(drive.blocks_loaded.acquire(timeout=PATIENCE) for _ in range(BLOCKS_AHEAD))
 
 
 def test_a_sequential_reader_finds_its_sectors_ready(reader, drive):
-    start_stream(reader, drive, BLOCK_SECTORS - 2)
+    start_stream(reader)
+    wait_until_ahead(drive)
     drive.waited_for.clear()
     ahead = range(BLOCK_SECTORS, (1 + BLOCKS_AHEAD) * BLOCK_SECTORS)
 
@@ -56,9 +61,16 @@ def test_a_sequential_reader_finds_its_sectors_ready(reader, drive):
     assert drive.waited_for == []
 
 
+def test_an_announced_seek_finds_its_first_sector_ready(reader, drive):
+    reader.prefetch(5000)
+    wait_until_ahead(drive)
+
+    assert (reader.read(5000), drive.waited_for) == (b"5000", [])
+
+
 def test_a_seek_does_not_wait_behind_what_is_being_read_ahead(reader, drive):
     drive.may_load_ahead.clear()
-    reader.read(0), reader.read(1)
+    start_stream(reader)
 
     assert reader.read(5 * BLOCK_SECTORS) == b"%d" % (5 * BLOCK_SECTORS)
     assert not drive.blocks_loaded.acquire(blocking=False)
@@ -66,7 +78,8 @@ def test_a_seek_does_not_wait_behind_what_is_being_read_ahead(reader, drive):
 
 def test_damage_ahead_is_raised_only_for_the_damaged_sector(reader, drive):
     drive.damaged = 40
-    start_stream(reader, drive, 0)
+    start_stream(reader)
+    wait_until_ahead(drive)
 
     assert (reader.read(39), reader.read(41)) == (b"39", b"41")
     with pytest.raises(DiscError):

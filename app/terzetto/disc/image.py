@@ -1,6 +1,7 @@
 """The one Disc that all formats end in: their stored tracks laid end to end."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -37,6 +38,7 @@ class Contents:
     format: str
     tracks: list[StoredTrack]
     files: list[Source]  # the first holds track 1
+    load_codecs: Callable[[], object] | None = None  # so that none is loaded in mid-game
 
 
 def stored_range(file: File, start: int, end: int) -> Source:
@@ -59,7 +61,7 @@ class Image:
         self.sector_count = self._ends[-1]
         if self.sector_count > MAX_SECTORS:
             raise past_limit(path, f"more than {MAX_SECTORS} sectors")
-        self._read_ahead = ReadAhead(self._load, self.sector_count)
+        self._read_ahead = ReadAhead(self._load, self.sector_count, contents.load_codecs)
         self._open_files = open_files.pop_all()
 
     def read_data(self, sector: int) -> bytes:
@@ -75,6 +77,10 @@ class Image:
         from terzetto.disc.raw_sector import rebuild_raw_sector  # numpy is slow to import
 
         return rebuild_raw_sector(sector, stored)
+
+    def prefetch(self, sector: int) -> None:
+        """Start loading from here on, while the emulated drive is still seeking."""
+        self._read_ahead.prefetch(max(0, sector))
 
     def close(self) -> None:
         self._read_ahead.close()

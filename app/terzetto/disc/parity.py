@@ -1,8 +1,8 @@
 """The P and Q parity of a raw data sector: two Reed-Solomon codes over GF(256) (ECMA-130).
 
-A code word's two check bytes follow from its plain sum and its sum weighted by powers of x.
-Weighting is a shift if reduction by the field's polynomial is put off, so the sums of many
-sectors are taken in wide integers at once and only the few results are reduced, by table.
+A code word's two check bytes follow from its plain sum and its sum weighted by falling powers
+of x. Weighting is a shift if reduction by the field's polynomial is put off, so each eight bytes
+are summed in 16 bits, for many sectors at once, and only those sums are reduced, by table.
 """
 
 import numpy as np
@@ -10,51 +10,58 @@ from numpy.typing import NDArray
 
 from terzetto.disc.layout import SYNC
 
+Bytes = NDArray[np.uint8]
+
 _FIELD_POLYNOMIAL = 0x11D
 _START = len(SYNC)
 _P_START, _Q_START, _END = 2076, 2248, 2352
-_P_WORDS, _P_LENGTH = 86, 24  # columns
+_P_WORDS = 86  # columns of 24 bytes
 _Q_WORDS, _Q_LENGTH = 52, 43  # diagonals
+_GROUP, _MOST_GROUPS = 8, 6
 
 
-def _reduction_tables() -> NDArray[np.uint8]:
-    """For each byte of a wide weighted sum, what it adds to the first check byte."""
+def _products() -> list[Bytes]:
+    """Item n multiplies a byte by x to the n and divides it by x + 1."""
     values = np.arange(256)
     times_x = (values << 1) ^ (values >> 7) * _FIELD_POLYNOMIAL
-    product = np.argsort(values ^ times_x)  # division by x + 1
-    tables = []
-    for bit in range(64):
-        if bit % 8 == 0:
-            tables.append(product)
-        product = times_x[product]
-    return np.concatenate(tables).astype(np.uint8)
+    products = [np.argsort(values ^ times_x)]
+    for _ in range(2 + _GROUP * _MOST_GROUPS):
+        products.append(times_x[products[-1]])
+    return [product.astype(np.uint8) for product in products]
 
 
 def _diagonals() -> NDArray[np.intp]:
+    """Filled up to whole groups, in front, with the sync's first byte, which is zero."""
     word, step = np.arange(_Q_WORDS), np.arange(_Q_LENGTH)[:, None]
     places = word // 2 * _P_WORDS + word % 2 + step * (_P_WORDS + 2)
-    return np.asarray(_START + places % (_Q_START - _START))
+    return np.pad(_START + places % (_Q_START - _START), ((-_Q_LENGTH % _GROUP, 0), (0, 0)))
 
 
-_REDUCTION = _reduction_tables()
-_TABLE_STARTS = np.arange(0, 8 * 256, 256)[:, None, None]
+_PRODUCTS = _products()
 _DIAGONALS = _diagonals()
+_WEIGHTS = np.array([[1 << power] for power in reversed(range(_GROUP))], np.uint16)
+# What a group's sum adds to the first check byte, from a word's last group backwards.
+_GROUP_TABLES = [
+    (_PRODUCTS[power + _GROUP][:, None] ^ _PRODUCTS[power]).ravel()
+    for power in range(2, _GROUP * _MOST_GROUPS, _GROUP)
+]
 
 
-def fill_parity(sectors: NDArray[np.uint8]) -> None:
+def fill_parity(sectors: Bytes) -> None:
     """Write both parities into rows of 2352 bytes whose other bytes are in place."""
     by_position = np.ascontiguousarray(sectors.T)
-    columns = by_position[_START:_P_START].reshape(_P_LENGTH, _P_WORDS, -1)
-    by_position[_P_START:_Q_START] = _check_bytes(columns)
-    by_position[_Q_START:_END] = _check_bytes(by_position[_DIAGONALS])
+    _fill(by_position[_P_START:_Q_START], by_position[_START:_P_START])
+    _fill(by_position[_Q_START:_END], by_position.take(_DIAGONALS, axis=0))
     sectors[:, _P_START:_END] = by_position[_P_START:_END].T
 
 
-def _check_bytes(words: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """`words` is indexed by place in the word, word and sector."""
-    weights = np.arange(len(words) + 1, 1, -1, dtype=np.uint64)[:, None, None]
+def _fill(check_bytes: Bytes, words: Bytes) -> None:
+    """Both arrays run through every word of every sector before they move on within a word."""
+    first, second = check_bytes.reshape(2, -1)
+    words = words.reshape(-1, len(first))
     plain = np.bitwise_xor.reduce(words)
-    wide = np.bitwise_xor.reduce(words << weights) ^ plain
-    wide_bytes = np.moveaxis(wide.astype("<u8")[..., None].view(np.uint8), -1, 0)
-    first = np.bitwise_xor.reduce(_REDUCTION[wide_bytes + _TABLE_STARTS])
-    return np.concatenate((first, first ^ plain))
+    sums = np.bitwise_xor.reduce(words.reshape(-1, _GROUP, len(first)) * _WEIGHTS, axis=1)
+    first[:] = _PRODUCTS[0].take(plain)
+    for table, group_sum in zip(_GROUP_TABLES, sums[::-1], strict=False):
+        first ^= table.take(group_sum)
+    second[:] = first ^ plain

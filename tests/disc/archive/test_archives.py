@@ -144,6 +144,13 @@ def test_a_sheet_cannot_reach_out_of_its_archive(pack, iso):
         open_disc(pack({"a.cue": PLAIN_CUE.replace("game.bin", str(iso)).encode()}))
 
 
+def test_a_huge_list_of_files_is_refused_unread(tmp_path):
+    long_names = {f"{n}".ljust(60_000, "x"): b"" for n in range(40)}
+
+    with pytest.raises(DiscError, match="more than 1000 files"):
+        open_disc(write_archive(tmp_path / "game.zip", long_names))
+
+
 def test_a_link_is_not_unpacked(tmp_path, iso):
     link = zipfile.ZipInfo("link.iso")
     link.external_attr = 0o120777 << 16

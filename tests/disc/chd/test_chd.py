@@ -211,6 +211,7 @@ def test_verify_checks_the_digests_in_the_header(chd, offset, part):
         (12, (4).to_bytes(4), "version 4 CHD.*chdman copy"),
         (16, b"avhu", "unknown codec 'avhu'"),
         (32, (1 << 60).to_bytes(8), "more than .* hunks"),
+        (32, (1 << 33).to_bytes(8), "more than .* sectors"),
         (56, bytes(4), "hunks outside"),
         (56, b"\xff" * 4, "hunks outside"),
         (60, bytes(4), "impossible sizes"),

@@ -1,5 +1,6 @@
 """Reads ZIP archives."""
 
+import io
 import lzma
 import stat
 import struct
@@ -10,8 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from terzetto.disc.archive.members import PASSWORD, UNKNOWN_METHOD, Member, Write
-from terzetto.disc.faults import damaged, fault
-from terzetto.disc.limits import KIB, MIB
+from terzetto.disc.faults import damaged, fault, past_limit
+from terzetto.disc.limits import KIB, MAX_ARCHIVE_MEMBERS, MIB
 
 if sys.version_info >= (3, 14):
     import zipfile
@@ -57,10 +58,19 @@ def _is_plain_file(info: zipfile.ZipInfo) -> bool:
     return not info.filename.endswith(("/", "\\")) and not stat.S_ISLNK(info.external_attr >> 16)
 
 
+class _BoundedFile(io.FileIO):
+    """zipfile takes in its whole list of files with one read, however long that list is."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size is not None and size > 2 * MIB:
+            raise past_limit(Path(str(self.name)), f"more than {MAX_ARCHIVE_MEMBERS} files")
+        return super().read(size)
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
-        with zipfile.ZipFile(path) as archive:
+        with _BoundedFile(path) as file, zipfile.ZipFile(file) as archive:
             yield archive
     except NotImplementedError as error:
         raise fault(path, UNKNOWN_METHOD) from error

@@ -11,7 +11,7 @@ import numpy as np
 from terzetto.disc.chd.huffman import decode_huff
 from terzetto.disc.layout import FRAME_SIZE, SUBCODE_SIZE, SYNC
 from terzetto.disc.model import RAW_SECTOR_SIZE
-from terzetto.disc.parity import fill_parity
+from terzetto.disc.parity import Bytes, fill_parity
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -38,10 +38,14 @@ def _unzstd(packed: bytes, size: int) -> bytes:
     return zstd.ZstdDecompressor().decompress(packed, size)
 
 
-def _unflac(packed: bytes, size: int) -> bytes:
-    from terzetto.disc.chd.flac import decode_flac  # FFmpeg is slow to import
+def flac_decoder() -> Callable[[bytes, int, int, str], bytes]:
+    from terzetto.disc.chd.flac import decode_flac  # FFmpeg takes longer to load than a disc
 
-    return decode_flac(packed[1:], size, 2048, "<" if packed.startswith(b"L") else ">")
+    return decode_flac
+
+
+def _unflac(packed: bytes, size: int) -> bytes:
+    return flac_decoder()(packed[1:], size, 2048, "<" if packed.startswith(b"L") else ">")
 
 
 def _unpack_cd(unpack_sectors: Codec, unpack_subcode: Codec, packed: bytes, size: int) -> bytes:
@@ -66,11 +70,9 @@ def _unpack_cd(unpack_sectors: Codec, unpack_subcode: Codec, packed: bytes, size
 
 
 def _unpack_cd_flac(packed: bytes, size: int) -> bytes:
-    from terzetto.disc.chd.flac import decode_flac
-
     count = size // FRAME_SIZE
     flac, subcode = _split_off_subcode(packed, count * SUBCODE_SIZE)
-    sectors = decode_flac(flac, count * RAW_SECTOR_SIZE, RAW_SECTOR_SIZE, ">")
+    sectors = flac_decoder()(flac, count * RAW_SECTOR_SIZE, RAW_SECTOR_SIZE, ">")
     return _interleave(count, sectors, subcode).tobytes()
 
 
@@ -87,7 +89,7 @@ def _split_off_subcode(packed: bytes, size: int) -> tuple[bytes, bytes]:
     raise ValueError("no subcode after the FLAC frames")
 
 
-def _interleave(count: int, sectors: bytes, subcode: bytes) -> np.typing.NDArray[np.uint8]:
+def _interleave(count: int, sectors: bytes, subcode: bytes) -> Bytes:
     parts = (
         np.frombuffer(sectors, np.uint8).reshape(count, RAW_SECTOR_SIZE),
         np.frombuffer(subcode, np.uint8).reshape(count, SUBCODE_SIZE),

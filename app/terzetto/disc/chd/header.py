@@ -4,7 +4,14 @@ import struct
 from dataclasses import dataclass
 
 from terzetto.disc.faults import damaged, fault, past_limit
-from terzetto.disc.limits import MAX_HUNK_BYTES, MAX_HUNKS, MAX_METADATA_ENTRIES, MIN_HUNK_BYTES
+from terzetto.disc.layout import FRAME_SIZE
+from terzetto.disc.limits import (
+    MAX_HUNK_BYTES,
+    MAX_HUNKS,
+    MAX_METADATA_ENTRIES,
+    MAX_SECTORS,
+    MIN_HUNK_BYTES,
+)
 from terzetto.disc.source import File
 
 NO_CODEC = bytes(4)
@@ -55,6 +62,8 @@ def read_header(file: File) -> Header:
         raise past_limit(file.path, f"hunks outside {MIN_HUNK_BYTES} to {MAX_HUNK_BYTES} bytes")
     if header.hunk_count > MAX_HUNKS:
         raise past_limit(file.path, f"more than {MAX_HUNKS} hunks")
+    if header.size > MAX_SECTORS * FRAME_SIZE:
+        raise past_limit(file.path, f"more than {MAX_SECTORS} sectors")
     if header.size == 0 or not 0 < header.unit_size <= header.hunk_size:
         raise damaged(file.path, "its header gives impossible sizes")
     return header

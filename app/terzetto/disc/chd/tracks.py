@@ -3,6 +3,7 @@
 import re
 from contextlib import ExitStack
 
+from terzetto.disc.chd.codecs import flac_decoder
 from terzetto.disc.chd.header import Metadata
 from terzetto.disc.chd.parents import open_with_parents
 from terzetto.disc.faults import damaged
@@ -35,7 +36,7 @@ def read_chd(file: File, open_files: ExitStack) -> Contents:
     entries = [_parse(file, entry) for entry in hunks.metadata if entry.tag in _TRACK_TAGS]
     entries.sort(key=lambda entry: int(entry["number"]))
     tracks = _cut_tracks(file, hunks, entries) or [StoredTrack(hunks, DATA_SECTOR_SIZE, False)]
-    return Contents("CHD", tracks, [hunks])
+    return Contents("CHD", tracks, [hunks], flac_decoder)
 
 
 def _parse(file: File, entry: Metadata) -> re.Match[str]:
