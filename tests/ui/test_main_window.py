@@ -52,7 +52,7 @@ def test_the_empty_window_leads_to_the_demo_and_back(start_window, wait):
     assert window.view.size() == QSize(960, 720)
 
     choose(window, "File", "Close")
-    assert window.welcome.isVisible()
+    wait(window.welcome.isVisible)
 
 
 def test_a_disc_is_opened_through_the_file_dialog(start_window, wait, tmp_path):
@@ -164,6 +164,22 @@ def test_a_save_that_cannot_be_written_is_shown_and_guards_the_window(
     wait(lambda: not window.notice_bar.isVisible())
     assert window.close()
     assert next(folders.saves.glob("*/current.nvram")).read_bytes() == nvram_image(1)
+
+
+def test_a_save_that_was_given_up_is_not_asked_about_again(
+    playing, cores, wait, folders, tmp_path, monkeypatch
+):
+    (next(folders.saves.iterdir()) / "current.nvram").mkdir()
+    (tmp_path / "state").touch()
+    do_in_next_field(cores[0], lambda: cores[0].save(nvram_image(1)))
+    wait(playing.notice_bar.isVisible)
+    questions = []
+    monkeypatch.setattr(LostSaveQuestion, "ask", lambda box: questions.append(box) or True)
+
+    drop(playing, write_disc(tmp_path / "other.iso", 1))
+    wait(lambda: playing.windowTitle() == "other - Terzetto")
+    assert playing.close()
+    assert len(questions) == 1
 
 
 def test_the_size_is_remembered_but_full_screen_is_not(start_window, wait):

@@ -18,7 +18,7 @@ class SaveKeeper:
     def __init__(self, folder: SaveFolder, report: Callable[[SaveError | None], None]) -> None:
         self.folder = folder
         self._report = report
-        self._failure: SaveError | None = None
+        self.failure: SaveError | None = None  # of the latest write
         self._changed = threading.Condition()  # guards the rest
         self._unwritten: bytes | None = None
         self._write_at = self._write_by = 0.0
@@ -80,7 +80,7 @@ class SaveKeeper:
             self.folder.store(image)
         except SaveError as error:
             failure = error
-        if str(failure) != str(self._failure):
+        earlier, self.failure = self.failure, failure
+        if str(failure) != str(earlier):
             self._report(failure)
-        self._failure = failure
         return failure is None

@@ -1,5 +1,6 @@
 """Screenshots as PNG files."""
 
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +16,12 @@ def save_screenshot(picture: NDArray[np.uint8], folder: Path, title: str) -> Pat
     """Write an RGB picture under a new name, and return that."""
     from PIL import Image  # not needed to start playing
 
+    encoded = BytesIO()  # first, so that a watcher of the folder does not meet a growing file
+    Image.fromarray(picture).save(encoded, "PNG")
     path = None
     try:
         path = claim_dated_name(folder, title[:LONGEST_TITLE], ".png")
-        Image.fromarray(picture).save(path)
+        path.write_bytes(encoded.getvalue())
     except OSError as error:
         if path:
             path.unlink(missing_ok=True)

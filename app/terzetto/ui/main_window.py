@@ -162,6 +162,7 @@ class MainWindow(QMainWindow):
         self.playback.waiting.connect(self.progress.report)
         self.playback.opened.connect(self._on_opened)
         self.playback.not_opened.connect(self._on_not_opened)
+        self.playback.ejected.connect(self._on_ejected)
         self.playback.stopped.connect(self._on_stopped)
         self.playback.save_status_changed.connect(self._on_save_status)
         self.progress.rejected.connect(self.playback.cancel_opening)
@@ -206,6 +207,9 @@ class MainWindow(QMainWindow):
         elif error:
             self._warn(str(error))
 
+    def _on_ejected(self) -> None:
+        self._show_game(None)
+
     def _on_stopped(self, error: TerzettoError | None) -> None:
         if self._launch.field_limit:
             self.quit_unasked(error)
@@ -214,16 +218,16 @@ class MainWindow(QMainWindow):
             self._warn(str(error))
 
     def _on_video_failure(self, sentence: str) -> None:
-        if self._launch.field_limit:
+        if self._launch.field_limit and self.view.backend is None:
             self.quit_unasked(TerzettoError(sentence))
         else:
             self._warn(sentence)
 
-    def _on_save_status(self) -> None:
+    def _on_save_status(self, failure: str) -> None:
         self.notice_bar.withdraw(self._save_notice)
-        if failure := self.playback.save_failure:
-            self._save_notice = str(failure)
-            self.notice_bar.add(self._save_notice)
+        self._save_notice = failure
+        if failure:
+            self.notice_bar.add(failure)
 
     def _warn(self, sentence: str) -> None:
         log.warning("%s", sentence)
@@ -231,14 +235,13 @@ class MainWindow(QMainWindow):
 
     def _may_leave_game(self) -> bool:
         failure = self.playback.save_failure
-        if self._game and isinstance(failure, SaveAtRiskError):
+        if isinstance(failure, SaveAtRiskError):
             return LostSaveQuestion(str(failure), self).ask()
         return True
 
     def _eject(self) -> None:
         if self._may_leave_game():
             self.playback.eject()
-            self._show_game(None)
 
     def _set_paused(self, paused: bool) -> None:
         self.playback.set_playing(not paused)

@@ -25,20 +25,26 @@ class Playback(QObject):
     waiting = Signal(Wait, float)  # and the fraction done
     opened = Signal(Path)
     not_opened = Signal(object)  # a TerzettoError, or None if cancelled
+    ejected = Signal()
     stopped = Signal(object)  # a TerzettoError, or None at the field limit
     warned = Signal(str)
-    save_status_changed = Signal()
+    save_status_changed = Signal(str)  # why writes fail; empty once they work again
 
     def __init__(self, folders: Folders, view: VideoView, parent: QObject) -> None:
         super().__init__(parent)
         self.display_rate: float | None = None  # in Hz; the window keeps it up to date
-        self.save_failure: SaveError | None = None
         self._view = view
         self._deck = Deck(folders, self)
         self.pad = self._deck.pad
         self._worker = ThreadPoolExecutor(1, "opening")
         self._cancel_latest = threading.Event()
         self._cancel_current = self._cancel_latest  # of the opening that the worker is busy with
+
+    @property
+    def save_failure(self) -> SaveError | None:
+        """What keeps the running game's save from its folder."""
+        game = self._deck.game
+        return game.saves.failure if game else None
 
     def open(self, path: Path, settings: Settings, field_limit: int | None = None) -> None:
         self.cancel_opening()
@@ -50,7 +56,7 @@ class Playback(QObject):
 
     def eject(self) -> None:
         self.cancel_opening()
-        self._worker.submit(self._deck.eject)
+        self._worker.submit(self._eject)
 
     def set_playing(self, playing: bool) -> None:
         if game := self._deck.game:
@@ -83,6 +89,10 @@ class Playback(QObject):
             gc.freeze()  # a collection that walked all that start-up made would stall every thread
             self.opened.emit(path)
 
+    def _eject(self) -> None:
+        self._deck.eject()
+        self.ejected.emit()
+
     def _stop_if_cancelled(self) -> None:
         if self._cancel_current.is_set():
             raise CancelledError
@@ -103,8 +113,7 @@ class Playback(QObject):
     def save_status(self, failure: SaveError | None) -> None:
         if failure:  # logged here, as the last write comes after the window has gone
             log.error("%s", failure)
-        self.save_failure = failure
-        self.save_status_changed.emit()
+        self.save_status_changed.emit(str(failure or ""))
 
     def present(self, field: Field) -> None:
         self._view.show_field(field)
