@@ -151,6 +151,16 @@ def test_a_huge_list_of_files_is_refused_unread(tmp_path):
         open_disc(write_archive(tmp_path / "game.zip", long_names))
 
 
+def test_files_that_overlap_are_refused(tmp_path):
+    path = write_archive(tmp_path / "game.zip", {"a.iso": VOLUME, "b.txt": VOLUME})
+    content = bytearray(path.read_bytes())
+    name = content.rindex(b"b.txt")
+    content[name - 4 : name] = bytes(4)  # where the list says that its data lies
+
+    with pytest.raises(DiscError, match="share their data"):
+        open_disc(write(path, content))
+
+
 def test_a_link_is_not_unpacked(tmp_path, iso):
     link = zipfile.ZipInfo("link.iso")
     link.external_attr = 0o120777 << 16

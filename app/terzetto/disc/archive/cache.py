@@ -61,9 +61,11 @@ def filling(folder: Path, size: int) -> Iterator[Path]:
     try:
         yield unfinished
         (unfinished / _SIZE_NOTE).write_bytes(b"%d" % _size(unfinished))
-        if not claim(folder):  # another process may have been quicker
-            shutil.rmtree(folder, ignore_errors=True)
-            with suppress(OSError):
+        try:
+            unfinished.rename(folder)
+        except OSError:
+            if not claim(folder):  # if it is whole, another process was quicker
+                shutil.rmtree(folder, ignore_errors=True)
                 unfinished.rename(folder)
     finally:
         shutil.rmtree(unfinished, ignore_errors=True)

@@ -6,15 +6,18 @@ from pathlib import Path, PurePosixPath
 
 import py7zr
 import py7zr.archiveinfo
+import py7zr.py7zr
 from py7zr.exceptions import PasswordRequired, UnsupportedCompressionMethodError
 from py7zr.io import NullIO, WriterFactory
 
 from terzetto.disc.archive.members import PASSWORD, UNKNOWN_METHOD, Member, Write
 from terzetto.disc.faults import damaged, fault, trying_to
-from terzetto.disc.limits import MAX_TEXT_BYTES
+from terzetto.disc.limits import MAX_TEXT_BYTES, MIB
 
-# py7zr's own bound lets a few packed bytes describe millions of files, in gigabytes of memory.
+# py7zr's own bounds let a few packed bytes describe millions of files, in gigabytes of memory,
+# and it would unpack 128 MB at a time.
 py7zr.archiveinfo.MAX_HEADER_SIZE = MAX_TEXT_BYTES
+py7zr.py7zr.get_memory_limit = lambda: 8 * MIB  # type: ignore[attr-defined]
 
 
 def list_members(path: Path) -> list[Member]:

@@ -41,6 +41,8 @@ def list_members(path: Path) -> list[Member]:
         raise fault(path, PASSWORD)
     if any(info.compress_type not in _READ_SIZES for info in files):
         raise fault(path, UNKNOWN_METHOD)
+    if len({info.header_offset for info in files}) < len(files):
+        raise damaged(path, "two of its files share their data")
     return [Member(info.filename, info.file_size) for info in files]
 
 
