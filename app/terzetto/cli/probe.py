@@ -37,15 +37,14 @@ VULKAN_DEFAULTS = Options(
 DEFAULTS = {  # of several probes given together, the first here runs
     WINDOW: replace(VULKAN_DEFAULTS, offscreen=False, vsync=True),
     OFFSCREEN: VULKAN_DEFAULTS,
-    OPENGL: Options(
-        Backend.OPENGL,
-        Size(3840, 2160),
+    OPENGL: replace(
+        VULKAN_DEFAULTS,
+        backend=Backend.OPENGL,
+        size=Size(3840, 2160),
         frames=120,
         warmup=30,
         filter="sharp-bilinear",
-        timeout=30,
         offscreen=False,
-        vsync=False,
     ),
 }
 

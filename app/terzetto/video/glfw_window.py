@@ -20,8 +20,9 @@ OPENGL_HINTS = {
     glfw.DEPTH_BITS: 0,
     glfw.STENCIL_BITS: 0,
 }
-NO_WINDOW: Any = None
 VULKAN_HINTS = {glfw.CLIENT_API: glfw.NO_API}
+EXACT_SIZE_HINTS = {glfw.RESIZABLE: False, glfw.SCALE_FRAMEBUFFER: False}
+NO_WINDOW: Any = None
 
 
 class GlfwWindow:
@@ -30,7 +31,8 @@ class GlfwWindow:
         if not glfw.init():
             raise VideoError(f"Cannot open a window ({_last_error()}).")
         is_opengl = backend == Backend.OPENGL
-        for hint, value in (OPENGL_HINTS if is_opengl else VULKAN_HINTS).items():
+        hints = {**EXACT_SIZE_HINTS, **(OPENGL_HINTS if is_opengl else VULKAN_HINTS)}
+        for hint, value in hints.items():
             glfw.window_hint(hint, value)
         self.handle = glfw.create_window(*size, title, None, None)
         if not self.handle:

@@ -185,3 +185,11 @@ def test_the_surface_is_destroyed_before_its_window(open_view, display):
     assert set(view("view.input_window.destroy() or seen")) == {0}
 
     assert view("view.shut_down() or live.total()") == 0
+
+
+@pytest.mark.parametrize("mode", ["fifo", "mailbox", "immediate"])
+def test_vulkan_never_waits_for_a_wayland_compositor(open_view, wayland, mode):
+    view = open_view(wayland, present_mode=mode)
+    view.wait_to_see(enlarged(show(view), 2))
+
+    assert view("view._thread._presenter.renderer.present_mode") != "fifo"

@@ -23,7 +23,6 @@ class VideoView(QWidget):
     """Only show_field() and last_refresh() may be called from other threads."""
 
     failed = Signal(str)  # nothing can be drawn, or the back end refuses the chosen filter
-    backend_changed = Signal()
     _renderer_failed = Signal(int, str)
     _refused = Signal(str)  # queued, since it may arise inside the window's own event
 
@@ -97,7 +96,6 @@ class VideoView(QWidget):
         if self.backend is not None:
             self.input_window.remake_for(self.backend, self._settings.present_mode)
             self.window().update()  # Wayland places a new child when its parent is next drawn
-        self.backend_changed.emit()
 
     def _draw(self) -> None:
         window = self.input_window

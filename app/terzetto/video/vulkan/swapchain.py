@@ -48,10 +48,12 @@ class Surface:
         return function(self._gpu, self.handle)
 
     def nearest_mode(self, wanted: PresentMode) -> PresentMode:
-        if MODES[wanted] in self._modes:
-            return wanted
-        log.info("video: this window has no %s present mode, so it uses fifo", wanted)
-        return PresentMode.FIFO
+        """Mailbox stands in before FIFO, as it keeps the promise never to wait."""
+        offered = (mode for mode in (wanted, PresentMode.MAILBOX) if MODES[mode] in self._modes)
+        nearest = next(offered, PresentMode.FIFO)
+        if nearest != wanted:
+            log.info("video: this window has no %s present mode, so it uses %s", wanted, nearest)
+        return nearest
 
 
 def choose_format(offered: Collection[int]) -> int:
