@@ -1,7 +1,90 @@
-"""The filters that players choose from, in the order of the menu."""
+"""The filters that players choose from, in the order of the menu. docs/filters.md explains them."""
 
 from terzetto.video.names import choose
-from terzetto.video.passes import NEAREST_PASS, SHARP_BILINEAR_PASS, Filter
+from terzetto.video.passes import (
+    LINES,
+    NEAREST_PASS,
+    PALETTE,
+    PIXELS,
+    PREVIOUS_PIXELS,
+    SHARP_BILINEAR_PASS,
+    Filter,
+    Format,
+    Input,
+    Pass,
+    Slider,
+)
+
+BICUBIC = Filter(
+    "bicubic",
+    "Bicubic",
+    (
+        # Floating point keeps the overshoot past black and white for the second pass.
+        Pass("filters/bicubic_across", scale=(None, 1), format=Format.RGBA16F),
+        Pass("filters/bicubic_down"),
+    ),
+    aliases=("catmull-rom",),
+)
+
+CONSOLE = Filter(
+    "console",
+    "Console interpolation",
+    (
+        Pass(
+            "filters/console_down",
+            (Input(PALETTE), Input(PIXELS), Input(PREVIOUS_PIXELS), Input(LINES)),
+            scale=(1, 2),
+        ),
+        Pass("filters/console_across", scale=(2, 2)),
+        SHARP_BILINEAR_PASS,
+    ),
+)
+
+CRT = Filter(
+    "crt",
+    "CRT",
+    (
+        Pass("filters/crt_beam", scale=(4, 1), format=Format.RGBA16F, name="beam"),
+        Pass("filters/crt_glow", (Input(smooth=True),), scale=(0.5, 0.5), format=Format.RGBA16F),
+        Pass("filters/crt_screen", (Input("beam", smooth=True), Input(smooth=True))),
+    ),
+    sliders=(
+        Slider("crt-scanlines", "Scanlines", default=0.9),
+        Slider("crt-mask", "Mask", default=0.5),
+        Slider("crt-glow", "Glow", default=0.35),
+        Slider("crt-curvature", "Curvature", default=0.3),
+        Slider("crt-focus", "Focus", default=0.6),
+    ),
+)
+
+FSR = Filter(
+    "fsr",
+    "FSR 1.0",
+    # Sharpening would magnify the rounding of an eight-bit picture between the passes.
+    (Pass("filters/fsr_easu", format=Format.RGBA16F), Pass("filters/fsr_rcas")),
+    sliders=(Slider("fsr-sharpness", "Sharpness", default=0.8),),
+    aliases=("fsr1", "fsr10"),
+)
+
+XBR = Filter(
+    "xbr",
+    "xBR",
+    (
+        Pass("filters/xbr_corners", scale=(2, 2)),
+        Pass("filters/xbr_blend", (Input(PALETTE), Input()), scale=(4, 4)),
+        SHARP_BILINEAR_PASS,
+    ),
+    aliases=("xbr-lv2",),
+)
+
+MMPX = Filter("mmpx", "MMPX", (Pass("filters/mmpx", scale=(2, 2)), SHARP_BILINEAR_PASS))
+
+
+def _hqx(name: str, times: int, *aliases: str) -> Filter:
+    shader = f"filters/hq{times}x"
+    enlarge = Pass(shader, (Input(), Input(f"{shader}.png")), scale=(times, times))
+    return Filter(name, f"hq{times}x", (enlarge, SHARP_BILINEAR_PASS), aliases=aliases)
+
 
 FILTERS = {
     each.name: each
@@ -9,6 +92,15 @@ FILTERS = {
         Filter("accurate", "Accurate", (NEAREST_PASS,), whole_multiples=True),
         Filter("nearest", "Nearest", (NEAREST_PASS,)),
         Filter("sharp-bilinear", "Sharp bilinear", (SHARP_BILINEAR_PASS,), aliases=("sharp",)),
+        BICUBIC,
+        CONSOLE,
+        CRT,
+        FSR,
+        XBR,
+        _hqx("hqx", 2, "hq2x", "hqx2x"),
+        _hqx("hqx3x", 3, "hq3x"),
+        _hqx("hqx4x", 4, "hq4x"),
+        MMPX,
     )
 }
 

@@ -1,0 +1,2 @@
+const int SCALE = 2;
+#include "hqx.inc"

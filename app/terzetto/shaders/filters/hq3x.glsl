@@ -1,0 +1,2 @@
+const int SCALE = 3;
+#include "hqx.inc"

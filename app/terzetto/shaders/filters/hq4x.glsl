@@ -1,0 +1,2 @@
+const int SCALE = 4;
+#include "hqx.inc"
