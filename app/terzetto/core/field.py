@@ -40,6 +40,30 @@ class Picture:
     def height(self) -> int:
         return int(self.pixels.shape[0])
 
+    @property
+    def is_black(self) -> bool:
+        return not (self.pixels.any() or self.lines[:, LINE_BACKGROUND].any())
+
+
+@dataclass(frozen=True, slots=True)
+class RgbPicture:
+    """A hosted core's picture, which is in colour already and needs no palette pass."""
+
+    pixels: NDArray[np.uint32]  # height x width of 0x00RRGGBB; C-contiguous, and never changes
+    aspect: float  # width over height of the whole picture, as it is meant to be shown
+
+    @property
+    def width(self) -> int:
+        return int(self.pixels.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.pixels.shape[0])
+
+    @property
+    def is_black(self) -> bool:
+        return not self.pixels.any()
+
 
 @dataclass(frozen=True, slots=True)
 class Field:
@@ -50,3 +74,8 @@ class Field:
     odd: bool = False  # which field of the interlaced frame this is
     # The program shows another buffer in each field of a frame, so the two are meant to be woven.
     interlaced: bool = False
+
+    @property
+    def is_blank(self) -> bool:
+        """Black and silent, as while a disc boots."""
+        return not self.audio.any() and self.picture.is_black

@@ -1,0 +1,19 @@
+"""Benchmarks. Each suite is a module here, with a line in SUITES and two functions:
+
+add_arguments(parser)               its options
+run(arguments) -> Iterator[Table]   what it measured, table by table
+"""
+
+from typing import NamedTuple
+
+
+class Suite(NamedTuple):
+    purpose: str
+    needs_arguments: bool = False
+
+
+SUITES = {
+    "console": Suite("save states, start-up time and peak memory"),
+    "discs": Suite("a folder of discs, on our console and a libretro core", needs_arguments=True),
+    "hosting": Suite("what hosting adds to a libretro core's own time", needs_arguments=True),
+}

@@ -1,0 +1,77 @@
+"""Time save states in memory, and the start-up and peak memory of `terzetto run`."""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import median
+
+from terzetto.bench.report import Row, Table
+from terzetto.bench.scenes import Scene, field_count
+from terzetto.console.compiler import prepare
+from terzetto.errors import TerzettoError
+from terzetto.resources import demo_disc
+
+STATE_REPEATS, START_REPEATS = 200, 3
+BYTES_IN_A_MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024
+
+# A child's peak starts at its parent's size, so a small process in between does the measuring.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run([sys.executable, "-m", "terzetto", *sys.argv[1:]], check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("disc", nargs="?", type=Path, default=demo_disc(), metavar="DISC", help="else the demo")
+    add("--frames", type=field_count, default=600, metavar="N", help="fields to play (600)")
+
+
+def run(arguments: argparse.Namespace) -> Iterator[Table]:
+    prepare()
+    scene = Scene(arguments.disc.stem, arguments.disc, arguments.frames)
+    with scene.on_console(instant_cels=False) as console:
+        for controllers in scene.pads():
+            console.run_field(controllers)
+        state = console.save_state()
+        rows = [
+            _repeat("save", console.save_state),
+            _repeat("load", lambda: console.load_state(state)),
+        ]
+    yield Table("Save states, in memory", rows, {"state_megabytes": len(state) / 1e6})
+    if os.name == "posix":
+        runs = [_whole_command(scene.disc, fields) for fields in (1, scene.fields)]
+        yield Table("terzetto run, from start to exit", runs)
+
+
+def _repeat(name: str, action: Callable[[], object]) -> Row:
+    times = []
+    for _ in range(STATE_REPEATS):
+        start = time.thread_time_ns()
+        action()
+        times.append((time.thread_time_ns() - start) / 1e6)
+    return {"action": name, "median_ms": median(times), "worst_ms": max(times)}
+
+
+def _whole_command(disc: Path, fields: int) -> Row:
+    command = [sys.executable, "-c", _MEASURE, "run", str(disc.absolute()), f"--frames={fields}"]
+    figures = []
+    for _ in range(START_REPEATS):
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        if result.returncode:
+            raise TerzettoError(f"terzetto run failed on {disc.name}.")
+        figures.append([float(word) for word in result.stdout.split()])
+    seconds, cpu_seconds, peaks = zip(*figures, strict=True)
+    return {
+        "fields": fields,
+        "seconds": median(seconds),
+        "cpu_seconds": median(cpu_seconds),
+        "peak_megabytes": max(peaks) * BYTES_IN_A_MEMORY_UNIT / 1e6,
+    }

@@ -1,0 +1,39 @@
+"""Measure what hosting adds to a libretro core's own CPU time, in both processes together."""
+
+import argparse
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from terzetto.bench.report import Row, Table
+from terzetto.bench.scenes import Scene, field_count
+from terzetto.resources import demo_disc
+
+WARM_UP_FIELDS = 60
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("game", nargs="?", type=Path, default=demo_disc(), metavar="GAME", help="else the demo")
+    add("--core", type=Path, required=True, metavar="LIBRARY")
+    add("--frames", type=field_count, default=1200, metavar="N", help="fields to time (1200)")
+
+
+def run(arguments: argparse.Namespace) -> Iterator[Table]:
+    scene = Scene(arguments.game.stem, arguments.game, arguments.frames)
+    with scene.on_core(arguments.core) as core:
+        for _ in range(WARM_UP_FIELDS):
+            core.run_field()
+        before = (*core.cpu_time, time.process_time_ns())
+        for _ in range(scene.fields):
+            core.run_field()
+        after = (*core.cpu_time, time.process_time_ns())
+    own, child, app = ((b - a) / 1e6 / scene.fields for a, b in zip(before, after, strict=True))
+    row: Row = {
+        "core": core.info.name,
+        "core_ms": own,
+        "child_ms": child - own,
+        "app_ms": app,
+        "hosting_ms": child - own + app,
+    }
+    yield Table("CPU time a field, of the core and of hosting it", [row])

@@ -1,0 +1,102 @@
+"""A scene is a disc, a pad script and a length."""
+
+import argparse
+import csv
+import io
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from terzetto.console import Console, ConsoleSettings
+from terzetto.core import Button, Region
+from terzetto.core.presses import Press, held_at
+from terzetto.disc import DISC_SUFFIXES, open_disc
+from terzetto.disc.names import folded
+from terzetto.errors import TerzettoError
+from terzetto.libretro import HostedCore, HostSettings
+from terzetto.libretro.model import region_options
+from terzetto.storage.files import read_whole, reason
+
+LARGEST_TABLE = 1 << 20
+MOST_FIELDS = 1_000_000
+COLUMNS = ("name", "region", "press", "reference_frame")
+
+
+@dataclass(frozen=True)
+class Scene:
+    name: str
+    disc: Path
+    fields: int
+    region: str = "ntsc"
+    presses: tuple[Press, ...] = ()
+
+    def pads(self, extra_fields: int = 0) -> list[list[Button]]:
+        """The controllers of each field."""
+        return [[held_at(self.presses, n)] for n in range(1, self.fields + extra_fields + 1)]
+
+    @contextmanager
+    def on_console(self, instant_cels: bool = True) -> Iterator[Console]:
+        with open_disc(self.disc) as disc:
+            yield Console(
+                disc, Region(self.region), None, ConsoleSettings(instant_cels=instant_cels)
+            )
+
+    def on_core(self, library: Path) -> closing[HostedCore]:
+        """The host's defaults give a 3DO core our drive's speed and a fixed seed."""
+        settings = HostSettings(region_options(self.region))
+        return closing(HostedCore(library, self.disc, Region(self.region), None, settings))
+
+
+def field_count(text: str) -> int:
+    if not (text.strip().isdecimal() and len(text) < 20 and 1 <= int(text) <= MOST_FIELDS):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 1 to {MOST_FIELDS}")
+    return int(text)
+
+
+def scenes_in(folder: Path, fields: int, table: Path | None) -> list[Scene]:
+    """With a table, those of its scenes whose disc is in the folder."""
+    discs = _discs_by_name(folder)
+    if table is None:
+        scenes = [Scene(disc.stem, disc, fields) for disc in discs.values()]
+    else:
+        rows = [row for row in _read_table(table) if folded(row["name"]) in discs]
+        scenes = [_scene(table, row, discs[folded(row["name"])]) for row in rows]
+    if not scenes:
+        raise TerzettoError(f"{folder} holds no disc" + (f" that {table} names." if table else "."))
+    return scenes
+
+
+def _discs_by_name(folder: Path) -> dict[str, Path]:
+    """Of a sheet and its data, the sheet."""
+    try:
+        files = [path for path in folder.iterdir() if path.suffix.lower() in DISC_SUFFIXES]
+    except OSError as error:
+        raise TerzettoError(f"The folder {folder} cannot be read: {reason(error)}.") from error
+    files.sort(key=lambda path: (folded(path.stem), -DISC_SUFFIXES.index(path.suffix.lower())))
+    return {folded(path.stem): path for path in files}
+
+
+def _read_table(table: Path) -> list[dict[str, str]]:
+    text = read_whole(table, LARGEST_TABLE).decode("utf-8-sig", errors="replace")
+    try:
+        lines = list(csv.reader(io.StringIO(text, newline=None), delimiter="\t"))
+    except csv.Error as error:
+        raise TerzettoError(f"{table} is not a table: {error}.") from error
+    rows = [[cell.strip() for cell in line] for line in lines if "".join(line).strip()]
+    headings = [heading.lower() for heading in rows[0]] if rows else []
+    if not set(COLUMNS) <= set(headings):
+        raise TerzettoError(
+            f"{table} needs tab-separated UTF-8 columns named {', '.join(COLUMNS)}."
+        )
+    return [dict.fromkeys(COLUMNS, "") | dict(zip(headings, row, strict=False)) for row in rows[1:]]
+
+
+def _scene(table: Path, row: dict[str, str], disc: Path) -> Scene:
+    region = row["region"].lower() or Region.NTSC.value
+    try:
+        Region(region)
+        presses = tuple(map(Press.parse, row["press"].split()))
+        return Scene(row["name"], disc, field_count(row["reference_frame"]), region, presses)
+    except (ValueError, argparse.ArgumentTypeError) as error:
+        raise TerzettoError(f"{table}, scene {row['name']}: {error}.") from error

@@ -1,0 +1,81 @@
+"""CPU time for each field, of several machines that take turns."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.bench.scenes import Scene
+from terzetto.console import machine
+from terzetto.core import Core
+
+# Long enough for caches to be warm, and short enough for a busy spell to hit every machine.
+FIELDS_A_TURN = 50
+SAMPLING_SECONDS = 0.0001
+PARTS = {
+    machine.IN_CPU: "cpu",
+    machine.IN_CELS: "cels",
+    machine.IN_DSP: "dsp",
+    machine.IN_VIDEO: "video",
+    machine.IN_SCHEDULER: "scheduler",
+    machine.IN_HOST: "python",
+}
+
+Milliseconds = NDArray[np.float64]
+Clock = Callable[[], int]  # nanoseconds
+
+
+def time_scene(scene: Scene, library: Path | None) -> dict[str, Milliseconds]:
+    """For "ours" with instant cels, "default" with the hardware's timing, and "core"."""
+    with ExitStack() as running:
+        contestants: dict[str, tuple[Core, Clock]] = {
+            name: (running.enter_context(scene.on_console(instant_cels)), time.process_time_ns)
+            for name, instant_cels in (("ours", True), ("default", False))
+        }
+        if library:
+            hosted = running.enter_context(scene.on_core(library))
+            contestants["core"] = (hosted, lambda: hosted.cpu_time.core)
+        return _take_turns(contestants, scene)
+
+
+def _take_turns(
+    contestants: dict[str, tuple[Core, Clock]], scene: Scene
+) -> dict[str, Milliseconds]:
+    pads = scene.pads()
+    times: dict[str, list[int]] = {name: [] for name in contestants}
+    for first in range(0, len(pads), FIELDS_A_TURN):
+        for name, (core, clock) in contestants.items():
+            for controllers in pads[first : first + FIELDS_A_TURN]:
+                start = clock()
+                core.run_field(controllers)
+                times[name].append(clock() - start)
+    return {name: np.array(nanoseconds) / 1e6 for name, nanoseconds in times.items()}
+
+
+def part_shares(scene: Scene) -> dict[str, float]:
+    """How often another thread finds each part at work. It slows the run, so none is timed."""
+    seen: Counter[int] = Counter()
+    done = threading.Event()
+    pads = scene.pads()
+    with scene.on_console() as console:
+        outbox = console.machine.outbox
+
+        def sample() -> None:
+            while not done.is_set():
+                time.sleep(SAMPLING_SECONDS)
+                seen[outbox.activity] += 1
+
+        sampler = threading.Thread(target=sample, name="sampler")
+        sampler.start()
+        try:
+            for controllers in pads:
+                console.run_field(controllers)
+        finally:
+            done.set()
+            sampler.join()
+    return {name: seen[part] / max(seen.total(), 1) for part, name in PARTS.items()}

@@ -1,0 +1,60 @@
+"""Serves the app's requests, which come on standard input, until the app has gone."""
+
+import os
+import shutil
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, NoReturn
+
+from terzetto.errors import TerzettoError
+from terzetto.libretro.child.session import Session
+from terzetto.libretro.exchange import Exchange, receive, send
+from terzetto.libretro.model import Reply
+
+ORPHAN_CHECK_SECONDS = 1.0
+
+
+def main(library: Path, scratch: Path, shared: Path) -> NoReturn:
+    requests, replies = _take_pipes()
+    exchange = Exchange(shared)
+    with suppress(OSError):  # Windows cannot remove a file that is in use
+        shared.unlink()
+    threading.Thread(target=_leave_if_orphaned, args=(os.getppid(), scratch), daemon=True).start()
+    with suppress(EOFError, BrokenPipeError):
+        try:
+            session = Session(library, scratch, exchange)
+        except TerzettoError as error:
+            receive(requests)
+            send(replies, Reply(failure=str(error)))
+        else:
+            while True:
+                send(replies, session.serve(receive(requests)))
+                session.use_idle_time()
+    _leave(scratch)
+
+
+def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Move them out of the core's way: it may print, or read its standard input."""
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return pipes
+
+
+def _leave_if_orphaned(parent: int, scratch: Path) -> NoReturn:
+    """A hung core never sees its pipe close."""
+    while os.getppid() == parent:
+        time.sleep(ORPHAN_CHECK_SECONDS)
+    _leave(scratch)
+
+
+def _leave(scratch: Path) -> NoReturn:
+    shutil.rmtree(scratch, ignore_errors=True)
+    os._exit(0)  # the core's threads must not call back into a Python that is shutting down
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

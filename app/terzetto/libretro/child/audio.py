@@ -1,0 +1,54 @@
+"""Takes a core's sound into the shared memory, at our sample rate."""
+
+import ctypes
+from array import array
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.core.field import SAMPLE_RATE
+from terzetto.libretro.exchange import MOST_SAMPLES, Exchange
+
+if TYPE_CHECKING:
+    from av import AudioResampler
+
+
+class Audio:
+    def __init__(self, exchange: Exchange) -> None:
+        self._exchange = exchange
+        self._pending = array("h")
+        self._rate = SAMPLE_RATE
+        self._resampler: AudioResampler | None = None
+
+    def set_rate(self, rate: float) -> None:
+        """A core with no sound may give 0."""
+        if rate >= 1 and round(rate) != self._rate:
+            self._rate, self._resampler = round(rate), None
+
+    def add_sample(self, left: int, right: int) -> None:
+        self._pending.extend((left, right))
+
+    def add_batch(self, address: int | None, count: int) -> int:
+        if address:
+            self._pending.frombytes(ctypes.string_at(address, 4 * count))
+        return count
+
+    def publish(self) -> None:
+        """Hand over what has come since the last call."""
+        pending, self._pending = self._pending, array("h")
+        samples = np.frombuffer(pending, np.int16).reshape(-1, 2)
+        if self._rate != SAMPLE_RATE and len(samples):
+            samples = self._resample(samples)
+        count = self._exchange.status.samples = min(len(samples), MOST_SAMPLES)
+        self._exchange.audio[:count] = samples[:count]
+
+    def _resample(self, samples: NDArray[np.int16]) -> NDArray[np.int16]:
+        import av  # slow to import, and a 3DO core never needs it
+
+        self._resampler = self._resampler or av.AudioResampler("s16", "stereo", SAMPLE_RATE)
+        frame = av.AudioFrame(format="s16", layout="stereo", samples=len(samples))
+        frame.sample_rate = self._rate
+        frame.planes[0].update(samples.tobytes())
+        blocks = [bytes(f.planes[0])[: 4 * f.samples] for f in self._resampler.resample(frame)]
+        return np.frombuffer(b"".join(blocks), np.int16).reshape(-1, 2)

@@ -1,0 +1,78 @@
+"""How a game and its saves get into a core and out again, when it goes by libretro.h alone."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from terzetto.errors import TerzettoError
+from terzetto.libretro import abi
+from terzetto.libretro.child.environment import Environment
+from terzetto.libretro.child.library import Library
+from terzetto.libretro.model import Game
+
+LARGEST_IN_MEMORY = 1 << 30
+IDENTIFYING_BYTES = 16 << 20
+
+
+class Content:
+    is_3do = False
+    fields_between_looks = 15  # at the save memory
+
+    def __init__(self, library: Library, environment: Environment, scratch: Path) -> None:
+        self._library = library
+        self._environment = environment
+        self._scratch = scratch
+        self._system, self._saves = scratch / "system", scratch / "saves"
+        self._system.mkdir()
+        self._saves.mkdir()
+        environment.set_folders(self._system, self._saves)
+
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        names = abi.text(self._library.system.extensions).lower().split("|")
+        return tuple(f".{name}" for name in names if name)
+
+    def prepare(self, game: Game) -> str:
+        """Before the core is started. Gives a key that tells this game from others."""
+        self._system = (game.settings.system_folder or self._system).absolute()
+        self._saves = (game.settings.save_folder or self._saves).absolute()
+        self._saves.mkdir(parents=True, exist_ok=True)
+        self._environment.set_folders(self._system, self._saves)
+        with game.path.open("rb") as file:
+            return hashlib.sha256(file.read(IDENTIFYING_BYTES)).hexdigest()[:32]
+
+    def game_info(self, path: Path) -> abi.GameInfo:
+        size = path.stat().st_size
+        if self._library.system.needs_path:
+            return abi.GameInfo(os.fsencode(path))
+        if not 0 < size <= LARGEST_IN_MEMORY:
+            raise TerzettoError(f"{path.name} is {'larger than 1 GB' if size else 'empty'}.")
+        data = path.read_bytes()
+        return abi.GameInfo(os.fsencode(path), data, len(data))
+
+    def restore_saves(self, game: Game) -> None:
+        """Once the game is loaded."""
+        memory, saves = self._library.memory(abi.SAVE_RAM), game.saves or b""
+        if len(saves) > len(memory):
+            raise TerzettoError(
+                f"This save has {len(saves)} bytes, and {game.path.name} holds {len(memory)}."
+            )
+        memory[: len(saves)] = saves
+        self._clock_file = self._saves / f"{game.path.stem}.rtc"
+        clock = self._library.memory(abi.REAL_TIME_CLOCK)
+        if self._clock_file.is_file() and self._clock_file.stat().st_size == len(clock):
+            clock[:] = self._clock_file.read_bytes()
+
+    def read_saves(self) -> bytes | None:
+        return bytes(self._library.memory(abi.SAVE_RAM)) or None
+
+    def count_controllers(self, count: int) -> None:
+        """Nothing to do: each port is told what is in it."""
+
+    def unload(self) -> bytes | None:
+        """Gives the save memory as the game left it."""
+        saves = self.read_saves()
+        if clock := self._library.memory(abi.REAL_TIME_CLOCK):
+            self._clock_file.write_bytes(clock)
+        self._library.retro.unload_game()
+        return saves

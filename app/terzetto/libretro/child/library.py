@@ -1,0 +1,56 @@
+"""A core's shared library, with its functions typed and its memory as bytes."""
+
+import ctypes
+from pathlib import Path
+from types import SimpleNamespace
+
+from terzetto.errors import TerzettoError
+from terzetto.libretro import abi
+
+
+class Library:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.retro = _bind(path)
+        if (version := self.retro.api_version()) != abi.API_VERSION:
+            raise TerzettoError(f"{path.name} needs version {version} of libretro, and we have 1.")
+        self.system = abi.SystemInfo()
+        self.retro.get_system_info(self.system)
+        self.name = abi.text(self.system.name)
+        self._state = bytearray()
+
+    def memory(self, kind: int) -> memoryview:
+        """Live and writable; empty if the game has none of this kind."""
+        address, size = self.retro.get_memory_data(kind), self.retro.get_memory_size(kind)
+        return memory_at(address, size) if address and size else memoryview(bytearray())
+
+    def serialize(self) -> bytearray | None:
+        """Valid until the next call: some states are too large to allocate every time."""
+        if (size := self.retro.serialize_size()) != len(self._state):
+            self._state = bytearray(size)
+        if size and self.retro.serialize((ctypes.c_char * size).from_buffer(self._state), size):
+            return self._state
+        return None
+
+    def unserialize(self, state: bytes) -> bool:
+        return bool(self.retro.unserialize(state, len(state)))
+
+
+def memory_at(address: int, size: int) -> memoryview:
+    return memoryview((ctypes.c_char * size).from_address(address)).cast("B")
+
+
+def _bind(path: Path) -> SimpleNamespace:
+    if not path.is_file():
+        raise TerzettoError(f"There is no core at {path}.")
+    try:
+        library = ctypes.CDLL(str(path))
+        functions = {name: getattr(library, f"retro_{name}") for name in abi.FUNCTIONS}
+    except OSError as error:
+        cause = str(error).removeprefix(f"{path}: ")
+        raise TerzettoError(f"{path.name} cannot be loaded as a core: {cause}.") from error
+    except AttributeError as error:
+        raise TerzettoError(f"{path.name} is a library, but not a libretro core.") from error
+    for name, function in functions.items():
+        function.restype, *function.argtypes = abi.FUNCTIONS[name]
+    return SimpleNamespace(**functions)

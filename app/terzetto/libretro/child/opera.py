@@ -1,0 +1,121 @@
+"""What the 3DO core Opera needs besides: a ROM, a plain disc image, and its NVRAM fetched.
+
+Its system and save folders are always our own, in the cache, so the player's are never written to.
+"""
+
+import shutil
+from pathlib import Path
+
+from terzetto.boot import build_rom, plan_boot
+from terzetto.core import Region
+from terzetto.core.nvram import NVRAM_SIZE, blank_nvram
+from terzetto.disc import DISC_SUFFIXES, open_disc
+from terzetto.disc.identity import content_key
+from terzetto.errors import TerzettoError
+from terzetto.libretro import abi
+from terzetto.libretro.child.content import Content
+from terzetto.libretro.child.environment import Environment
+from terzetto.libretro.child.library import Library
+from terzetto.libretro.child.plain_image import plain_files
+from terzetto.libretro.child.vfs import FileSystem
+from terzetto.libretro.model import REGION_OPTION, Game
+
+NAME = "Opera"
+STANDARDS = ("ntsc", "pal1", "pal2")
+
+# The names under which players keep these ROMs for it. It is given ours under the first.
+BIOS_NAMES = (
+    "panafz1.bin", "panafz10.bin", "panafz10-norsa.bin", "panafz10e-anvil.bin",
+    "panafz10e-anvil-norsa.bin", "panafz1j.bin", "panafz1j-norsa.bin", "goldstar.bin",
+    "sanyotry.bin",
+)  # fmt: skip
+KANJI_NAMES = ("panafz1-kanji.bin", "panafz1j-kanji.bin", "panafz10ja-anvil-kanji.bin")
+NVRAM_FILE = Path("opera", "shared", "nvram.0.srm")
+
+# As on our console: a real drive's speed, all 24 bits of colour, and runs that can be repeated.
+DEFAULTS = {
+    "opera_cd_speed": "2x",
+    "opera_vdlp_pixel_format": "XRGB8888",
+    "opera_random_seed": "0x00000001",
+}
+FIXED = {
+    "opera_bios": BIOS_NAMES[0],
+    "opera_font": "disabled",
+    "opera_nvram_storage": "shared",
+    "opera_nvram_version": "0",
+    "opera_active_devices": "1",
+}
+
+
+class OperaContent(Content):
+    is_3do = True
+    fields_between_looks = 100  # each look costs a whole save state
+
+    def __init__(self, library: Library, environment: Environment, scratch: Path) -> None:
+        super().__init__(library, environment, scratch)
+        self._files = environment.files = FileSystem()
+        self._options = environment.options
+        self._options.defaults, self._options.fixed = DEFAULTS, dict(FIXED)
+        self._nvram_at: int | None = None  # in a state
+
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        return DISC_SUFFIXES
+
+    def prepare(self, game: Game) -> str:
+        if game.saves is not None and len(game.saves) != NVRAM_SIZE:
+            raise TerzettoError(
+                f"A 3DO's save memory is {NVRAM_SIZE} bytes, not {len(game.saves)}."
+            )
+        disc, settings = open_disc(game.path), game.settings
+        self._files.virtual = plain_files(disc, self._scratch)
+        standard = settings.options.get(REGION_OPTION, "")
+        if standard not in STANDARDS:
+            standard = "pal1" if game.region.is_pal else "ntsc"
+        self._options.defaults = DEFAULTS | {REGION_OPTION: standard}
+        bios = settings.bios or _players_rom(settings.system_folder, BIOS_NAMES)
+        rom = bios or build_rom(plan_boot(disc, Region(standard)))
+        (self._system / BIOS_NAMES[0]).write_bytes(rom)
+        if kanji := settings.kanji_rom or _players_rom(settings.system_folder, KANJI_NAMES):
+            (self._system / KANJI_NAMES[0]).write_bytes(kanji)
+            self._options.fixed["opera_font"] = KANJI_NAMES[0]
+        self._nvram = game.saves if game.saves and any(game.saves) else blank_nvram()
+        (self._saves / NVRAM_FILE).parent.mkdir(parents=True)
+        (self._saves / NVRAM_FILE).write_bytes(self._nvram)
+        return content_key(disc)
+
+    def game_info(self, path: Path) -> abi.GameInfo:
+        if not self._files.is_used:  # a build that reads only real files
+            for name, opener in self._files.virtual.items():
+                with opener() as source, name.open("wb") as target:
+                    shutil.copyfileobj(source, target)
+        return abi.GameInfo(bytes(next(iter(self._files.virtual))))
+
+    def restore_saves(self, game: Game) -> None:
+        """Opera has read the file. It shows its NVRAM only in states, so find the place there."""
+        at = (self._library.serialize() or b"").find(self._nvram)
+        if at < 0:
+            self._environment.notices.append("Opera will keep saves only when the game is closed.")
+        else:
+            self._nvram_at = at
+
+    def read_saves(self) -> bytes | None:
+        if self._nvram_at is None or (state := self._library.serialize()) is None:
+            return None
+        return bytes(state[self._nvram_at : self._nvram_at + NVRAM_SIZE])
+
+    def count_controllers(self, count: int) -> None:
+        if self._options.fixed["opera_active_devices"] != str(count):
+            self._options.fixed["opera_active_devices"] = str(count)
+            self._options.values_changed = True
+
+    def unload(self) -> bytes | None:
+        file = self._saves / NVRAM_FILE
+        file.unlink(missing_ok=True)  # so that a failed write cannot bring back an older save
+        self._library.retro.unload_game()
+        return file.read_bytes() if file.is_file() and file.stat().st_size == NVRAM_SIZE else None
+
+
+def _players_rom(folder: Path | None, names: tuple[str, ...]) -> bytes | None:
+    present = {path.name.lower(): path for path in folder.glob("*")} if folder else {}
+    return next((present[name].read_bytes() for name in names if name in present), None)

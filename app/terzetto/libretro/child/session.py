@@ -1,0 +1,208 @@
+"""One core from loading to unloading. The app's requests name the public methods."""
+
+import time
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from terzetto.errors import TerzettoError
+from terzetto.libretro import abi
+from terzetto.libretro.abi import DEVICE_KIND, Device
+from terzetto.libretro.child import opera
+from terzetto.libretro.child.content import Content
+from terzetto.libretro.child.environment import Environment
+from terzetto.libretro.child.library import Library
+from terzetto.libretro.child.video import NEEDS_HARDWARE
+from terzetto.libretro.exchange import Exchange
+from terzetto.libretro.inputs import PORT_WORDS, read_input
+from terzetto.libretro.model import CoreInfo, Game, Reply
+
+PORTS_IF_UNDECLARED = 2
+
+
+class Session:
+    def __init__(self, path: Path, scratch: Path, exchange: Exchange) -> None:
+        self._library = Library(path)
+        self._retro = self._library.retro
+        self._environment = Environment(exchange, path)
+        kind = opera.OperaContent if self._library.name == opera.NAME else Content
+        self._content = kind(self._library, self._environment, scratch)
+        self._exchange = exchange
+        self._wanted_devices = exchange.inputs[::PORT_WORDS]
+        self._devices: list[int] = []
+        self._games: list[abi.GameInfo] = []  # the core may keep pointers into these
+        self._fields_unchecked = 0
+        self._saves: bytes | None = None
+        self._saves_changed = False
+
+    def serve(self, request: tuple[Any, ...] | None) -> Reply | None:
+        value = failure = None
+        try:
+            if request:
+                value = getattr(self, request[0])(*request[1:])
+            else:
+                self._run_field()
+        except TerzettoError as error:
+            failure = str(error)
+        except OSError as error:
+            failure = f"{error.filename or self._library.name} cannot be used: {error.strerror}."
+        return self._reply(value, failure, always=request is not None)
+
+    def use_idle_time(self) -> None:
+        """While the app shows the field. What is found here goes with the next reply."""
+        if self._fields_unchecked >= self._content.fields_between_looks:
+            self.collect_saves()
+
+    def describe(self) -> None:
+        self._start_core()
+
+    def load(self, game: Game) -> str:
+        self._environment.options.chosen = dict(game.settings.options)
+        key = self._content.prepare(game)
+        self._start_core()
+        self._games.append(self._content.game_info(game.path))
+        is_loaded = self._retro.load_game(self._games[-1])
+        self._raise_faults()
+        if not is_loaded:
+            raise self._refusal(game.path)
+        self._retro.get_system_av_info(av_info := abi.AvInfo())
+        self._environment.set_av_info(av_info)
+        self._content.restore_saves(game)
+        self.collect_saves()
+        return key
+
+    def unload(self) -> None:
+        self._note_saves(self._content.unload())
+        self._retro.deinit()
+
+    def reset(self) -> None:
+        self._retro.reset()
+
+    def collect_saves(self) -> None:
+        self._fields_unchecked = 0
+        self._note_saves(self._content.read_saves())
+
+    def set_option(self, key: str, value: str) -> None:
+        options = self._environment.options
+        if not any(option.key == key and value in option.choices for option in options.offered()):
+            raise self._error(f"has no option {key} that can be {value}")
+        options.chosen[key] = value
+        options.values_changed = True
+
+    def save_state(self) -> bytearray:
+        if (state := self._library.serialize()) is None:
+            raise self._error("cannot save a state of this game")
+        return state
+
+    def load_state(self, state: bytes) -> None:
+        before = self._library.serialize()
+        if not self._library.unserialize(state):
+            if before:  # it may have given up half-way
+                self._library.unserialize(bytes(before))
+            raise self._error("refused this save state, which may be from another version of it")
+        self.collect_saves()
+
+    def change_disc(self, path: Path) -> None:
+        disks = self._environment.disks
+        if disks is None or not (disks.add and disks.replace):
+            raise self._error("cannot change discs")
+        self._games.append(self._content.game_info(path))
+        disks.set_ejected(True)
+        old, new = disks.get_index(), disks.count()
+        is_in = disks.add() and disks.replace(new, self._games[-1]) and disks.set_index(new)
+        if not is_in:
+            disks.set_index(old)
+        disks.set_ejected(False)
+        if not is_in:
+            raise self._refusal(path)
+
+    def _start_core(self) -> None:
+        environment = self._environment
+        self._callbacks = {
+            "environment": abi.EnvironmentCallback(environment),
+            "video_refresh": abi.VideoCallback(environment.video.refresh),
+            "audio_sample": abi.SampleCallback(environment.audio.add_sample),
+            "audio_sample_batch": abi.BatchCallback(environment.audio.add_batch),
+            "input_poll": abi.PollCallback(lambda: None),
+            "input_state": abi.InputCallback(partial(read_input, self._exchange.inputs)),
+        }
+        for name, callback in self._callbacks.items():
+            getattr(self._retro, f"set_{name}")(callback)
+        self._retro.init()
+        environment.options.list_changed = True
+
+    def _run_field(self) -> None:
+        environment, status = self._environment, self._exchange.status
+        if (devices := self._wanted_devices.tolist()) != self._devices:
+            self._plug_in(devices)
+        if frame_time := environment.frame_time:
+            frame_time.callback(frame_time.microseconds)
+        environment.video.own_ns = 0
+        start = time.process_time_ns()
+        self._retro.run()
+        status.process_ns = end = time.process_time_ns()
+        status.core_ns += end - start - environment.video.own_ns
+        environment.audio.publish()
+        self._fields_unchecked += 1
+        self._raise_faults()
+
+    def _plug_in(self, devices: list[int]) -> None:
+        declared = self._environment.port_devices or [[]] * PORTS_IF_UNDECLARED
+        for port, (device, choices) in enumerate(zip(devices, declared, strict=False)):
+            if not self._devices or device != self._devices[port]:
+                self._retro.set_controller_port_device(port, closest_device(device, choices))
+        self._devices = devices
+        self._content.count_controllers(sum(map(bool, devices)))
+
+    def _raise_faults(self) -> None:
+        environment = self._environment
+        if environment.files and (fault := environment.files.fault):
+            environment.files.fault = None
+            raise fault
+        if environment.video.fault:
+            raise self._error(environment.video.fault)
+        if environment.wants_to_end:
+            raise self._error("has ended the game")
+
+    def _refusal(self, path: Path) -> TerzettoError:
+        if self._environment.wants_hardware:
+            return self._error(NEEDS_HARDWARE)
+        cause = self._environment.last_error.rstrip(".!")
+        return self._error(f"cannot play {path.name}" + (f": {cause}" if cause else ""))
+
+    def _error(self, predicate: str) -> TerzettoError:
+        return TerzettoError(f"The core {self._library.name} {predicate}.")
+
+    def _note_saves(self, saves: bytes | None) -> None:
+        if saves is not None and saves != self._saves:
+            self._saves, self._saves_changed = saves, True
+
+    def _reply(self, value: object, failure: str | None, always: bool) -> Reply | None:
+        environment, options = self._environment, self._environment.options
+        has_news = environment.log or environment.notices or options.list_changed
+        if not (always or failure or has_news or self._saves_changed):
+            return None
+        saves = self._saves if self._saves_changed else None
+        info = self._info() if options.list_changed else None
+        reply = Reply(value, failure, saves, info, environment.log, environment.notices)
+        environment.log, environment.notices = [], []
+        self._saves_changed = options.list_changed = False
+        return reply
+
+    def _info(self) -> CoreInfo:
+        content, version = self._content, abi.text(self._library.system.version)
+        options = self._environment.options.offered()
+        return CoreInfo(self._library.name, version, content.suffixes, content.is_3do, options)
+
+
+def closest_device(device: int, choices: list[int]) -> int:
+    """Of the devices that a port takes, the one for ours. A stick may pass as a second kind of pad.
+
+    >>> closest_device(Device.LIGHTGUN, [0x001, 0x104]), closest_device(Device.ANALOG, [1, 0x101])
+    (260, 257)
+    """
+    alike = [choice for choice in choices if choice & DEVICE_KIND == device]
+    if device == Device.ANALOG and not alike:
+        pads = [choice for choice in choices if choice & DEVICE_KIND == Device.JOYPAD]
+        return pads[1] if len(pads) > 1 else Device.JOYPAD
+    return device if device in choices or not alike else alike[0]

@@ -1,0 +1,189 @@
+"""A libretro core with a game in it, behind the Core interface."""
+
+import logging
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from terzetto.core import Button, Controller, Field, Region
+from terzetto.core.field import RgbPicture
+from terzetto.core.hosted_state import unwrap_state, wrap_state
+from terzetto.disc.model import Disc
+from terzetto.errors import TerzettoError
+from terzetto.libretro.inputs import input_table
+from terzetto.libretro.model import CoreInfo, Game, HostSettings, Reply
+from terzetto.libretro.process import CoreProcess
+
+log = logging.getLogger(__name__)
+
+LOADING_PATIENCE = 120.0  # seconds; a core may read a whole disc first
+LOG_LINES = 1000
+DEFAULTS = HostSettings()
+
+
+class CpuTime(NamedTuple):
+    """Running totals for the core's process, in nanoseconds."""
+
+    core: int  # in the core's own code
+    process: int  # hosting included
+
+
+def describe_core(library: Path) -> CoreInfo:
+    """Some cores declare more options once they have a game: see `HostedCore.info`."""
+    process = CoreProcess(library)
+    try:
+        reply = process.ask(("describe",), DEFAULTS.patience)
+    finally:
+        process.end()
+    assert reply
+    if reply.info is None or reply.failure:
+        raise TerzettoError(reply.failure)
+    return reply.info
+
+
+class HostedCore:
+    """Any method raises TerzettoError once the core has crashed or hung; `nvram` stays good.
+
+    `notify` gets the core's messages for the player, on the thread that is using the core.
+    """
+
+    info: CoreInfo
+    _game: Game
+    _inputs: object  # what the shared table was last made from
+    _pictures: int
+
+    def __init__(
+        self,
+        library: Path,
+        content: Disc | str | PathLike[str],
+        region: Region = Region.NTSC,
+        nvram: bytes | None = None,
+        settings: HostSettings = DEFAULTS,
+        notify: Callable[[str], None] = log.info,
+    ) -> None:
+        self.nvram = nvram or b""
+        self.nvram_writes = 0
+        self._library = library
+        self._notify = notify
+        self._log: deque[str] = deque(maxlen=LOG_LINES)
+        self._start(Game(_path_of(content), region, nvram, settings))
+        self.nvram_writes = 0
+
+    @property
+    def field_rate(self) -> float:
+        return float(self._process.exchange.status.field_rate)
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
+    def cpu_time(self) -> CpuTime:
+        status = self._process.exchange.status
+        return CpuTime(status.core_ns, status.process_ns)
+
+    @property
+    def debug_log(self) -> str:
+        """The end of what the core has logged."""
+        return "".join(f"{line}\n" for line in self._log)
+
+    def run_field(self, controllers: Sequence[Controller] = (Button.NONE,)) -> Field:
+        exchange = self._process.exchange
+        status = exchange.status
+        if (inputs := (tuple(controllers), status.width, status.height)) != self._inputs:
+            exchange.inputs[:] = memoryview(input_table(*inputs))
+            self._inputs = inputs
+        if reply := self._process.ask(None, self._game.settings.patience):
+            self._take_in(reply)
+        if status.pictures != self._pictures:
+            self._pictures = status.pictures
+            pixels = exchange.pixels[: status.width * status.height]
+            self._picture = RgbPicture(pixels.reshape(-1, status.width).copy(), status.aspect)
+        audio = exchange.audio[: status.samples].copy()
+        return Field(self._picture, audio)  # type: ignore[arg-type]
+
+    def reset(self) -> None:
+        self._call("reset")
+
+    def set_option(self, key: str, value: str) -> None:
+        """The core decides whether it takes effect at once or at the next start."""
+        self._call("set_option", key, value)
+        settings = self._game.settings
+        options = {**settings.options, key: value}
+        self._game = replace(self._game, settings=replace(settings, options=options))
+
+    def save_state(self) -> bytes:
+        return wrap_state(self.info.name, self._content_key, self._call("save_state"))
+
+    def load_state(self, state: bytes) -> None:
+        """A state that is refused raises TerzettoError and changes nothing."""
+        self._call("load_state", unwrap_state(self.info.name, self._content_key, state))
+
+    def change_disc(self, disc: Disc | str | PathLike[str]) -> None:
+        """A 3DO core restarts with the same save memory, as a console does."""
+        if not self.info.is_3do:
+            self._call("change_disc", _path_of(disc))
+            return
+        self.collect_saves()
+        old = self._process
+        self._start(replace(self._game, path=_path_of(disc), saves=self.nvram))
+        old.end()
+
+    def collect_saves(self) -> None:
+        """Bring `nvram` up to date. In play it lags by two seconds at most."""
+        self._call("collect_saves")
+
+    def close(self) -> None:
+        """Unload the game. `nvram` may change one last time. Never raises."""
+        if not self._process.failure:
+            try:
+                self.collect_saves()  # first, as cores are apt to crash on their way out
+                self._call("unload")
+            except TerzettoError as error:
+                log.warning("%s", error)
+        self._process.end()
+
+    def _start(self, game: Game) -> None:
+        """Leaves everything as it was if it fails."""
+        process = CoreProcess(self._library)
+        try:
+            self._content_key: str = self._take_in(process.ask(("load", game), LOADING_PATIENCE))
+        except TerzettoError:
+            process.end()
+            raise
+        process.name = self.info.name
+        self._process, self._game = process, game
+        self._inputs = None
+        status = process.exchange.status
+        self._pictures = status.pictures
+        self._picture = RgbPicture(
+            np.zeros((status.height, status.width), np.uint32), status.aspect
+        )
+
+    def _call(self, *request: object) -> Any:
+        return self._take_in(self._process.ask(request, self._game.settings.patience))
+
+    def _take_in(self, reply: Reply | None) -> Any:
+        assert reply
+        for level, line in reply.log:
+            self._log.append(line)
+            log.log(level, "%s", line)
+        if reply.saves is not None and reply.saves != self.nvram:
+            self.nvram = reply.saves
+            self.nvram_writes += 1
+        if reply.info:
+            self.info = reply.info
+        for notice in reply.notices:
+            self._notify(notice)
+        if reply.failure:
+            raise TerzettoError(reply.failure)
+        return reply.value
+
+
+def _path_of(content: Disc | str | PathLike[str]) -> Path:
+    return (Path(content) if isinstance(content, str | PathLike) else content.path).absolute()

@@ -1,0 +1,67 @@
+"""Plain data about a core, which passes between the app and the core's process."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from terzetto.core.region import REGION_ALIASES, Region
+
+# Opera must be told a PAL program's width: "pal1" is 320 pixels, and "pal2" is 384.
+REGION_OPTION = "opera_region"
+
+
+@dataclass(frozen=True)
+class CoreOption:
+    key: str
+    label: str
+    choices: dict[str, str]  # each value, and what to show for it
+    default: str
+    help: str = ""
+    visible: bool = True  # a core hides options that others make meaningless
+
+
+@dataclass(frozen=True)
+class CoreInfo:
+    name: str
+    version: str
+    suffixes: tuple[str, ...]  # of the files that it plays here, as in ".gb"
+    is_3do: bool  # it takes our discs, and its save memory is the console's
+    options: tuple[CoreOption, ...] = ()
+
+
+@dataclass(frozen=True)
+class HostSettings:
+    options: Mapping[str, str] = field(default_factory=dict)  # values not on offer are ignored
+    # Without these two, the core gets empty folders that last until it is closed.
+    system_folder: Path | None = None  # the player's BIOS files
+    save_folder: Path | None = None  # for files that a core writes by itself
+    # For a 3DO core. They take precedence over what is in the system folder.
+    bios: bytes | None = field(default=None, repr=False)
+    kanji_rom: bytes | None = field(default=None, repr=False)
+    patience: float = 10.0  # seconds that one field may take before the core counts as hung
+
+
+def region_options(region_name: str) -> dict[str, str]:
+    """The option that a region's name implies, beyond the Region that it stands for."""
+    return {REGION_OPTION: region_name} if region_name in REGION_ALIASES else {}
+
+
+@dataclass(frozen=True)
+class Game:
+    path: Path
+    region: Region
+    saves: bytes | None
+    settings: HostSettings
+
+
+@dataclass
+class Reply:
+    """The answer to a request, and whatever has happened since the last one."""
+
+    value: Any = None
+    failure: str | None = None
+    saves: bytes | None = None
+    info: CoreInfo | None = None
+    log: list[tuple[int, str]] = field(default_factory=list)  # with levels as in `logging`
+    notices: list[str] = field(default_factory=list)

@@ -1,0 +1,111 @@
+"""A core's process as the app sees it: it answers, or it is dead and says why."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from terzetto.errors import TerzettoError
+from terzetto.libretro.exchange import EXCHANGE_SIZE, Exchange, receive, send
+from terzetto.libretro.model import Reply
+
+TICK_SECONDS = 0.25
+MEMORY_FOLDER = Path("/dev/shm")  # where there is one, shared pages are never written to a disk
+
+
+class CoreProcess:
+    def __init__(self, library: Path) -> None:
+        self.name = library.name
+        self.failure: str | None = None
+        self._asked = 0
+        self._patience: float | None = None  # while an answer is awaited
+        self._is_hung = False
+        self._ended = threading.Event()
+        try:
+            self._start(library)
+        except OSError as error:
+            raise TerzettoError(f"The core {self.name} cannot be started: {error}.") from error
+        threading.Thread(target=self._watch, name="core watchdog", daemon=True).start()
+
+    @property
+    def pid(self) -> int:
+        return self._child.pid
+
+    def ask(self, request: tuple[object, ...] | None, patience: float) -> Reply | None:
+        """A method of the child's Session and its arguments, or None to run a field."""
+        if self.failure:
+            raise TerzettoError(self.failure)
+        self._asked += 1
+        self._patience = patience
+        try:
+            send(self._requests, request)
+            reply: Reply | None = receive(self._replies)
+        except (EOFError, OSError):
+            self.end()
+            self.failure = f"The core {self.name} {self._cause_of_death()}."
+            raise TerzettoError(self.failure) from None
+        except BaseException:  # an interrupt: the next answer would be to this request
+            self.end()
+            raise
+        finally:
+            self._patience = None
+        return reply
+
+    def end(self) -> None:
+        self.failure = self.failure or f"The core {self.name} has been closed."
+        self._ended.set()
+        with suppress(subprocess.TimeoutExpired):  # its own exit status says more than ours
+            self._child.wait(0 if self._patience is None else TICK_SECONDS)
+        self._child.kill()
+        self._child.wait()
+        self._replies.close()
+        with suppress(OSError):
+            self._requests.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+        with suppress(OSError):
+            self._shared.unlink()
+
+    def _start(self, library: Path) -> None:
+        cache = user_cache_path("terzetto", appauthor=False, ensure_exists=True)
+        self._scratch = Path(tempfile.mkdtemp(prefix="core-", dir=cache))
+        folder = MEMORY_FOLDER if MEMORY_FOLDER.is_dir() else self._scratch
+        descriptor, name = tempfile.mkstemp(prefix="terzetto-", dir=folder)
+        os.ftruncate(descriptor, EXCHANGE_SIZE)
+        os.close(descriptor)
+        self._shared = Path(name)
+        self.exchange = Exchange(self._shared)
+        paths = (library.absolute(), self._scratch, self._shared)
+        self._child = subprocess.Popen(
+            [sys.executable, "-P", "-m", "terzetto.libretro.child", *paths],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+            start_new_session=True,  # Ctrl-C is for the app, which then collects the saves
+        )
+        assert self._child.stdin and self._child.stdout
+        self._requests, self._replies = self._child.stdin, self._child.stdout
+
+    def _watch(self) -> None:
+        """Counts ticks and reads no clock, so that a computer's sleep is not taken for a hang."""
+        waited, request = 0.0, None
+        while not self._ended.wait(TICK_SECONDS):
+            waited = waited + TICK_SECONDS if request == self._asked else 0.0
+            request = self._asked
+            if (patience := self._patience) is not None and waited >= patience:
+                self._is_hung = True
+                self._child.kill()
+
+    def _cause_of_death(self) -> str:
+        status = self._child.returncode
+        if self._is_hung:
+            return "stopped answering"
+        if status < 0:
+            return f"crashed ({(signal.strsignal(-status) or 'unknown signal').lower()})"
+        return f"quit by itself (status {status})"
