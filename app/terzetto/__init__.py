@@ -1,1 +1,34 @@
-"""Terzetto, a 3DO emulator."""
+"""Terzetto, a 3DO emulator. As a library, it starts at `Console`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from terzetto.console import Console, ConsoleSettings
+    from terzetto.core import Button, FlightStick, LightGun, Mouse, Region
+    from terzetto.errors import TerzettoError
+    from terzetto.resources import demo_disc
+    from terzetto.video.reference import palette_pass
+
+__all__ = [
+    "Button",
+    "Console",
+    "ConsoleSettings",
+    "FlightStick",
+    "LightGun",
+    "Mouse",
+    "Region",
+    "TerzettoError",
+    "demo_disc",
+    "palette_pass",
+]
+_HOMES = ("errors", "resources", "core", "video.reference", "console")  # the lightest first
+
+
+def __getattr__(name: str) -> Any:
+    """Imports on first use, so that a command which needs none of these does not wait for them."""
+    if name in __all__:
+        for home in _HOMES:
+            if found := vars(import_module(f"terzetto.{home}")).get(name):
+                return found
+    raise AttributeError(f"module 'terzetto' has no attribute {name!r}")

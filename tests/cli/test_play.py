@@ -120,10 +120,8 @@ def take_screenshot(app, keyboard, *keys):
 
 
 def test_the_demo_is_played_from_a_chd_and_photographed_through_the_menu(screen, tmp_path):
-    iso, chd = tmp_path / "demo.iso", tmp_path / "demo.chd"
-    # Given only a few hunks, chdman 0.251 writes a file that even it cannot read.
-    iso.write_bytes(DEMO_DISC.read_bytes().ljust(300 * 2048, b"\0"))
-    screen.run("chdman", "createcd", "-i", iso, "-o", chd, stderr=subprocess.DEVNULL)
+    chd = tmp_path / "demo.chd"
+    screen.run("chdman", "createcd", "-i", DEMO_DISC, "-o", chd, stderr=subprocess.DEVNULL)
     with running_app(tmp_path, screen.environment, "--gl-backend", "vulkan", "--disc", chd) as app:
         wait_for_ship(app, screen)
         before = take_screenshot(app, screen, "F12")

@@ -48,7 +48,7 @@ def test_the_sky_has_more_colours_than_one_table_holds():
     assert len(np.unique(colours(field)[plain], axis=0)) > 200
 
 
-@pytest.mark.parametrize("region", [Region.NTSC, Region.PAL1])
+@pytest.mark.parametrize("region", [Region.NTSC, Region.PAL])
 def test_the_first_chord_is_in_tune_and_moderately_loud(region):
     opening = sound(play(Console(DEMO_DISC, region), 16)).mean(axis=1)[: SAMPLE_RATE // 4]
 

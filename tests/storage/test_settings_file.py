@@ -12,7 +12,7 @@ from terzetto.video.settings import Aspect, Backend, Deinterlace, PresentMode
 
 SAMPLE = Path(__file__).with_name("settings-1.yaml").read_text()
 SAMPLE_CHANGES = {
-    ("console", "region"): Region.PAL2,
+    ("console", "region"): Region.PAL,
     ("saves", "shared"): True,
     ("video", "filter"): "crt",
     ("video", "sliders"): {"crt-glow": 0.5},
@@ -72,7 +72,7 @@ def test_an_update_keeps_what_someone_else_changed_meanwhile(path):
     path.write_text(path.read_text().replace("ntsc", "pal1"))
     update_settings(path, {("video", "crop_y"): 6})
     stored, _ = read_settings(path)
-    assert (stored.console.region, stored.video.crop_x, stored.video.crop_y) == (Region.PAL1, 4, 6)
+    assert (stored.console.region, stored.video.crop_x, stored.video.crop_y) == (Region.PAL, 4, 6)
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from tests.support.menus import choose, find_item
         (("Video", "Present mode", "Mailbox"), ("video", "present_mode"), PresentMode.MAILBOX),
         (("Video", "Show frame rate"), ("overlay", "frame_rate"), True),
         (("Video", "Show frame times"), ("overlay", "graph"), True),
-        (("Console", "Region", "PAL 2"), ("console", "region"), Region.PAL2),
+        (("Console", "Region", "PAL"), ("console", "region"), Region.PAL),
         (("Console", "One save memory"), ("saves", "shared"), True),
     ],
 )

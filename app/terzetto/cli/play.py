@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # Flags that stand for one setting: the flag, its section and key, and its placeholder and help.
 SETTING_FLAGS = (
-    ("--region", "console", "region", "NAME", "ntsc, pal1 (320x288) or pal2 (384x288)"),
+    ("--region", "console", "region", "NAME", "ntsc or pal"),
     ("--gl-backend", "video", "backend", "NAME", "auto, vulkan, opengl or software"),
     ("--filter", "video", "filter", "NAME", "sharp-bilinear, accurate, crt, xbr, fsr, hqx, ..."),
     ("--deinterlace", "video", "deinterlace", "MODE", "weave, bob or blend"),

@@ -13,7 +13,7 @@ from terzetto.console import power
 from terzetto.console.clio.state import WATCHDOG_PIN_DRIVEN
 from terzetto.console.compiler import prepare
 from terzetto.console.compiler.layout import raw_bytes
-from terzetto.console.diagnosis import DebugLog, is_halted
+from terzetto.console.diagnosis import Diagnosis, is_halted
 from terzetto.console.drive.firmware import Firmware
 from terzetto.console.machine import (
     DRIVE_COMMAND,
@@ -65,7 +65,7 @@ class Console:
         self._settings = settings
         self._drive = Firmware(self.machine, opened, settings.real_seeks)
         self._output = Output(self.machine)
-        self._debug_log = DebugLog()
+        self._diagnosis = Diagnosis()
         self._player_bus = raw_bytes(self.machine.player_bus)
         self._region = Region(region)
         power.fit(self.machine, settings)
@@ -74,7 +74,7 @@ class Console:
 
     @property
     def field_rate(self) -> float:
-        return (Region.PAL1 if self.machine.clio.is_pal else Region.NTSC).field_rate
+        return (Region.PAL if self.machine.clio.is_pal else Region.NTSC).field_rate
 
     @property
     def nvram(self) -> bytes:
@@ -92,17 +92,16 @@ class Console:
     @property
     def debug_log(self) -> str:
         """The end of what the OS and the program have printed since the console started."""
-        return self._debug_log.text
+        return self._diagnosis.log
+
+    @property
+    def trouble(self) -> str | None:
+        """A sentence for the player, once the disc's OS has crashed or has stalled at boot."""
+        return self._diagnosis.trouble
 
     def reset(self) -> None:
-        plan = None if self._settings.bios else plan_boot(self._drive.disc, self._region)
-        power.power_on(self.machine, self._region)
-        self._drive.power_on()
-        if plan:
-            power.follow_plan(self.machine, plan)
-            self._debug_log.note_boot(plan)
-        else:
-            power.enter_rom(self.machine)
+        self._restart()
+        self._diagnosis.trouble = None
 
     def change_disc(self, disc: Disc | str | PathLike[str]) -> None:
         """Open the tray, swap discs and close it. The program takes it from there."""
@@ -119,9 +118,9 @@ class Console:
             if (request := run_machine(m)) == FIELD_DONE:
                 break
         field = self._output.take_field()
-        self._debug_log.collect(m)
+        self._diagnosis.note_field(m, field)
         if (m.clio.pins & WATCHDOG_PIN_DRIVEN) == WATCHDOG_PIN_DRIVEN and is_halted(m):
-            self.reset()
+            self._restart()
         return field
 
     def save_state(self) -> bytes:
@@ -141,6 +140,16 @@ class Console:
     @cached_property
     def _disc_key(self) -> str:
         return content_key(self._drive.disc)
+
+    def _restart(self) -> None:
+        plan = None if self._settings.bios else plan_boot(self._drive.disc, self._region)
+        power.power_on(self.machine, self._region)
+        self._drive.power_on()
+        if plan:
+            power.follow_plan(self.machine, plan)
+        else:
+            power.enter_rom(self.machine)
+        self._diagnosis.note_boot(plan)
 
     def _serve(self, request: int) -> None:
         if request == SECTOR_WANTED:

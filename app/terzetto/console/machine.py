@@ -59,6 +59,7 @@ class Ram(Overlay):
 class Clock(Struct):
     slice_end: I64  # the time at which the CPU's budget runs out
     deadlines: Annotated[Array[int], array(I64, EVENT_COUNT)]
+    is_mid_field: Flag
     stop: U8
 
 

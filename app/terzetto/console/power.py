@@ -10,11 +10,11 @@ from terzetto.console.arm.state import FIQ_MASKED, IRQ_MASKED, SP, SUPERVISOR
 from terzetto.console.bus import write_device
 from terzetto.console.clio.beam import LINE_NUMBER
 from terzetto.console.clio.state import DISC_CHANGE_RESET, POWER_ON_RESET, WATCHDOG_PIN_DRIVEN
-from terzetto.console.clock import CPU_CYCLE, NEVER
+from terzetto.console.clock import CPU_CYCLE, NEVER, SAMPLE
 from terzetto.console.compiler.layout import clear, raw_bytes
 from terzetto.console.diagnosis import BRANCH_TO_ITSELF
 from terzetto.console.dsp.state import CODE_SIZE, SLEEP_WORD
-from terzetto.console.machine import DRIVE_EVENT, FIELD_DONE, ROM_SIZE, TIMER_EVENT, Machine
+from terzetto.console.machine import DRIVE_EVENT, ROM_SIZE, TIMER_EVENT, Machine
 from terzetto.console.settings import ConsoleSettings
 from terzetto.core.region import Region
 
@@ -50,7 +50,7 @@ def power_on(m: Machine, region: Region) -> None:
     for part in (m.cpu, m.clock, m.clio, m.madam, m.cel, m.dsp, m.display, m.drive, m.ram):
         clear(part)
     forget_derived(m)
-    m.clock.stop = FIELD_DONE
+    m.dsp.next_frame = SAMPLE
     m.clock.deadlines[TIMER_EVENT] = m.clock.deadlines[DRIVE_EVENT] = NEVER
     m.cpu.control = SUPERVISOR | IRQ_MASKED | FIQ_MASKED
     m.clio.is_pal, m.clio.odd_field = region.is_pal, True  # the field before the first

@@ -55,7 +55,7 @@ def _serve(m: Machine, event: int) -> None:
         m.clock.stop = SECTOR_WANTED
     else:
         catch_up_dsp(m)
-        m.clock.stop = FIELD_DONE
+        m.clock.stop, m.clock.is_mid_field = FIELD_DONE, False
 
 
 @inline
@@ -71,6 +71,7 @@ def _run_cpu_until(m: Machine, deadline: int) -> None:
 
 @inline
 def _start_field(m: Machine) -> None:
+    m.clock.is_mid_field = True
     begin_field(m)
     begin_scan(m)
     m.cel.free_time = FREE_DRAWING_TIME
@@ -79,7 +80,7 @@ def _start_field(m: Machine) -> None:
 @unit
 def run_machine(m: Machine) -> int:
     """Run to the end of the field, or until the host is needed. Returns which it was."""
-    if m.clock.stop == FIELD_DONE:
+    if not m.clock.is_mid_field:
         _start_field(m)
     m.clock.stop = RUNNING
     while m.clock.stop == RUNNING:

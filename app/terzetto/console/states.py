@@ -16,8 +16,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from terzetto.console.clock import SECOND
 from terzetto.console.compiler.layout import raw_bytes
-from terzetto.console.machine import SAVED_PARTS, Machine
+from terzetto.console.machine import FIELD_EVENT, SAVED_PARTS, Machine
 from terzetto.errors import TerzettoError
 
 MAGIC, VERSION = b"TZST", 1
@@ -44,6 +45,14 @@ def _leaves(name: str, values: NDArray[Any]) -> Iterator[tuple[str, NDArray[Any]
         yield name, values
     for member in values.dtype.names or ():
         yield from _leaves(f"{name}.{member}", values[member])
+
+
+def _check_clocks(stored: dict[str, NDArray[Any]]) -> None:
+    """If the chips' clocks were far apart, the next field would take for ever to catch up."""
+    field_end = int(stored["clock.deadlines"][FIELD_EVENT])
+    others = [int(stored[name]) for name in ("clock.slice_end", "dsp.next_frame")]
+    if any(not -SECOND < time - field_end < 60 * SECOND for time in others):
+        raise ValueError(others)
 
 
 class StateCodec:
@@ -88,4 +97,5 @@ class StateCodec:
                 raise ValueError(name)
         if position != len(state):
             raise ValueError(position)
+        _check_clocks(stored)
         return directory["disc"], stored

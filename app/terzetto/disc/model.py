@@ -41,4 +41,7 @@ class Disc(Protocol):
     def read_raw(self, sector: int) -> bytes:
         """All 2352 bytes; audio is little-endian, left first."""
 
+    def prefetch(self, sector: int) -> None:
+        """A hint that reading will soon start here."""
+
     def close(self) -> None: ...

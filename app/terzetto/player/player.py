@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from terzetto.core import Core, Field
-from terzetto.core.field import LINE_BACKGROUND
 from terzetto.errors import TerzettoError
 from terzetto.player.pacing import Clock, Pacer, Refresh
 from terzetto.player.pads import PadLatch
@@ -27,13 +26,6 @@ class Audience(Protocol):
 
     def halted(self, error: TerzettoError | None) -> None:
         """The player has paused itself: on a failure, or (None) at the field limit."""
-
-
-def has_picture_or_sound(field: Field) -> bool:
-    picture = field.picture
-    return bool(
-        field.audio.any() or picture.pixels.any() or picture.lines[:, LINE_BACKGROUND].any()
-    )
 
 
 class Player:
@@ -160,7 +152,7 @@ class Player:
             self._boot_fields_left = LONGEST_BOOT_FIELDS
 
     def _follow_boot(self, field: Field) -> None:
-        self._boot_fields_left = 0 if has_picture_or_sound(field) else self._boot_fields_left - 1
+        self._boot_fields_left = 0 if not field.is_blank else self._boot_fields_left - 1
         self._pacer = Pacer(self._clock.now())
 
     def _pass_on_save(self) -> None:

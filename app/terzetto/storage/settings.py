@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Self
 
-from terzetto.core import Region
+from terzetto.core.region import REGION_ALIASES, Region
 from terzetto.errors import TerzettoError
 from terzetto.video.filters import FILTERS, filter_named
 from terzetto.video.names import choose, plain
@@ -19,6 +19,7 @@ from terzetto.video.settings import VideoSettings, backend_named, present_mode_n
 SWITCH_WORDS = dict.fromkeys(["true", "yes", "on"], True) | dict.fromkeys(
     ["false", "no", "off"], False
 )
+REGION_ALIASES = dict.fromkeys(["pal1", "pal2"], Region.PAL)  # as other emulators name it
 SLIDERS = {slider.name: slider for each in FILTERS.values() for slider in each.sliders}
 
 
@@ -123,6 +124,8 @@ PARSERS_BY_TYPE: dict[type, Callable[[str], object]] = {
     str: str.strip,
 }
 SPECIAL_PARSERS: dict[tuple[str, str], Callable[[str], object]] = {
+    ("console", "region"): lambda text: choose("region", text, Region, REGION_ALIASES),
+    ("console", "region"): lambda text: choose("region", text, Region, REGION_ALIASES),
     ("video", "filter"): lambda text: filter_named(text).name,
     ("video", "backend"): backend_named,
     ("video", "present_mode"): present_mode_named,

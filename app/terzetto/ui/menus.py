@@ -84,8 +84,7 @@ class Menus(QObject):
         ChoiceMenu(menu, self.tr("Re&gion"), preferences, "console", "region").offer(
             {
                 Region.NTSC: self.tr("&NTSC: America and Japan"),
-                Region.PAL1: self.tr("PAL &1: Europe, 320 wide"),
-                Region.PAL2: self.tr("PAL &2: Europe, 384 wide"),
+                Region.PAL: self.tr("&PAL: Europe"),
             }
         )
         add_switch(menu, self.tr("&One save memory for all games"), preferences, "saves", "shared")

@@ -226,6 +226,7 @@ class Firmware:
             raise _RefusedError(Fault.PAST_THE_END)
         self._drive.status |= SPINNING
         self._move_head(sector)
+        self.disc.prefetch(sector)
         self._drive.sectors_left = count
         if count:
             self._machine.clock.deadlines[DRIVE_EVENT] = self._drive.sector_ready

@@ -2,6 +2,7 @@
 
 SECTOR = 2048;
 PROGRAM_ADDRESS = 0x10000;
+disc_sectors = 64;  /* of a smaller image, chdman 0.251 makes a CHD that nothing can read */
 
 PHDRS
 {
@@ -28,12 +29,12 @@ SECTIONS
         bss_end = .;
     } :NONE
 
-    /* Ends the OS component and fills the last sector. */
+    /* Ends the OS component and fills the disc. */
     .trailer SIZEOF(.volume) + SIZEOF(.program) + 0x1000000 : AT(SIZEOF(.volume) + SIZEOF(.program))
     {
         *(.trailer)
         component_end = ABSOLUTE(.) - 0x1000000;
-        . = ALIGN(SECTOR);
+        . = ALIGN(disc_sectors * SECTOR);
     } :trailer
 
     /DISCARD/ : { *(.ARM.attributes) }
@@ -42,4 +43,3 @@ SECTIONS
 program_bytes = SIZEOF(.program);
 component_bytes = component_end - component;
 component_sectors = (component_bytes + SECTOR - 1) / SECTOR;
-disc_sectors = (component_end + SECTOR - 1) / SECTOR;

@@ -1,0 +1,119 @@
+import os
+import subprocess
+import sys
+import wave
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from terzetto.cli.main import main
+from terzetto.core.nvram import blank_nvram
+from tests.support.demo import DEMO_DISC, locate_ship
+from tests.support.discs import chdman
+from tests.support.machine import program_disc
+
+SAVES_A_BYTE = "ldr r0, =0x03141000; ldr r1, [r0]; add r1, r1, #1; str r1, [r0]; b ."
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(line):
+    return main(["run", *line.split()])
+
+
+def run_apart(line):
+    """In a new process with no display. Returns the modules that it imported."""
+    script = "import sys, terzetto.cli.main as m; c = m.main(); print(*sys.modules); sys.exit(c)"
+    environment = {k: v for k, v in os.environ.items() if "DISPLAY" not in k}
+    command = [sys.executable, "-c", script, "run", *line.split()]
+    return subprocess.check_output(command, env=environment, text=True).split()
+
+
+def picture(name):
+    return np.array(Image.open(name))
+
+
+def test_two_runs_give_the_same_bytes_with_no_display_and_write_nothing_else(tmp_path):
+    chdman("createcd", DEMO_DISC, tmp_path / "demo.chd")
+    for name, disc in (("a", "--demo"), ("b", "demo.chd")):
+        modules = run_apart(
+            f"{disc} --frames 60 --press 9:a --frame-out {name}.png --wav-out {name}.wav"
+        )
+        assert not {"PySide6", "vulkan", "sdl2", "numba"} & set(modules)
+    files = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    assert sorted(files) == ["a.png", "a.wav", "b.png", "b.wav", "demo.chd"]
+    assert (files["a.png"], files["a.wav"]) == (files["b.png"], files["b.wav"])
+    assert picture("a.png").shape == (240, 320, 3)
+    with wave.open("a.wav") as wav:
+        assert wav.getparams()[:3] == (2, 2, 44100)
+        assert wav.getnframes() == pytest.approx(60 * 735.735, abs=2)
+        assert np.frombuffer(wav.readframes(50_000), "<i2").std() > 300
+
+
+def test_presses_steer_for_just_their_frames():
+    run("--demo --frames 40 --frame-out still.png")
+    run("--demo --frames 40 --press 10+6:RIGHT 20:right,up --press 90:left --frame-out moved.png")
+    (x0, _), (x1, _) = locate_ship(picture("still.png")), locate_ship(picture("moved.png"))
+    assert x1 - x0 == pytest.approx(2 * (6 + 4), abs=1)
+
+
+@pytest.mark.parametrize("region", ["pal", "PAL1", "pal2"])
+def test_pal(region):
+    run(f"--demo --frames 9 --region {region} --frame-out new/folder/a.png")
+    assert picture("new/folder/a.png").shape == (288, 320, 3)
+
+
+def test_a_state_goes_on_in_a_new_process(tmp_path):
+    run("--demo --frames 50 --press 15+10:a,right --state-out whole")
+    run("--demo --frames 20 --press 15+10:a,right --state-out half")
+    run_apart("--demo --frames 30 --press 1+4:a,right --state-in half --state-out half")
+    assert (tmp_path / "half").read_bytes() == (tmp_path / "whole").read_bytes()
+
+
+def test_nvram_is_made_and_then_kept(tmp_path):
+    program_disc(tmp_path / "a.iso", SAVES_A_BYTE)
+    for _ in range(2):
+        assert run("a.iso --frames 1 --nvram saves.bin") == 0
+    saves = (tmp_path / "saves.bin").read_bytes()
+    assert (saves[:1024], saves[1024]) == (blank_nvram()[:1024], 2)
+
+
+def test_trouble_is_mentioned_and_the_log_can_be_saved(tmp_path, caplog):
+    program_disc(tmp_path / "a.iso", "b .")
+    run("a.iso --frames 30 --log-out log.txt")
+    assert "stopped at address" in caplog.text
+    assert "starting kernel" in (tmp_path / "log.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("absent.chd --frames 1", "absent.chd"),
+        ("--demo --frames 0", "--frames"),
+        ("--demo --frames 1 --overclock 99", "overclock"),
+        ("--demo --frames 1 --bios absent.bin", "absent.bin cannot be read"),
+        ("--demo --frames 1 --nvram junk", "junk: A 3DO's save memory is 32768 bytes"),
+        ("--demo --frames 1 --state-in junk", "junk is not a save state"),
+        ("--demo --frames 1 --frame-out junk/a.png", "junk/a.png cannot be written"),
+        ("--demo --frames 1 --wav-out /dev/full", "/dev/full cannot be written"),
+        ("--demo --frames 9999999 --wav-out a.wav", "WAV"),
+        ("junk --frames 1 --frame-out junk", "would be overwritten"),
+    ],
+)
+def test_bad_input_is_one_sentence_and_loses_nothing(tmp_path, capsys, line, said):
+    (tmp_path / "junk").write_text("precious")
+    assert run(line) == 1
+    [message] = capsys.readouterr().err.splitlines()
+    assert said in message
+    assert (tmp_path / "junk").read_text() == "precious"
+
+
+@pytest.mark.parametrize("press", ["10", "10:", "a:10", "10:jump", "-1:a", "1:none"])
+def test_a_bad_press_lists_the_buttons(capsys, press):
+    with pytest.raises(SystemExit):
+        run(f"--demo --frames 1 --press={press}")
+    assert "down, up, right, left, a, b, c, p, x, r, l" in capsys.readouterr().err

@@ -1,0 +1,134 @@
+import random
+
+import numpy as np
+import pytest
+
+from terzetto.console.cel import flags as f
+from terzetto.console.compiler.layout import raw_bytes
+from tests.support.cels import (
+    BOTH_WINDINGS,
+    BUFFER,
+    HD_ONE,
+    ONE,
+    PLUT,
+    SOURCE,
+    USUAL,
+    Easel,
+    ccb,
+    preamble,
+)
+from tests.support.machine import MADAM
+
+CW, CCW = USUAL & ~f.COUNTER_CLOCKWISE, USUAL & ~f.CLOCKWISE
+
+
+def drawn(easel, size, flags=USUAL, xy=(10, 5), hd=(1, 0), vd=(0, 1), hdd=(0, 0)):
+    """The first column and line that were touched, and the texels there, lettered row by row."""
+    width, height = size
+    pre = easel.put_texture(np.arange(1, width * height + 1).reshape(height, width).tolist())
+    fixed = [
+        [round(v * one) for v in pair]
+        for pair, one in ((xy, ONE), (hd, HD_ONE), (vd, ONE), (hdd, HD_ONE))
+    ]
+    easel.draw(ccb(pre, flags, *fixed))
+    pixels = easel.pixels & 0x7FFF
+    if not pixels.any():
+        return None
+    ys, xs = np.nonzero(pixels)
+    rows = pixels[ys.min() : ys.max() + 1, xs.min() :]
+    text = ["".join(".ABCDEFGHIJKLMNOP"[v] for v in row).rstrip(".") for row in rows]
+    return xs.min(), ys.min(), " ".join(text)
+
+
+FOLD = {"hd": (6, 0), "vd": (6, 6), "hdd": (-12, 0)}
+SLANTED = "..AAA ..AAAAAAA .AAAAAAAA .AAAAAAAA AAAAAAAA ...AAAAA"
+DOTS = USUAL | f.NO_REGION_FILL
+DIAMOND = "...AA ..AAAA .CCAABB CCCCBBBB .CCDDBB ..DDDD ...DD"
+
+
+@pytest.mark.parametrize(
+    ("size", "geometry", "expected"),
+    [
+        ((4, 1), {"hd": (-1, 0)}, (6, 5, "DCBA")),
+        ((4, 1), {"hd": (-1, 0), "xy": (10.5, 5)}, (6, 5, "DCBA")),
+        ((4, 1), {"hd": (-1, 0), "flags": CW}, None),
+        ((4, 1), {"flags": USUAL & ~BOTH_WINDINGS}, None),
+        ((4, 2), {"hd": (1.5, 0), "vd": (0, 1.5)}, (10, 5, "ABBCDD EFFGHH EFFGHH")),
+        ((4, 4), {"hd": (0.5, 0), "vd": (0, 0.5)}, (10, 5, "FH NP")),
+        ((4, 4), {"hd": (0.5, 0), "vd": (0, 0.5), "xy": (10.5, 5.5)}, (10, 5, "AC IK")),
+        ((4, 1), {"hd": (0x155555 / HD_ONE, 0)}, (10, 5, "ABCDD")),
+        ((3, 1), {"hd": (0x155556 / HD_ONE, 0)}, (10, 5, "ABC")),
+        ((3, 2), {"hd": (0, 1), "vd": (-1, 0), "flags": CW}, (8, 5, "DA EB FC")),
+        ((2, 2), {"vd": (0, -1), "flags": CCW}, (10, 3, "CD AB")),
+        ((2, 2), {"hd": (2, 2), "vd": (-2, 2)}, (6, 6, DIAMOND)),
+        ((1, 1), {"hd": (7, 2), "vd": (-2, 5)}, (8, 6, SLANTED)),
+        ((1, 1), {**FOLD, "flags": CW}, (10, 5, "AAAAAA .AAAA ..AA")),
+        ((1, 1), {**FOLD, "flags": CCW}, (11, 9, ".AA AAAA")),
+        ((1, 1), {**FOLD, "flags": CCW | f.DROP_IF_TURNED}, None),
+        ((2, 2), {"hd": (2, 0), "vd": (0, 2), "flags": DOTS}, (10, 5, "A.B  C.D")),
+        ((2, 1), {"flags": DOTS}, (10, 5, "AB")),
+        ((4, 4), {"xy": (-2, -3)}, (0, 0, "OP")),
+        ((4, 4), {"xy": (319, 238)}, (319, 238, "A E")),
+    ],
+)  # fmt: skip
+def test_fill(easel, size, geometry, expected):
+    assert drawn(easel, size, **geometry) == expected
+
+
+def test_one_texel_can_fill_the_clip_window_and_no_more(easel):
+    easel.write(MADAM + 0x134, 99 << 16 | 49)
+    drawn(easel, (1, 1), xy=(-500, -500), hd=(2000, 0), vd=(0, 2000))
+    assert easel.pixels[:100, :50].all()
+    assert np.count_nonzero(easel.pixels) == 100 * 50
+
+
+def test_reading_and_writing_have_their_own_base_and_width(easel):
+    easel.write(MADAM + 0x130, 0x1424)
+    easel.write(MADAM + 0x138, BUFFER + 0x8_0000)
+    easel.poke(BUFFER + 0x8_0000 + 384 * 4 + 7 * 4, 0x1234)
+    easel.draw(ccb(easel.put_texture([[1]]), xy=(7 * ONE, 3 * ONE), pixc=0x9F00_9F00))
+    assert easel.pixels[3, 7] == 0x1234
+
+
+def random_cel(rng):
+    scale = rng.choice([0.3, 1, 1, 2.5, 6, 20])
+    hd, vd = ([round(rng.uniform(-scale, scale) * one) for _ in "xy"] for one in (HD_ONE, ONE))
+    hdd = [rng.randrange(-HD_ONE // 8, HD_ONE // 8) * (rng.random() < 0.4) for _ in "xy"]
+    if rng.random() < 0.5:
+        hd, vd, hdd = (
+            (rng.choice([hd[0], HD_ONE, -HD_ONE]), 0),
+            (0, rng.choice([vd[1], ONE])),
+            (0, 0),
+        )
+    pre = preamble(
+        rng.randint(1, 70), rng.randint(1, 24), rng.choice(f.DEPTHS[1:7]), rng.random() < 0.5
+    )
+    pre[0] |= rng.choice([0, rng.randrange(16)]) << 24 | rng.getrandbits(1) << 3
+    pre[1] ^= rng.getrandbits(4) << 11
+    flags = (USUAL | rng.getrandbits(12) | f.NO_REGION_FILL * (rng.random() < 0.1)) ^ rng.choice(
+        [0, 0, f.CLOCKWISE, f.COUNTER_CLOCKWISE]
+    )
+    xy = rng.randrange(-40 * ONE, 360 * ONE), rng.randrange(-40 * ONE, 280 * ONE)
+    pixc = rng.choice([0x1F00_1F00, 0x1F40_1F81, rng.getrandbits(32)])
+    return ccb(pre, flags, xy, hd, vd, hdd, pixc, SOURCE + 4 * rng.randrange(1000))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_fast_paths_equal_the_general_rules(seed):
+    rng = random.Random(seed)
+    easels = [Easel(fast_paths=fast) for fast in (True, False)]
+    texels = np.frombuffer(rng.randbytes(0x2_0000), np.uint32)
+    packed_rows_are_short = 0x0707_FFFF
+    for easel in easels:
+        easel.ram[PLUT // 4 :][: texels.size] = texels & packed_rows_are_short
+        easel.ram[PLUT // 4 :][:16] = texels[:16]
+    for _ in range(400):
+        cel, control = random_cel(rng), rng.getrandbits(32)
+        times = []
+        for easel in easels:
+            easel.write(MADAM + 0x110, control)
+            times.append(easel.draw(cel))
+        assert np.array_equal(easels[0].words, easels[1].words), cel
+        assert times[0] == times[1], cel
+        assert raw_bytes(easels[0].m.cel) == raw_bytes(easels[1].m.cel)
+    assert np.count_nonzero(easels[0].words) > 20_000

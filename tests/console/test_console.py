@@ -1,0 +1,196 @@
+"""The whole machine, on the demo disc and on small programs."""
+
+import pytest
+
+from terzetto import Button, Console, ConsoleSettings, Region, TerzettoError, palette_pass
+from terzetto.boot import build_rom, plan_boot
+from terzetto.console.clio.state import DISC_CHANGE_RESET
+from terzetto.core.nvram import blank_nvram
+from terzetto.disc import open_disc
+from tests.support.demo import DEMO_DISC, locate_ship
+from tests.support.machine import assemble, console_running, play, program_disc
+
+COUNTS_BOOTS = """
+    ldr r0, =0x03140000 + 4 * 1000
+    ldr r1, [r0]
+    add r1, r1, #1
+    str r1, [r0]
+"""
+SOFT_RESET_ON_NEW_MEDIA = """
+    ldr r2, =0x03400000
+    1: ldr r1, [r2, #0x540]
+    tst r1, #0x80
+    beq 1b
+    mov r0, #0
+    mov r1, #0x30
+    str r1, [r2, #0x28]
+    mov r5, r0
+    b .
+"""
+
+
+def prints(text):
+    return f"""
+        ldr r0, =0x03300000
+        adr r1, 2f
+        1: ldrb r2, [r1], #1
+        cmp r2, #0
+        strne r2, [r0]
+        bne 1b
+        b 3f
+        2: .asciz "{text}"
+        .balign 4
+        3:
+    """
+
+
+@pytest.mark.parametrize("instant_cels", [False, True])
+@pytest.mark.parametrize("shortcut", ["skip_idle_loops", "fast_paths"])
+def test_shortcuts_change_nothing(shortcut, instant_cels):
+    results = []
+    for taken in (True, False):
+        settings = ConsoleSettings(instant_cels, **{shortcut: taken})
+        console = Console(DEMO_DISC, settings=settings)
+        results.append((play(console, 40, Button.A | Button.RIGHT), console.save_state()))
+    assert results[0] == results[1]
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "1: ldr r0, [sp]; mov r0, r0, lsl #1; str r0, [sp]; b 1b",  # the OS's idle task
+        "1: add r0, r0, #1; b 1b",
+        "1: ldr r0, [sp]; add r0, r0, #1; str r0, [sp]; mov r0, #0; b 1b",
+        "ldr r1, =0x03400034; 1: ldr r0, [r1]; cmp r0, r2; addne r3, r3, #1; mov r2, r0; b 1b",
+        "ldr r1, =0x0340003C; 1: ldr r0, [r1]; mov r0, #0; b 1b",
+        "ldr r1, =0x03400030; 1: ldr r0, [r1]; cmp r0, #20; addlo r3, r3, #1; mov r0, #0; b 1b",
+        "1: msr cpsr_fc, #0xD1; add r8, r8, #1; msr cpsr_fc, #0xD3; b 1b",
+    ],
+)
+def test_only_loops_that_do_nothing_are_skipped(tmp_path, loop):
+    consoles = [console_running(tmp_path, loop, skip_idle_loops=skip) for skip in (True, False)]
+    for console in consoles:
+        play(console, 3)
+    assert consoles[0].save_state() == consoles[1].save_state()
+
+
+@pytest.mark.parametrize("overclock", [0.5, 1, 2])
+def test_the_cpu_runs_at_its_clock_rate(tmp_path, overclock):
+    console = console_running(tmp_path, "1: add r0, r0, #1; b 1b", overclock=overclock)
+    play(console, 2)
+    assert console.machine.cpu.r[0] * 5 == pytest.approx(2 * 208_541.67 * overclock, abs=20)
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [{"overclock": 0}, {"overclock": float("nan")}, {"bios": b""}, {"kanji_rom": bytes(2**21)}],
+)
+def test_impossible_settings_are_refused(wrong):
+    with pytest.raises(TerzettoError):
+        ConsoleSettings(**wrong)
+
+
+def test_a_reset_starts_afresh():
+    console = Console(DEMO_DISC)
+    first = play(console, 10, Button.UP)
+    console.reset()
+    assert play(console, 10, Button.UP) == first
+
+
+@pytest.mark.parametrize("given", [None, bytes(32768)])
+def test_blank_nvram_is_formatted(given):
+    nvram = Console(DEMO_DISC, nvram=given).nvram
+    assert nvram == blank_nvram()
+    assert nvram[0x48:0x68].hex(" ", 4) == (
+        "ffffffff 00000001 00008000 fffffffe 00000000 00000001 00000000 00000084"
+    )
+    assert nvram[0x98:0xAC].hex(" ", 4) == "7aa565bd 00000084 00000084 00007f68 00000014"
+
+
+def test_the_watchdog_reboots_and_keeps_nvram(tmp_path):
+    reboot = "ldr r0, =0x03400084; mov r1, #0x88; str r1, [r0]; b ."
+    console = console_running(tmp_path, COUNTS_BOOTS + reboot)
+    play(console, 3)
+    assert (console.nvram[1000], console.nvram_writes) == (3, 3)
+
+
+def test_a_swap_boots_the_new_disc_and_keeps_nvram(tmp_path):
+    console = console_running(tmp_path, COUNTS_BOOTS + SOFT_RESET_ON_NEW_MEDIA)
+    console.change_disc(program_disc(tmp_path / "2.iso", COUNTS_BOOTS + prints("second") + "b ."))
+    play(console, 185)
+    assert console.debug_log.endswith("second")
+    assert console.nvram[1000] == 2
+
+
+def test_a_swap_to_a_data_disc_lets_the_program_go_on(tmp_path):
+    console = console_running(tmp_path, COUNTS_BOOTS + SOFT_RESET_ON_NEW_MEDIA)
+    console.change_disc(program_disc(tmp_path / "2.iso", "b .", label_flags=1))
+    play(console, 185)
+    assert (console.nvram[1000], console.machine.cpu.r[5]) == (1, 2)
+
+
+@pytest.mark.parametrize("region", Region)
+def test_a_rom_can_start_the_machine_in_place_of_the_plan(tmp_path, region):
+    with open_disc(DEMO_DISC) as demo:
+        rom = build_rom(plan_boot(demo, region))
+    console = Console(
+        program_disc(tmp_path / "a.iso", "b ."), region, None, ConsoleSettings(bios=rom)
+    )
+    play(console, 20)
+    assert locate_ship(palette_pass(console.run_field().picture))
+
+
+def test_a_soft_reset_enters_the_rom_with_ram_intact(tmp_path):
+    rom = assemble(
+        """
+        ldr r2, =0x03400028
+        ldr r4, [r2]
+        mov r3, #0x1000
+        ldr r5, [r3]
+        str r4, [r3]
+        mov r1, #0x30
+        tst r4, #1
+        strne r1, [r2]
+        b .
+        """
+    )
+    console = console_running(tmp_path, "b .", bios=rom)
+    console.run_field()
+    assert console.machine.cpu.r[4:6] == [DISC_CHANGE_RESET, 1]
+
+
+@pytest.mark.parametrize(
+    ("program", "fields", "said"),
+    [
+        (
+            prints("Sherry\\nIllegal Instruction task=0\\n") + "b .",
+            1,
+            "'Illegal Instruction task=0'",
+        ),
+        (".word 0xE7910012", 30, "stopped at address 0x4"),
+        ("1: nop; b 1b", 1800, "no picture or sound"),
+    ],
+    ids=["crash", "halt", "stall"],
+)
+def test_trouble_is_reported_until_a_reset(tmp_path, program, fields, said):
+    console = console_running(tmp_path, program)
+    for _ in range(fields):
+        assert console.trouble is None
+        console.run_field()
+    assert said in console.trouble
+    assert console.debug_log.startswith("[starting kernel 24.225 at 0x10000]")
+    console.reset()
+    assert console.trouble is None
+
+
+def test_a_healthy_disc_reports_no_trouble():
+    console = Console(DEMO_DISC)
+    play(console, 65)
+    assert console.trouble is None
+
+
+def test_a_flood_of_debug_text_is_bounded(tmp_path):
+    flood = "ldr r0, =0x03300000; mov r1, #'x'; 1: str r1, [r0]; b 1b"
+    console = console_running(tmp_path, flood)
+    play(console, 10)
+    assert console.debug_log == "x" * 65536

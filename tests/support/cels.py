@@ -1,0 +1,93 @@
+"""Builds cel lists in a bare machine's memory, and draws them."""
+
+import numpy as np
+
+from terzetto.console.cel import flags as f
+from terzetto.console.cel.engine import run_cels
+from terzetto.console.clock import NEVER
+from tests.support.machine import MADAM, Bench
+
+CCB, PLUT, SOURCE, BUFFER = 0x1000, 0x8000, 0x1_0000, 0x20_0000
+ONE, HD_ONE = 1 << 16, 1 << 20
+ABSOLUTE = f.NEXT_ABSOLUTE | f.SOURCE_ABSOLUTE | f.PLUT_ABSOLUTE
+LOAD_ALL = f.LOAD_POSITION | f.LOAD_SIZE | f.LOAD_PERSPECTIVE | f.LOAD_PIXC | f.LOAD_PLUT
+BOTH_WINDINGS = f.CLOCKWISE | f.COUNTER_CLOCKWISE
+USUAL = ABSOLUTE | LOAD_ALL | f.PREAMBLE_IN_CCB | BOTH_WINDINGS
+COPY = 0x1F00_1F00
+KEEP_BLUE = 1 << 12
+OS_CONTROL = 0xE150_0000
+
+
+def preamble(width, height, depth=16, uncoded=None, stride=None):
+    stride = stride or max(2, -(-width * depth // 32))
+    uncoded = depth == 16 if uncoded is None else uncoded
+    pre0 = (height - 1) << 6 | f.UNCODED * uncoded | f.DEPTHS.index(depth)
+    return [pre0, (stride - 2) << (16 if depth >= 8 else 24) | KEEP_BLUE | width - 1]
+
+
+def ccb(
+    pre, flags=USUAL, xy=(0, 0), hd=(HD_ONE, 0), vd=(0, ONE), hdd=(0, 0), pixc=COPY, source=SOURCE
+):
+    optional = (
+        (f.LOAD_SIZE, [*hd, *vd]),
+        (f.LOAD_PERSPECTIVE, hdd),
+        (f.LOAD_PIXC, [pixc]),
+        (f.PREAMBLE_IN_CCB, pre[:1] if flags & f.PACKED else pre),
+    )
+    return [
+        flags,
+        0,
+        source,
+        PLUT,
+        *xy,
+        *(w for flag, words in optional if flags & flag for w in words),
+    ]
+
+
+class Easel(Bench):
+    def __init__(self, **settings):
+        super().__init__(**settings)
+        self.words = self.ram[BUFFER // 4 :][: 320 * 120]
+        for offset, value in ((0x110, OS_CONTROL), (0x130, 0x1414), (0x134, 0x00EF_013F)):
+            self.write(MADAM + offset, value)
+        self.write(MADAM + 0x138, BUFFER)
+        self.write(MADAM + 0x13C, BUFFER)
+
+    @property
+    def pixels(self):
+        pairs = self.words.reshape(120, 1, 320)
+        return np.concatenate([pairs >> 16, pairs & 0xFFFF], axis=1).reshape(240, 320)
+
+    def fill(self, pixel):
+        self.words[:] = pixel * 0x1_0001
+
+    def put_halves(self, address, values):
+        padded = [*values, 0]
+        self.poke(address, *(padded[n] << 16 | padded[n + 1] for n in range(0, len(values), 2)))
+
+    def put_texture(self, rows):
+        """16-bit texels. Returns their preamble."""
+        width = len(rows[0])
+        stride = max(2, (width + 1) // 2)
+        for y, row in enumerate(rows):
+            self.put_halves(SOURCE + 4 * stride * y, row)
+        return preamble(width, len(rows))
+
+    def start(self, *cels):
+        address = CCB
+        for n, words in enumerate(cels, 1):
+            last = f.LAST if n == len(cels) else 0
+            self.poke(address, words[0] | last, address + 4 * len(words), *words[2:])
+            address += 4 * len(words)
+        self.write(MADAM + 0x5A4, CCB)
+        self.write(MADAM + 0x100, 0)
+
+    def draw(self, *cels):
+        """Returns the console time taken."""
+        self.start(*cels)
+        return self.finish()
+
+    def finish(self):
+        before = self.m.clock.slice_end
+        run_cels(self.m, NEVER)
+        return self.m.clock.slice_end - before
