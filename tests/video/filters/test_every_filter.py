@@ -1,10 +1,14 @@
 """What holds whichever filter is chosen."""
 
+from contextlib import closing
+
 import numpy as np
 import pytest
 
 from terzetto.core.field import BLEND_WITH_PREVIOUS, LINE_FLAGS, OWN_PREVIOUS_ROW, Picture
 from terzetto.video.filters import FILTERS, filter_named
+from terzetto.video.passes import Stage
+from terzetto.video.vulkan.renderer import VulkanRenderer
 from tests.support.pictures import assert_alike, every_rule, picture_of, red_over_blue, render
 
 # The SDK's table for 24-bit pictures: one half of a word is coarse, and the other fine.
@@ -68,3 +72,13 @@ def test_a_single_pixel_can_be_drawn(vulkan, name):
 )
 def test_other_spellings_are_understood(typed, name):
     assert filter_named(typed).name == name
+
+
+@pytest.mark.parametrize("name", ["nearest", "fsr"])
+def test_a_large_picture_is_the_same_when_an_invocation_shades_several_rows(vulkan, name):
+    picture, size = every_rule(32, 24), (1301, 1163)
+
+    with closing(VulkanRenderer(stage=Stage.COMPUTE)) as compute:
+        drawn = render(compute, picture, name, size)
+
+    assert_alike(drawn, render(vulkan, picture, name, size), within=1)

@@ -45,7 +45,8 @@ CRT = Filter(
     "CRT",
     (
         Pass("filters/crt_beam", scale=(4, 1), format=Format.RGBA16F, name="beam"),
-        Pass("filters/crt_glow", (Input(smooth=True),), scale=(0.5, 0.5), format=Format.RGBA16F),
+        Pass("filters/crt_glow_across", (Input(smooth=True),), (0.5, 0.5), Format.RGBA16F),
+        Pass("filters/crt_glow_down", (Input(smooth=True),), (0.5, 0.5), Format.RGBA16F),
         Pass("filters/crt_screen", (Input("beam", smooth=True), Input(smooth=True))),
     ),
     sliders=(

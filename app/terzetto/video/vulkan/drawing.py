@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from math import ceil
 
-from terzetto.video.geometry import Rect
+from terzetto.video.geometry import Rect, Size
 from terzetto.video.passes import Stage
 from terzetto.video.plan import Step
 from terzetto.video.vulkan.binding import Handle, ffi, vk
@@ -28,6 +28,10 @@ from terzetto.video.vulkan.pipelines import (
 )
 
 BLACK = vk.VkClearColorValue(float32=[0, 0, 0, 1])
+# Starting a group costs more than a light shader does, so in a large pass each invocation shades
+# several rows. A small pass needs all its invocations to keep the GPU full.
+ENOUGH_INVOCATIONS = 500_000
+MOST_ROWS = 8
 BIND_POINTS = {
     Stage.FRAGMENT: vk.VK_PIPELINE_BIND_POINT_GRAPHICS,
     Stage.COMPUTE: vk.VK_PIPELINE_BIND_POINT_COMPUTE,
@@ -84,8 +88,7 @@ class Recorder:
             vk.vkCmdClearColorImage(commands, target.handle, before.layout, BLACK, 1, [WHOLE_IMAGE])
         transition(commands, [target], before, STORED_TO)
         self._bind(pipeline_key(step, Stage.COMPUTE, target.shape.format), step, target, area)
-        groups = (ceil(side / group) for side, group in zip(area.size, GROUP_SIZE, strict=True))
-        vk.vkCmdDispatch(commands, *groups, 1)
+        vk.vkCmdDispatch(commands, *_groups(area.size), 1)
         transition(commands, [target], STORED_TO, afterwards)
 
     def _draw_triangle(self, step: Step, target: Image, area: Rect, blends: bool) -> None:
@@ -139,6 +142,11 @@ class Recorder:
 
 def pipeline_key(step: Step, stage: Stage, format: int, blends: bool = False) -> PipelineKey:
     return PipelineKey(step.shader, stage, len(step.inputs), format, blends)
+
+
+def _groups(size: Size) -> tuple[int, int]:
+    rows = min(max(size.width * size.height // ENOUGH_INVOCATIONS, 1), MOST_ROWS)
+    return ceil(size.width / GROUP_SIZE.width), ceil(size.height / (GROUP_SIZE.height * rows))
 
 
 def _rect(area: Rect) -> Handle:

@@ -76,7 +76,8 @@ def with_view(scope: Scope, shape: ImageShape, image: Handle) -> Image:
 
 
 def upload_buffer(scope: Scope, size: int) -> Buffer:
-    return _mapped_buffer(scope, size, vk.VK_BUFFER_USAGE_TRANSFER_SRC_BIT, preferred=0)
+    """In the GPU's own memory where the CPU can reach it, so that no frame waits for the bus."""
+    return _mapped_buffer(scope, size, vk.VK_BUFFER_USAGE_TRANSFER_SRC_BIT, preferred=DEVICE_LOCAL)
 
 
 def readback_buffer(scope: Scope, size: int) -> Buffer:
