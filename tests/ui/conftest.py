@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 
 from terzetto.storage.folders import Folders
 from terzetto.ui.launch import Launch
@@ -28,6 +29,8 @@ def wait(qtbot):
 def start_window(qtbot, cores, folders):  # noqa: F811
     """Starts the real window, on fake cores and the software back end."""
     windows = []
+    # Qt's file dialog keeps its history in the user's own settings.
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(folders.config))
 
     def start(overrides=None, **launch):
         overrides = {("video", "backend"): Backend.SOFTWARE, **(overrides or {})}
@@ -39,6 +42,8 @@ def start_window(qtbot, cores, folders):  # noqa: F811
     for window in windows:
         window.quit_unasked()
         window.deleteLater()
+    # Now, or the garbage collector may destroy the widgets on a later test's worker thread.
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 @pytest.fixture
