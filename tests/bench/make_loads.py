@@ -1,6 +1,6 @@
 """Writes discs that load one chip heavily, as retail games do and no disc at hand does.
 
-    python -m tests.bench.make_loads FOLDER && terzetto bench discs FOLDER --core CORE
+python -m tests.bench.make_loads FOLDER && terzetto bench discs FOLDER --core CORE
 """
 
 import math
@@ -172,7 +172,10 @@ def scaled_sprites(scene):
     sprite = scene.packed(48, 48, 6)
     for _ in range(70):
         zoom = scene.rng.uniform(0.4, 2.2)
-        size = {"hd": (round(scene.rng.choice([1, -1]) * zoom * HD_ONE), 0), "vd": (0, round(zoom * ONE))}
+        size = {
+            "hd": (round(scene.rng.choice([1, -1]) * zoom * HD_ONE), 0),
+            "vd": (0, round(zoom * ONE)),
+        }
         scene.add(preamble(48, 48, 6), sprite, flags=USUAL | f.PACKED, xy=scene.spot(20), **size)
 
 

@@ -2,7 +2,7 @@
 
     ccb        reads the cel's control block
     source     unpacks a row of texels
-    ink        decodes each texel, and finishes its colour unless that needs the frame buffer
+    ink        decodes each texel, and finishes its colour as early as it pays to
     projector  finds the pixels that each texel covers
     paint      writes them, blending through `pixel_processor`'s tables
 

@@ -6,7 +6,7 @@ from terzetto.console.cel.paint import prepare_canvas
 from terzetto.console.cel.projector import extent, lower_edge, project_row, quad_between, upper_edge
 from terzetto.console.cel.recipe import prepare_recipe
 from terzetto.console.cel.source import row_stride, skipped_texels, unpack_row, unpacked_width
-from terzetto.console.cel.stamps import has_small_texels, project_small_texels
+from terzetto.console.cel.stamps import project_small_texels, stamp_area
 from terzetto.console.cel.state import IDLE, LONGEST_ROW, PAUSED
 from terzetto.console.cel.timing import CEL_TIME, row_time
 from terzetto.console.cel.upright import is_upright, project_upright_row
@@ -36,8 +36,10 @@ def _visible_lines(m: Machine, texels: int) -> int:
 def _project(m: Machine, texels: int) -> None:
     if m.options.fast_paths and is_upright(m.cel):
         project_upright_row(m, texels)
-    elif m.options.fast_paths and has_small_texels(m.cel, texels):
-        project_small_texels(m, texels)
+        return
+    area = stamp_area(m.cel, texels) if m.options.fast_paths else 0
+    if area:
+        project_small_texels(m, texels, area)
     else:
         project_row(m, texels)
 

@@ -1,7 +1,7 @@
 """Turns a texel into ink: all that is needed to paint it, wherever it lands.
 
-Ink is 0 for a transparent texel. Otherwise it has OPAQUE, and either the finished pixel or, with
-NEEDS_BUFFER, its P-mode, V and H, and for each channel a byte that picks a column of the mode's
+Ink is 0 for a transparent texel. Otherwise it has OPAQUE, and either the finished pixel or, while
+it is WET, its P-mode, V and H, and for each channel a byte that picks a column of the mode's
 table. Colours are 15 bits; V and H travel as two bits, V the higher.
 """
 
@@ -10,7 +10,7 @@ from terzetto.console.compiler.marks import inline
 from terzetto.console.machine import Machine
 
 VH_SHIFT, P_MODE_SHIFT = 24, 26
-NEEDS_BUFFER, OPAQUE = 1 << 27, 1 << 28
+READS_BUFFER, WET, OPAQUE = 1 << 27, 1 << 28, 1 << 29
 COLOUR = 0x7FFF
 LEVELS_ONLY, LEVELS_AND_AMV = 0x1F_1F1F, 0xFF_FFFF
 
@@ -52,14 +52,6 @@ def _finish(recipe: Recipe, colour: int, vh: int) -> int:
 
 
 @inline
-def _process(m: Machine, p_mode: int, columns: int, under: int) -> int:
-    levels = m.workspace.tables[m.workspace.recipe.tables[p_mode & 1] & 127].levels
-    red = levels[(under >> 2 & 0x1F00) | (columns >> 16 & 0xFF)]
-    green = levels[(under << 3 & 0x1F00) | (columns >> 8 & 0xFF)]
-    return red << 10 | green << 5 | levels[(under << 8 & 0x1F00) | (columns & 0xFF)]
-
-
-@inline
 def ink_for(m: Machine, texel: int, depth: int, is_coded: bool, is_plain: bool) -> int:
     recipe = m.workspace.recipe
     decoded, amv = _decode(m, texel, depth, is_coded)
@@ -69,20 +61,23 @@ def ink_for(m: Machine, texel: int, depth: int, is_coded: bool, is_plain: bool) 
     if is_plain:
         ink = OPAQUE | _finish(recipe, colour, vh)
     else:
-        p_mode = ((decoded >> 15 & recipe.mode_mask) | recipe.mode_ones) & 1
+        p_mode = (decoded >> 15 & recipe.mode_mask) | recipe.mode_ones
         levels = (colour << 6 & 0x1F_0000) | (colour << 3 & 0x1F00) | (colour & 0x1F)
-        columns = (amv | levels) & recipe.column_masks[p_mode]
-        if recipe.reads_buffer[p_mode]:
-            ink = OPAQUE | NEEDS_BUFFER | p_mode << P_MODE_SHIFT | vh << VH_SHIFT | columns
-        else:
-            ink = OPAQUE | _finish(recipe, _process(m, p_mode, columns, 0), vh)
+        mode = recipe.mode_bits[1] if p_mode else recipe.mode_bits[0]
+        ink = (mode & (amv | levels | ~LEVELS_AND_AMV)) | vh << VH_SHIFT
     return ink if colour | recipe.draws_black else 0
 
 
 @inline
-def blend(m: Machine, ink: int, under: int) -> int:
-    """The pixel that NEEDS_BUFFER ink makes over this one."""
+def dry(m: Machine, ink: int, under: int) -> int:
+    """Finish wet ink over a pixel of the frame buffer."""
     recipe = m.workspace.recipe
-    level = _with_blue_bit(under, recipe.buffer_blue_shift, recipe.buffer_blue_mask)
-    vh = (under >> 14 & 2) | (under & 1) if recipe.vh_from_buffer else ink >> VH_SHIFT & 3
-    return _finish(recipe, _process(m, ink >> P_MODE_SHIFT, ink, level), vh)
+    takes_vh = recipe.vh_from_buffer and (ink & READS_BUFFER) != 0
+    vh = (under >> 14 & 2) | (under & 1) if takes_vh else ink >> VH_SHIFT & 3
+    under = _with_blue_bit(under, recipe.buffer_blue_shift, recipe.buffer_blue_mask)
+    rows = under if ink & READS_BUFFER else 0
+    levels = m.workspace.tables[recipe.tables[ink >> P_MODE_SHIFT & 1] & 127].levels
+    red = levels[(rows >> 2 & 0x1F00) | (ink >> 16 & 0xFF)]
+    green = levels[(rows << 3 & 0x1F00) | (ink >> 8 & 0xFF)]
+    blue = levels[(rows << 8 & 0x1F00) | (ink & 0xFF)]
+    return OPAQUE | _finish(recipe, red << 10 | green << 5 | blue, vh)

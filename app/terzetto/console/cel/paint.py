@@ -1,6 +1,6 @@
 """Writes ink to the frame buffer, where a word holds a pixel and the one below it."""
 
-from terzetto.console.cel.ink import NEEDS_BUFFER, blend
+from terzetto.console.cel.ink import WET, dry
 from terzetto.console.cel.state import SPAN_START, WIDEST_SPAN
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
@@ -35,12 +35,12 @@ def _half(row_word: int, x: int, y: int) -> int:
 
 
 @inline
-def paint_pixel(m: Machine, x: int, y: int, ink: int, may_blend: bool) -> None:
+def paint_pixel(m: Machine, x: int, y: int, ink: int, may_be_wet: bool) -> None:
     """The ink is opaque and the pixel is inside the clip window."""
     canvas = m.workspace.canvas
-    if may_blend and ink & NEEDS_BUFFER:
+    if may_be_wet and ink & WET:
         under = m.ram.halves[_half(_row_word(m.cel.read_base, canvas.read_pitch, y), x, y)]
-        ink = blend(m, ink, under)
+        ink = dry(m, ink, under)
     m.ram.halves[_half(_row_word(m.cel.write_base, canvas.write_pitch, y), x, y)] = ink
 
 
@@ -58,7 +58,7 @@ def _paint_finished(m: Machine, first: int, left: int, count: int, y: int) -> in
 
 
 @inline
-def _paint_blended(m: Machine, first: int, left: int, count: int, y: int) -> int:
+def _paint_wet(m: Machine, first: int, left: int, count: int, y: int) -> int:
     written = 0
     for n in range(count):
         ink = m.workspace.inks[first + n]
@@ -74,7 +74,7 @@ def paint_span(m: Machine, first: int, left: int, count: int, y: int) -> None:
     # Bounds that the compiler can see let it drop its own checks, and vectorise.
     first, left = min(first & 0x3FFF, SPAN_START + WIDEST_SPAN), left & (WIDEST_SPAN - 1)
     count = min(count & 0xFFF, WIDEST_SPAN)
-    if m.workspace.recipe.blends:
-        m.workspace.canvas.pixels_written += _paint_blended(m, first, left, count, y)
+    if m.workspace.recipe.leaves_wet_ink:
+        m.workspace.canvas.pixels_written += _paint_wet(m, first, left, count, y)
     else:
         m.workspace.canvas.pixels_written += _paint_finished(m, first, left, count, y)

@@ -16,7 +16,17 @@ from terzetto.console.cel.flags import (
     VH_FROM_BUFFER,
     VH_FROM_TEXEL,
 )
-from terzetto.console.cel.ink import COLOUR, LEVELS_AND_AMV, LEVELS_ONLY, ink_for
+from terzetto.console.cel.ink import (
+    COLOUR,
+    LEVELS_AND_AMV,
+    LEVELS_ONLY,
+    OPAQUE,
+    P_MODE_SHIFT,
+    READS_BUFFER,
+    WET,
+    dry,
+    ink_for,
+)
 from terzetto.console.cel.pixel_processor import reads_buffer, table_for_mode, uses_amv
 from terzetto.console.cel.state import CelEngine, Recipe
 from terzetto.console.compiler.marks import inline, unit
@@ -82,8 +92,9 @@ def _choose_modes(m: Machine, recipe: Recipe) -> None:
     for p_mode in range(recipe.mode_ones, (recipe.mode_ones | recipe.mode_mask) + 1):
         mode = m.cel.pixc >> (16 * p_mode)
         recipe.tables[p_mode] = table = table_for_mode(m, p_mode)
-        recipe.column_masks[p_mode] = LEVELS_AND_AMV if uses_amv(mode) else LEVELS_ONLY
-        recipe.reads_buffer[p_mode] = reads_buffer(mode)
+        columns = LEVELS_AND_AMV if uses_amv(mode) else LEVELS_ONLY
+        reading = READS_BUFFER if reads_buffer(mode) else 0
+        recipe.mode_bits[p_mode] = OPAQUE | WET | reading | p_mode << P_MODE_SHIFT | columns
         recipe.blends = recipe.blends or reads_buffer(mode)
         recipe.is_plain = recipe.is_plain and m.workspace.tables[table].changes_nothing
 
@@ -93,10 +104,16 @@ def _mix_inks(m: Machine, recipe: Recipe) -> None:
     has_amv = uses_amv(m.cel.pixc) or uses_amv(m.cel.pixc >> 16)
     index_only = recipe.depth == 8 and recipe.is_coded and not has_amv
     recipe.index_mask = 31 if index_only else (1 << recipe.depth) - 1
-    for texel in range(recipe.index_mask + 1):
-        recipe.inks[texel] = ink_for(
-            m, texel, min(recipe.depth, 8), recipe.is_coded, recipe.is_plain
-        )
+    depth, count = min(recipe.depth, 8), recipe.index_mask + 1
+    if recipe.is_plain:
+        for texel in range(count):
+            recipe.inks[texel] = ink_for(m, texel, depth, recipe.is_coded, True)
+        return
+    for texel in range(count):
+        recipe.inks[texel] = ink_for(m, texel, depth, recipe.is_coded, False)
+    for texel in range(count):
+        if (recipe.inks[texel] & (WET | READS_BUFFER)) == WET:
+            recipe.inks[texel] = dry(m, recipe.inks[texel], 0)
 
 
 @unit
@@ -107,5 +124,7 @@ def prepare_recipe(m: Machine) -> None:
         _choose_decoding(m.cel, recipe)
         _choose_output(m.cel, recipe)
         _choose_modes(m, recipe)
+        # Wide texels are too many for a table, and are best finished only if they are painted.
+        recipe.leaves_wet_ink = recipe.blends or (recipe.depth > 8 and not recipe.is_plain)
         if recipe.depth <= 8:
             _mix_inks(m, recipe)

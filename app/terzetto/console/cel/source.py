@@ -146,8 +146,10 @@ def unpack_row(m: Machine) -> int:
     if recipe.depth <= 8:
         return _unpack(m, recipe.depth)
     count = _unpack(m, 16)
-    if recipe.is_plain and not recipe.is_coded:
+    if recipe.is_coded:
+        _decode_wide(m, count, True, recipe.is_plain)
+    elif recipe.is_plain:
         _decode_wide(m, count, False, True)
     else:
-        _decode_wide(m, count, recipe.is_coded, recipe.is_plain)
+        _decode_wide(m, count, False, False)
     return count

@@ -7,12 +7,10 @@ branch that depends on the shape, and then painted in order.
 A point is packed in one int, as y * 65536 + x.
 """
 
-from terzetto.console.bits import signed
 from terzetto.console.cel.flags import CLOCKWISE, COUNTER_CLOCKWISE, NO_REGION_FILL
 from terzetto.console.cel.paint import paint_pixel
 from terzetto.console.cel.projector import (
     Edge,
-    Quad,
     corner,
     extent,
     lower_edge,
@@ -28,12 +26,12 @@ from terzetto.console.cel.state import (
     ROW_START,
     STAMP_COUNT,
     CelEngine,
-    Stamp,
 )
-from terzetto.console.compiler.marks import inline, routine, unit
+from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
 
 FURTHEST_CORNER = 15  # so that three offsets fit side by side in each half of a packed point
+TINY_AREA = 4
 BIAS = 0x4000  # keeps both halves of a packed point positive
 
 
@@ -46,12 +44,14 @@ def _reach(upper: Edge, lower: Edge, count: int, axis: int) -> int:
 
 
 @inline
-def has_small_texels(cel: CelEngine, count: int) -> bool:
+def stamp_area(cel: CelEngine, count: int) -> int:
+    """The most pixels that a texel of this row can cover; 0 if stamps will not do for it."""
     upper, lower = upper_edge(cel), lower_edge(cel)
     width, height = _reach(upper, lower, count, 0), _reach(upper, lower, count, 1)
     fits = max(width, height) <= FURTHEST_CORNER and width * height <= LARGEST_STAMP
     (x0, y0), (x1, y1) = corner(upper, 0), corner(upper, count)
-    return fits and max(abs(x0), abs(y0), abs(x1), abs(y1)) < BIAS - FURTHEST_CORNER
+    is_near = max(abs(x0), abs(y0), abs(x1), abs(y1)) < BIAS - FURTHEST_CORNER
+    return width * height if fits and is_near else 0
 
 
 @inline
@@ -70,8 +70,11 @@ def _find_shapes(m: Machine, count: int) -> None:
         m.workspace.origins[column] = a + (BIAS << 16) + BIAS
 
 
-@routine
-def _cut_stamp(stamp: Stamp, quad: Quad, flags: int) -> None:
+@unit
+def cut_stamp(m: Machine, slot: int, key: int, column: int) -> None:
+    stamp, flags = m.workspace.stamps[slot], m.cel.flags
+    stamp.key = key
+    quad = quad_between(upper_edge(m.cel), lower_edge(m.cel), column, column + 1)
     top, bottom = extent(quad, 1)
     count = 0
     for y in range(top, bottom):
@@ -83,50 +86,55 @@ def _cut_stamp(stamp: Stamp, quad: Quad, flags: int) -> None:
 
 
 @inline
-def _paint_queue(m: Machine, length: int, may_blend: bool) -> None:
+def _paint_queue(m: Machine, length: int, may_be_wet: bool) -> None:
     canvas = m.workspace.canvas
     written = 0
     for n in range(min(length, PIXEL_QUEUE_SIZE + LARGEST_STAMP)):
         item = m.workspace.pixel_queue[n]
         x, y = (item - BIAS) & 0xFFFF, ((item >> 16) - BIAS) & 0xFFFF
         if x < canvas.right and y < canvas.bottom:
-            paint_pixel(m, x, y, item >> 32, may_blend)
+            paint_pixel(m, x, y, item >> 32, may_be_wet)
             written += 1
     canvas.pixels_written += written
 
 
 @inline
-def _queue_texels(m: Machine, column: int, count: int) -> tuple[int, int]:
+def _queue_texels(m: Machine, column: int, count: int, chunk: int) -> tuple[int, int]:
     """Until the row ends or the queue is full. Returns the next column and the queue's length."""
     space, flags = m.workspace, m.cel.flags & (CLOCKWISE | COUNTER_CLOCKWISE | NO_REGION_FILL)
     length = 0
     while column < count and length < PIXEL_QUEUE_SIZE:
         column &= LONGEST_ROW - 1
-        key = space.shapes[column] + (flags << 32)
-        stamp = space.stamps[(signed(key, 32) * 0x9E37_79B1) >> 21 & (STAMP_COUNT - 1)]
+        shape, ink = space.shapes[column], space.inks[ROW_START + column]
+        key, slot = shape + (flags << 32), (shape * 0x9E37_79B1) >> 21 & (STAMP_COUNT - 1)
+        stamp = space.stamps[slot]
         if stamp.key != key:
-            stamp.key = key
-            quad = quad_between(upper_edge(m.cel), lower_edge(m.cel), column, column + 1)
-            _cut_stamp(stamp, quad, flags)
-        ink = space.inks[ROW_START + column]
-        base, slot = ink << 32 | space.origins[column], length & (PIXEL_QUEUE_SIZE - 1)
-        for n in range(CHUNK):
-            space.pixel_queue[slot + n] = base + stamp.offsets[n]
-        for n in range(CHUNK, min(stamp.count, LARGEST_STAMP)):
-            space.pixel_queue[slot + n] = base + stamp.offsets[n]
+            cut_stamp(m, slot, key, column)
+        base = ink << 32 | space.origins[column]
+        done = 0
+        while True:
+            first, source = (length + done) & (2 * PIXEL_QUEUE_SIZE - 1), done & (LARGEST_STAMP - 1)
+            for n in range(chunk):
+                space.pixel_queue[first + n] = base + stamp.offsets[source + n]
+            done += chunk
+            if done >= stamp.count:
+                break
         length += stamp.count if ink else 0
         column += 1
     return column, length
 
 
 @unit
-def project_small_texels(m: Machine, count: int) -> None:
+def project_small_texels(m: Machine, count: int, area: int) -> None:
     count = min(count & 0x1FFF, LONGEST_ROW)
     _find_shapes(m, count)
     column = 0
     while column < count:
-        column, length = _queue_texels(m, column, count)
-        if m.workspace.recipe.blends:
+        if area <= TINY_AREA:
+            column, length = _queue_texels(m, column, count, 2)
+        else:
+            column, length = _queue_texels(m, column, count, CHUNK)
+        if m.workspace.recipe.leaves_wet_ink:
             _paint_queue(m, length, True)
         else:
             _paint_queue(m, length, False)

@@ -107,10 +107,10 @@ class Recipe(Struct):
     colour_mask: U16  # pixel = colour & colour_mask | VH & vh_mask | vh_ones
     vh_mask: U16
     vh_ones: U16
-    tables: Annotated[Array[int], array(U8, 2)]  # these three go by P-mode
-    column_masks: Annotated[Array[int], array(U32, 2)]
-    reads_buffer: Annotated[Array[bool], array(Flag, 2)]
+    tables: Annotated[Array[int], array(U8, 2)]  # by P-mode
+    mode_bits: Annotated[Array[int], array(U32, 2)]  # wet ink's flags, and a mask for its columns
     blends: Flag
+    leaves_wet_ink: Flag
     is_plain: Flag  # the pixel processor leaves every texel as it is
     inks: Annotated[Array[int], array(U32, 256)]  # by texel, up to 8 bits
 
@@ -131,6 +131,6 @@ class CelWorkspace(Struct):
     inks: Annotated[Array[int], array(U32, SPAN_START + 2 * WIDEST_SPAN + CHUNK)]
     shapes: Annotated[Array[int], array(I32, LONGEST_ROW)]
     origins: Annotated[Array[int], array(U32, LONGEST_ROW)]
-    pixel_queue: Annotated[Array[int], array(I64, PIXEL_QUEUE_SIZE + LARGEST_STAMP + CHUNK)]
+    pixel_queue: Annotated[Array[int], array(I64, 2 * PIXEL_QUEUE_SIZE + CHUNK)]
     tables: Annotated[Array[ModeTable], array(ModeTable, 2 * TABLES_A_MODE)]
     stamps: Annotated[Array[Stamp], array(Stamp, STAMP_COUNT)]

@@ -21,5 +21,7 @@ def describe() -> str:
 
 def target_machine() -> Any:
     cpu, features = _processor()
+    if "avx2" in features:
+        features += ",+prefer-no-gather,+prefer-no-scatter"  # slower than a loop for our look-ups
     target = llvm.Target.from_triple(llvm.get_process_triple())
     return target.create_target_machine(cpu, features, opt=3, jit=True)

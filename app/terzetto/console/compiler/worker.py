@@ -1,5 +1,6 @@
 """A child process that reads units' names, one a line, and answers with object code in hex."""
 
+import ctypes
 import gc
 import sys
 from typing import Any
@@ -34,14 +35,21 @@ def _mangled_prefix(function: Any) -> str:
     return "_ZN" + "".join(f"{len(part)}{part}" for part in parts) + "B"
 
 
-def _optimised_module(unit: Unit, machine: Any) -> Any:
+def _translate(unit: Unit) -> Any:
     translated = numba.cfunc(_signature(unit), **_OPTIONS)(unit.function)
-    module = llvm.parse_assembly(translated.inspect_llvm().replace("noinline", "nounwind"))
+    text = translated.inspect_llvm().replace("noinline", "nounwind")
+    # Told that the whole machine is there to read, LLVM may hoist any load out of a loop.
+    whole = f"dereferenceable({ctypes.sizeof(unit.parameters[0])}) align 8"
+    entry = f"@{translated.native_name}(ptr"
+    assert entry in text
+    return llvm.parse_assembly(text.replace(entry, f"@{unit.symbol}(ptr {whole}"))
+
+
+def _optimised_module(unit: Unit, machine: Any) -> Any:
+    module = _translate(unit)
     inlined = tuple(_mangled_prefix(function) for function in (*INLINED, unit.function))
     for value in (*module.functions, *module.global_variables):
-        if value.name == translated.native_name:
-            value.name = unit.symbol
-        elif not value.is_declaration:
+        if value.name != unit.symbol and not value.is_declaration:
             value.linkage = "internal"
             if value.name.startswith(inlined):
                 value.add_function_attribute("alwaysinline")
