@@ -52,14 +52,14 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
         log.info("%s", printable(scene.name))
         try:
             times = time_scene(scene, library)
-            speeds.append(_speed_row(scene, times))
+            speeds.append(speed_row(scene, times))
             parts.append(_parts_row(scene, float(times["ours"].mean())))
             if compares:
                 comparisons.append(compare(scene, library, arguments.pictures))
         except TerzettoError as error:
             failures.append({"scene": scene.name, "cause": str(error)})
     if speeds:
-        yield Table("CPU time a field", speeds, _summary(speeds))
+        yield Table("CPU time a field", speeds, summarise(speeds))
         yield Table("Our time by part, with instant cels", parts)
     if comparisons:
         yield Table("First field with picture and with sound, loudness, likeness", comparisons)
@@ -79,7 +79,7 @@ def _chosen_scenes(arguments: argparse.Namespace) -> list[Scene]:
     return scenes
 
 
-def _speed_row(scene: Scene, times: dict[str, Milliseconds]) -> Row:
+def speed_row(scene: Scene, times: dict[str, Milliseconds]) -> Row:
     row: dict[str, Cell] = {"scene": scene.name, "fields": scene.fields}
     for name, series in times.items():
         row[f"{name}_ms"] = float(series.mean())
@@ -97,7 +97,7 @@ def _parts_row(scene: Scene, mean_ms: float) -> Row:
     return {"scene": scene.name, **parts}
 
 
-def _summary(rows: list[Row]) -> Row:
+def summarise(rows: list[Row]) -> Row:
     summary: dict[str, Cell] = {}
     for key in ("ours_ms", "default_ms", "core_ms", *RATIOS):
         if values := {str(row["scene"]): float(row[key] or 0) for row in rows if key in row}:

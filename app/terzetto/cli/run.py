@@ -2,24 +2,36 @@
 
 import argparse
 import io
+import logging
 import wave
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from terzetto.cli.presses import Press, held_at
 from terzetto.cli.progress import progress_line
+from terzetto.cli.run_core import (
+    LARGEST_SAVE,
+    add_core_arguments,
+    check_core_arguments,
+    hosted_core,
+)
 from terzetto.console import Console, ConsoleSettings
 from terzetto.console.compiler import prepare
 from terzetto.console.settings import LARGEST_ROM
-from terzetto.core import Field, Picture, Region
-from terzetto.core.field import SAMPLE_RATE
+from terzetto.core import Core, Field, Picture, Region
+from terzetto.core.field import SAMPLE_RATE, RgbPicture
+from terzetto.core.hosted_state import refuse_hosted_state
 from terzetto.core.nvram import NVRAM_SIZE
+from terzetto.core.presses import Press, held_at
+from terzetto.core.region import REGION_ALIASES
 from terzetto.disc import open_disc
 from terzetto.errors import TerzettoError
+from terzetto.libretro import HostedCore
 from terzetto.resources import demo_disc
 from terzetto.storage.files import read_whole, reason, write_atomically
 from terzetto.storage.state_file import pack_state, read_state
+
+log = logging.getLogger(__name__)
 
 LONGEST_WAV = 1_200_000  # fields; a WAV file holds 4 GB
 
@@ -47,41 +59,61 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--log-out", type=Path, metavar="FILE", help="save what the disc's OS printed")
 
     add = parser.add_argument_group("the console").add_argument
-    add("--region", type=Region, choices=list(Region), default=Region.NTSC)
+    add("--region", type=str.lower, choices=[*map(str, Region), *REGION_ALIASES], default="ntsc")
     add("--instant-cels", action="store_true", help="drawing takes no console time")
     add("--overclock", type=float, default=1.0, metavar="TIMES", help="CPU speed, from 0.5 to 8")
     add("--real-seeks", action="store_true", help="the drive takes time to move its head")
     add("--fast-loading", action="store_true", help="the drive reads eight times as fast")
     add("--bios", type=Path, metavar="FILE", help="start from your own console's ROM")
     add("--kanji-rom", type=Path, metavar="FILE", help="a Japanese console's font ROM")
+    add_core_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     _check(arguments)
+    check_core_arguments(arguments)
     settings = _settings(arguments)
-    saves_path = arguments.nvram
-    saves = read_whole(saves_path, NVRAM_SIZE) if saves_path and saves_path.exists() else None
+    path, largest = arguments.nvram, LARGEST_SAVE if arguments.core else NVRAM_SIZE
+    saves = read_whole(path, largest) if path and path.exists() else None
+    game = demo_disc() if arguments.demo else arguments.disc
+    start = hosted_core if arguments.core else _own_console
+    with ExitStack() as running:
+        core = running.enter_context(start(arguments, game, saves, settings))
+        if arguments.state_in:
+            _load_state(core, arguments.state_in)
+        writes_before = core.nvram_writes
+        try:
+            field = _play(core, arguments)
+            _save(arguments.frame_out, lambda: _png(field.picture))
+            _save(arguments.state_out, lambda: pack_state(core.save_state()))
+        finally:
+            running.close()  # a hosted core gives up its last saves only then
+            if core.nvram and (saves is None or core.nvram_writes != writes_before):
+                _save(path, lambda: core.nvram)
+            _save(arguments.log_out, lambda: core.debug_log.encode())
+    return 0
+
+
+@contextmanager
+def _own_console(
+    arguments: argparse.Namespace, game: Path, saves: bytes | None, settings: ConsoleSettings
+) -> Iterator[Console | HostedCore]:
     with progress_line("Unpacking") as report:
-        disc = open_disc(demo_disc() if arguments.demo else arguments.disc, report)
+        disc = open_disc(game, report)
     with disc:
         with progress_line("Compiling the console, for this first start only") as report:
             prepare(report)
-        with _naming(saves_path if saves is not None and len(saves) != NVRAM_SIZE else None):
-            console = Console(disc, arguments.region, saves, settings)
-        if arguments.state_in:
-            state = read_state(arguments.state_in)
-            with _naming(arguments.state_in):
-                console.load_state(state)
-        writes_before = console.nvram_writes
-        try:
-            field = _play(console, arguments)
-        finally:
-            _save(arguments.log_out, lambda: console.debug_log.encode())
-            if saves is None or console.nvram_writes != writes_before:
-                _save(saves_path, lambda: console.nvram)
-        _save(arguments.frame_out, lambda: _png(field.picture))
-        _save(arguments.state_out, lambda: pack_state(console.save_state()))
-    return 0
+        with _naming(arguments.nvram if saves is not None and len(saves) != NVRAM_SIZE else None):
+            console = Console(disc, Region(arguments.region), saves, settings)
+        yield console
+
+
+def _load_state(core: Core, path: Path) -> None:
+    state = read_state(path)
+    with _naming(path):
+        if isinstance(core, Console):
+            refuse_hosted_state(state)
+        core.load_state(state)
 
 
 def _check(arguments: argparse.Namespace) -> None:
@@ -90,7 +122,7 @@ def _check(arguments: argparse.Namespace) -> None:
     if arguments.wav_out and arguments.frames > LONGEST_WAV:
         raise TerzettoError(f"A WAV file holds the sound of {LONGEST_WAV} fields at most.")
     names = ("disc", "bios", "kanji_rom", "nvram", "frame_out", "wav_out", "state_out", "log_out")
-    paths = [path.resolve() for name in names if (path := getattr(arguments, name))]
+    paths = [path.resolve() for name in (*names, "core") if (path := getattr(arguments, name))]
     for path in paths:
         if paths.count(path) > 1:
             raise TerzettoError(f"{path.name} is named twice, and would be overwritten.")
@@ -107,11 +139,13 @@ def _settings(arguments: argparse.Namespace) -> ConsoleSettings:
     )
 
 
-def _play(console: Console, arguments: argparse.Namespace) -> Field:
+def _play(console: Core, arguments: argparse.Namespace) -> Field:
     with _sound_file(arguments.wav_out) as record:
         for frame in range(1, arguments.frames + 1):
             field = console.run_field([held_at(arguments.press, frame)])
             record(field)
+    if isinstance(console, Console) and console.trouble:
+        log.warning("%s --log-out saves its debug log.", console.trouble)
     return field
 
 
@@ -127,12 +161,13 @@ def _sound_file(path: Path | None) -> Iterator[Callable[[Field], None]]:
             yield lambda field: wav.writeframesraw(field.audio.tobytes())
 
 
-def _png(picture: Picture) -> bytes:
+def _png(picture: Picture | RgbPicture) -> bytes:
     from PIL import Image
 
-    from terzetto.video.reference import palette_pass
+    from terzetto.video.reference import palette_pass, unpack
 
-    Image.fromarray(palette_pass(picture)).save(png := io.BytesIO(), "PNG")
+    rgb = unpack(picture.pixels) if isinstance(picture, RgbPicture) else palette_pass(picture)
+    Image.fromarray(rgb).save(png := io.BytesIO(), "PNG")
     return png.getvalue()
 
 

@@ -27,3 +27,9 @@ class Core(Protocol):
 
     def reset(self) -> None:
         """Switch off and on again, keeping the save memory."""
+
+    def save_state(self) -> bytes:
+        """All of the machine, marked with its core and its disc."""
+
+    def load_state(self, state: bytes) -> None:
+        """A damaged state, or another core's or disc's, is a TerzettoError and changes nothing."""

@@ -31,6 +31,7 @@ BIOS_NAMES = (
 )  # fmt: skip
 KANJI_NAMES = ("panafz1-kanji.bin", "panafz1j-kanji.bin", "panafz10ja-anvil-kanji.bin")
 NVRAM_FILE = Path("opera", "shared", "nvram.0.srm")
+SIGNATURE_BYTES = 7  # if these change, the NVRAM has moved within the state, and is not read
 
 # As on our console: a real drive's speed, all 24 bits of colour, and runs that can be repeated.
 DEFAULTS = {
@@ -102,7 +103,8 @@ class OperaContent(Content):
     def read_saves(self) -> bytes | None:
         if self._nvram_at is None or (state := self._library.serialize()) is None:
             return None
-        return bytes(state[self._nvram_at : self._nvram_at + NVRAM_SIZE])
+        nvram = bytes(state[self._nvram_at : self._nvram_at + NVRAM_SIZE])
+        return nvram if nvram.startswith(self._nvram[:SIGNATURE_BYTES]) else None
 
     def count_controllers(self, count: int) -> None:
         if self._options.fixed["opera_active_devices"] != str(count):

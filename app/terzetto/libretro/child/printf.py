@@ -27,7 +27,7 @@ LogCallback = ctypes.CFUNCTYPE(
     *[ctypes.c_double] * FLOAT_REGISTERS,
 )
 
-_CONVERSION = re.compile(r"%([-+ #0]*(?:\d+|\*)?)(?:\.(\d*|\*))?(hh|ll|I64|[hlzjt]|)(.)")
+_CONVERSION = re.compile(r"%([-+ #0]*(?:\d+|\*)?)(?:\.(\*|\d*))?(hh|ll|I64|[hlzjt]|)(.)")
 _BITS = {"hh": 8, "h": 16, "": 32, "l": 8 * ctypes.sizeof(ctypes.c_long)}
 
 

@@ -24,9 +24,9 @@ class Session:
     def __init__(self, path: Path, scratch: Path, exchange: Exchange) -> None:
         self._library = Library(path)
         self._retro = self._library.retro
-        self._environment = Environment(exchange, path)
+        self.environment = Environment(exchange, path)
         kind = opera.OperaContent if self._library.name == opera.NAME else Content
-        self._content = kind(self._library, self._environment, scratch)
+        self._content = kind(self._library, self.environment, scratch)
         self._exchange = exchange
         self._wanted_devices = exchange.inputs[::PORT_WORDS]
         self._devices: list[int] = []
@@ -57,7 +57,7 @@ class Session:
         self._start_core()
 
     def load(self, game: Game) -> str:
-        self._environment.options.chosen = dict(game.settings.options)
+        self.environment.options.chosen = dict(game.settings.options)
         key = self._content.prepare(game)
         self._start_core()
         self._games.append(self._content.game_info(game.path))
@@ -66,7 +66,7 @@ class Session:
         if not is_loaded:
             raise self._refusal(game.path)
         self._retro.get_system_av_info(av_info := abi.AvInfo())
-        self._environment.set_av_info(av_info)
+        self.environment.set_av_info(av_info)
         self._content.restore_saves(game)
         self.collect_saves()
         return key
@@ -83,7 +83,7 @@ class Session:
         self._note_saves(self._content.read_saves())
 
     def set_option(self, key: str, value: str) -> None:
-        options = self._environment.options
+        options = self.environment.options
         if not any(option.key == key and value in option.choices for option in options.offered()):
             raise self._error(f"has no option {key} that can be {value}")
         options.chosen[key] = value
@@ -103,7 +103,7 @@ class Session:
         self.collect_saves()
 
     def change_disc(self, path: Path) -> None:
-        disks = self._environment.disks
+        disks = self.environment.disks
         if disks is None or not (disks.add and disks.replace):
             raise self._error("cannot change discs")
         self._games.append(self._content.game_info(path))
@@ -117,7 +117,7 @@ class Session:
             raise self._refusal(path)
 
     def _start_core(self) -> None:
-        environment = self._environment
+        environment = self.environment
         self._callbacks = {
             "environment": abi.EnvironmentCallback(environment),
             "video_refresh": abi.VideoCallback(environment.video.refresh),
@@ -132,7 +132,7 @@ class Session:
         environment.options.list_changed = True
 
     def _run_field(self) -> None:
-        environment, status = self._environment, self._exchange.status
+        environment, status = self.environment, self._exchange.status
         if (devices := self._wanted_devices.tolist()) != self._devices:
             self._plug_in(devices)
         if frame_time := environment.frame_time:
@@ -147,7 +147,7 @@ class Session:
         self._raise_faults()
 
     def _plug_in(self, devices: list[int]) -> None:
-        declared = self._environment.port_devices or [[]] * PORTS_IF_UNDECLARED
+        declared = self.environment.port_devices or [[]] * PORTS_IF_UNDECLARED
         for port, (device, choices) in enumerate(zip(devices, declared, strict=False)):
             if not self._devices or device != self._devices[port]:
                 self._retro.set_controller_port_device(port, closest_device(device, choices))
@@ -155,7 +155,7 @@ class Session:
         self._content.count_controllers(sum(map(bool, devices)))
 
     def _raise_faults(self) -> None:
-        environment = self._environment
+        environment = self.environment
         if environment.files and (fault := environment.files.fault):
             environment.files.fault = None
             raise fault
@@ -165,9 +165,9 @@ class Session:
             raise self._error("has ended the game")
 
     def _refusal(self, path: Path) -> TerzettoError:
-        if self._environment.wants_hardware:
+        if self.environment.wants_hardware:
             return self._error(NEEDS_HARDWARE)
-        cause = self._environment.last_error.rstrip(".!")
+        cause = self.environment.last_error.rstrip(".!")
         return self._error(f"cannot play {path.name}" + (f": {cause}" if cause else ""))
 
     def _error(self, predicate: str) -> TerzettoError:
@@ -178,7 +178,7 @@ class Session:
             self._saves, self._saves_changed = saves, True
 
     def _reply(self, value: object, failure: str | None, always: bool) -> Reply | None:
-        environment, options = self._environment, self._environment.options
+        environment, options = self.environment, self.environment.options
         has_news = environment.log or environment.notices or options.list_changed
         if not (always or failure or has_news or self._saves_changed):
             return None
@@ -191,7 +191,7 @@ class Session:
 
     def _info(self) -> CoreInfo:
         content, version = self._content, abi.text(self._library.system.version)
-        options = self._environment.options.offered()
+        options = self.environment.options.offered()
         return CoreInfo(self._library.name, version, content.suffixes, content.is_3do, options)
 
 

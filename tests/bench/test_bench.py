@@ -1,0 +1,139 @@
+import json
+import shutil
+from contextlib import nullcontext
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from terzetto.bench.discs import speed_row, summarise
+from terzetto.bench.likeness import compare, likeness
+from terzetto.bench.scenes import Scene, scenes_in
+from terzetto.cli.main import main
+from terzetto.console import Console, ConsoleSettings
+from terzetto.core import Button
+from terzetto.errors import TerzettoError
+from tests.support.cores import gambatte, write_rom
+from tests.support.demo import DEMO_DISC
+
+TABLE = (
+    "name\tnotes\tregion\tpress\treference_frame\ndemo\t\tpal2\t2+1:a 3+1:b\t4\nabsent\t\t\t\t9\n"
+)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "discs").mkdir()
+    shutil.copy(DEMO_DISC, tmp_path / "discs" / "demo.iso")
+    return tmp_path / "discs"
+
+
+def bench(folder, line):
+    status = main(["bench", *line.split(), "--json", "out.json"])
+    report = json.loads((folder.parent / "out.json").read_text())
+    assert report["hardware"]["processor"]
+    (tables,) = report["suites"].values()
+    return status, tables
+
+
+def test_a_folder_alone_means_the_discs_suite(folder, capsys):
+    status, (speed, parts) = bench(folder, "./discs --frames 20")
+
+    assert status == 0
+    assert [(row["scene"], row["fields"]) for row in speed["rows"]] == [("demo", 20)]
+    assert {"cpu_ms", "cels_ms", "dsp_ms"} < parts["rows"][0].keys()
+    assert "ours p99" in capsys.readouterr().out
+
+
+def test_a_bad_disc_is_listed_and_the_others_are_measured(folder):
+    (folder / "broken.iso").write_bytes(b"nothing")
+    status, (speed, _, failed) = bench(folder, "discs discs --frames 2")
+
+    assert status == 1
+    assert [row["scene"] for row in speed["rows"] + failed["rows"]] == ["demo", "broken"]
+
+
+def test_the_console_suite(folder):
+    status, (states, runs) = bench(folder, "console --frames 2")
+
+    assert status == 0
+    assert [row["action"] for row in states["rows"]] == ["save", "load"]
+    assert [row["fields"] for row in runs["rows"]] == [1, 2]
+
+
+def test_the_hosting_suite(folder):
+    status, (table,) = bench(
+        folder, f"hosting {write_rom('tone.gb')} --core {gambatte()} --frames 9"
+    )
+
+    assert status == 0
+    assert table["rows"][0]["core"].lower() == "gambatte"
+
+
+def test_a_core_for_another_machine_is_refused(folder, capsys):
+    assert main(["bench", "discs", "discs", "--core", str(gambatte())]) == 1
+    assert "is not a 3DO core" in capsys.readouterr().err
+
+
+def test_a_machine_that_runs_ahead_is_found_alike_at_that_distance(folder, monkeypatch):
+    ahead = Console(DEMO_DISC, settings=ConsoleSettings(instant_cels=True))
+    for _ in range(3):
+        ahead.run_field()
+    monkeypatch.setattr(Scene, "on_core", lambda *_: nullcontext(ahead))
+    row = compare(Scene("demo", DEMO_DISC, 120), None, folder)
+
+    assert (row["alike_percent"], row["fields_late"]) == (100, 3)
+    assert row["core_picture"] < row["picture"]
+    assert row["core_sound"] < row["sound"]
+    assert Image.open(folder / "demo.png").size == (640, 240)
+
+
+def test_likeness_forgives_rounding_only():
+    one = np.full((2, 2, 3), 100, np.uint8)
+    other = one + 7
+    other[0, 0, 2] = 0
+
+    assert (likeness(one, other), likeness(one, other[:1])) == (0.75, 0)
+
+
+def test_ratios_their_geometric_mean_and_the_worst():
+    def row(name, ours, core):
+        times = {"ours": np.array(ours), "default": np.array(ours) / 2, "core": np.array(core)}
+        return speed_row(Scene(name, DEMO_DISC, 3), times)
+
+    rows = [row("quick", [1, 1, 1], [8, 8, 8]), row("slow", [1, 1, 4], [4, 4, 4])]
+    summary = summarise(rows)
+
+    assert (rows[1]["ratio"], rows[1]["late_ratio"], rows[1]["default_ratio"]) == (2, 1, 4)
+    assert summary["ratio_geometric_mean"] == pytest.approx(4)
+    assert (summary["ratio_worst"], summary["ratio_worst_scene"]) == (2, "slow")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [TABLE, TABLE.upper(), "\ufeff" + TABLE.replace("\n", "\r\n\r\n"), TABLE.replace("\n", " \r")],
+)
+def test_a_table_of_scenes_as_people_save_it(folder, text):
+    (table := folder / "scenes.tsv").write_bytes(text.encode())
+    (scene,) = scenes_in(folder, 900, table)
+
+    assert scene.region == "pal2"
+    assert scene.pads() == [[Button.NONE], [Button.A], [Button.B], [Button.NONE]]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("\t", ",", "tab-separated"),
+        ("pal2", "secam", "scene demo: 'secam'"),
+        (":b", ":z", "scene demo: '3.1:z'"),
+        ("\t4", "\t0", "from 1 to"),
+        ("demo", "other", "holds no disc that"),
+    ],
+)
+def test_a_faulty_table_is_explained(folder, old, new, reason):
+    (table := folder / "scenes.tsv").write_text(TABLE.replace(old, new))
+
+    with pytest.raises(TerzettoError, match=reason):
+        scenes_in(folder, 900, table)

@@ -1,0 +1,89 @@
+"""Opera itself, which no distribution packages, on discs of our own."""
+
+import os
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from terzetto.core import Button, Region
+from terzetto.core.nvram import blank_nvram
+from terzetto.errors import TerzettoError
+from terzetto.video.reference import unpack
+from tests.support.cores import OPERA, needs_opera
+from tests.support.demo import DEMO_DISC, locate_ship
+from tests.support.disc_formats import write_archive
+from tests.support.discs import chdman, write
+from tests.support.machine import program_disc
+
+pytestmark = needs_opera
+
+COUNTS_ITS_STARTS = "ldr r0, =0x03141000; ldr r1, [r0]; add r1, r1, #1; str r1, [r0]; b ."
+COUNT = 0x400
+
+
+@pytest.fixture
+def opera(host):
+    return lambda disc, **keywords: host(disc, Path(OPERA), **keywords)
+
+
+def play(core, fields, buttons=Button.NONE):
+    return [core.run_field([buttons]) for _ in range(fields)][-1]
+
+
+def test_every_form_of_a_disc_plays_alike(opera, tmp_path):
+    padded = write(tmp_path / "demo.iso", DEMO_DISC.read_bytes() + bytes(16 * 2048))
+    forms = [
+        chdman("createcd", padded, tmp_path / "demo.chd"),
+        write_archive(tmp_path / "demo.7z", {"demo.iso": padded.read_bytes()}),
+        write(tmp_path / "demo.m3u", "demo.iso"),
+    ]
+    expected = play(opera(DEMO_DISC), 150)
+
+    assert locate_ship(unpack(expected.picture.pixels))
+    for form in forms:
+        assert np.array_equal(play(opera(form), 150).picture.pixels, expected.picture.pixels)
+
+
+def test_a_state_repeats_what_followed_it(opera):
+    core = opera(DEMO_DISC)
+    play(core, 150)
+    state = core.save_state()
+    expected = play(core, 20, Button.LEFT)
+    core.load_state(state)
+
+    assert np.array_equal(play(core, 20, Button.LEFT).picture.pixels, expected.picture.pixels)
+
+
+def test_pal(opera):
+    core = opera(DEMO_DISC, region=Region.PAL)
+
+    assert play(core, 5).picture.height == 288
+    assert core.field_rate == pytest.approx(50, abs=0.1)
+
+
+def test_nvram_survives_a_reset_a_change_of_disc_and_a_crash(opera, tmp_path):
+    disc = program_disc(tmp_path / "one.iso", COUNTS_ITS_STARTS)
+    saves = bytearray(blank_nvram())
+    saves[COUNT] = 10
+    core = opera(disc, nvram=bytes(saves))
+    play(core, 30)
+    core.reset()
+    play(core, 30)
+    core.change_disc(program_disc(tmp_path / "two.iso", COUNTS_ITS_STARTS, name=b"two"))
+    play(core, 120)
+    os.kill(core.pid, signal.SIGKILL)
+
+    with pytest.raises(TerzettoError, match="Opera crashed"):
+        play(core, 1000)
+    saves[COUNT] = 13
+    assert core.nvram == saves
+
+
+def test_a_disc_that_cannot_be_changed_to_leaves_the_game_running(opera, tmp_path):
+    core = opera(DEMO_DISC)
+    with pytest.raises(TerzettoError, match=r"absent\.iso"):
+        core.change_disc(tmp_path / "absent.iso")
+
+    assert locate_ship(unpack(play(core, 150).picture.pixels))
