@@ -19,7 +19,6 @@ from terzetto.video.settings import VideoSettings, backend_named, present_mode_n
 SWITCH_WORDS = dict.fromkeys(["true", "yes", "on"], True) | dict.fromkeys(
     ["false", "no", "off"], False
 )
-REGION_ALIASES = dict.fromkeys(["pal1", "pal2"], Region.PAL)  # as other emulators name it
 SLIDERS = {slider.name: slider for each in FILTERS.values() for slider in each.sliders}
 
 
@@ -124,7 +123,6 @@ PARSERS_BY_TYPE: dict[type, Callable[[str], object]] = {
     str: str.strip,
 }
 SPECIAL_PARSERS: dict[tuple[str, str], Callable[[str], object]] = {
-    ("console", "region"): lambda text: choose("region", text, Region, REGION_ALIASES),
     ("console", "region"): lambda text: choose("region", text, Region, REGION_ALIASES),
     ("video", "filter"): lambda text: filter_named(text).name,
     ("video", "backend"): backend_named,
