@@ -29,7 +29,8 @@ uint settingsOf(uint pixel, int row) {
 ivec2 anchorOf(uint pixel, int row) {
     uint settings = settingsOf(pixel, row);
     uint h = (settings >> H_SOURCE_SHIFT) & 3u, v = (settings >> V_SOURCE_SHIFT) & 3u;
-    uvec2 anchor = uvec2(h >= FROM_THE_PIXEL ? pixel & 1u : h, v >= FROM_THE_PIXEL ? pixel >> 15 : v);
+    uvec2 anchor = uvec2(
+        h >= FROM_THE_PIXEL ? pixel & 1u : h, v >= FROM_THE_PIXEL ? pixel >> 15 : v);
     return ivec2((settings & SWAP_H_AND_V) != 0u ? anchor.yx : anchor);
 }
 

@@ -7,7 +7,7 @@ INPUT(0, sampler2D, picture);
 
 const float SOFT_SPOT = 0.62, SHARP_SPOT = 0.26;  // standard deviations, in pixels
 // A monitor cannot outshine its white, so white is dimmed by this much to leave room for lines
-// and stripes that are brighter than their mean. Middle tones keep their level.
+// and stripes that are brighter than their mean. Darker tones lose far less.
 const float HEADROOM = 0.22;
 
 vec4 shade(vec2 pixel) {

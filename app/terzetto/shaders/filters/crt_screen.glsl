@@ -2,7 +2,7 @@
 //
 // Moire comes from detail finer than the output's pixels, and from clipping. There is neither
 // here: lines and stripes are cosines that fade out before they get too fine, and they only move
-// light about within the room that it has. So they leave the picture's colours alone, too.
+// light about within the room that it has, which also keeps every hue.
 
 INPUT(0, sampler2D, beam);
 INPUT(1, sampler2D, glow);

@@ -52,9 +52,11 @@ void readCell(ivec2 corner) {
         cell.colours[tap] = colourAt(corner + OFFSETS[tap]);
     }
     cell.edges = vec3[](
-        edgeAt(3, 2, 4, 0, 7), edgeAt(4, 3, 5, 1, 8), edgeAt(7, 6, 8, 3, 10), edgeAt(8, 7, 9, 4, 11));
-    cell.lowest = min(min(cell.colours[3], cell.colours[4]), min(cell.colours[7], cell.colours[8]));
-    cell.highest = max(max(cell.colours[3], cell.colours[4]), max(cell.colours[7], cell.colours[8]));
+        edgeAt(3, 2, 4, 0, 7), edgeAt(4, 3, 5, 1, 8),
+        edgeAt(7, 6, 8, 3, 10), edgeAt(8, 7, 9, 4, 11));
+    vec3 a = cell.colours[3], b = cell.colours[4], c = cell.colours[7], d = cell.colours[8];
+    cell.lowest = min(min(a, b), min(c, d));
+    cell.highest = max(max(a, b), max(c, d));
     hasCell = true;
 }
 
@@ -65,7 +67,7 @@ float kernel(float squared, float window) {
 }
 
 vec4 shade(vec2 pixel) {
-    // The kernel jumps at a cell's border, so a pixel that lies on one goes the same way everywhere.
+    // The kernel jumps at a cell's border, so a pixel on one must go the same way everywhere.
     vec2 scaled = pixel * inputSize.xy - 0.5 * outputSize.xy;
     vec2 corner = floor((scaled + 0.25) * outputSize.zw);
     vec2 within = (scaled - corner * outputSize.xy) * outputSize.zw;
@@ -84,7 +86,8 @@ vec4 shade(vec2 pixel) {
     float window = mix(SOFT_WINDOW, SHARP_WINDOW, clarity);
 
     // Squared distances in the kernel's own axes are xx * x^2 + xy * x * y + yy * y^2.
-    float xx = across.x * across.x + along.x * along.x, yy = across.y * across.y + along.y * along.y;
+    float xx = across.x * across.x + along.x * along.x;
+    float yy = across.y * across.y + along.y * along.y;
     float xy = 2.0 * (across.x * across.y + along.x * along.y);
     vec4 sum = vec4(0.0);
     for (int tap = 0; tap < TAPS; tap++) {
