@@ -178,7 +178,9 @@ def test_trouble_is_reported_until_a_reset(tmp_path, program, fields, said):
         assert console.trouble is None
         console.run_field()
     assert said in console.trouble
-    assert console.debug_log.startswith("[starting kernel 24.225 at 0x10000]")
+    assert console.debug_log.startswith(
+        "[starting kernel 24.225 at 0x10000; loaded 0x800, 0x10000]"
+    )
     console.reset()
     assert console.trouble is None
 
@@ -194,3 +196,9 @@ def test_a_flood_of_debug_text_is_bounded(tmp_path):
     console = console_running(tmp_path, flood)
     play(console, 10)
     assert console.debug_log == "x" * 65536
+
+
+def test_the_first_stray_accesses_are_logged(tmp_path):
+    console = console_running(tmp_path, "mov r0, #0x05000000; 1: ldr r1, [r0]; b 1b")
+    play(console, 20)
+    assert console.debug_log.count("[nothing answers at 0x5000000]") == 8

@@ -44,6 +44,7 @@ class BootPlan:
     registers: list[int]  # r0 to r12
     entry: int
     kernel_version: tuple[int, int]
+    programs: list[Block]  # the part of `memory` that is code from the disc, or stands in for it
 
 
 def words(*values: int) -> bytes:
@@ -91,4 +92,4 @@ def plan_boot(disc: Disc, region: Region) -> BootPlan:
     ]
     r6, r7 = (0x101, BOOT_DATA) if major >= FIRST_RELOCATABLE_KERNEL else (0x100, LABEL_COPY)
     registers = [*[0] * 6, r6, r7, misc[0].address, *[0] * 4]
-    return BootPlan(memory, registers, kernel.address, (major, minor))
+    return BootPlan(memory, registers, kernel.address, (major, minor), [*misc, *system])

@@ -10,6 +10,7 @@ from terzetto.core import Field
 
 BRANCH_TO_ITSELF = 0xEAFF_FFFE
 LONGEST_LOG = 1 << 16
+MOST_STRAYS = 8
 FIELDS_BETWEEN_LOOKS = 30
 LONGEST_BOOT = 1800  # fields; the slowest disc seen shows a picture after 400
 
@@ -29,19 +30,25 @@ class Diagnosis:
     def __init__(self) -> None:
         self.log = ""
         self.trouble: str | None = None
-        self._fields = 0
+        self._fields = self._strays = 0
         self._has_started = False
 
     def note_boot(self, plan: BootPlan | None) -> None:
         self._fields, self._has_started = 0, False
         if plan:
             major, minor = plan.kernel_version
-            self._add(f"[starting kernel {major}.{minor} at {plan.entry:#x}]\n")
+            loaded = ", ".join(f"{block.address:#x}" for block in plan.programs)
+            self._add(f"[starting kernel {major}.{minor} at {plan.entry:#x}; loaded {loaded}]\n")
 
     def note_field(self, m: Machine, field: Field) -> None:
         if length := m.outbox.debug_length:
             self._add(str(raw_bytes(m.outbox.debug_text)[:length], "latin-1"))
             m.outbox.debug_length = 0
+        if address := m.outbox.stray_address:
+            m.outbox.stray_address = 0
+            if self._strays < MOST_STRAYS:
+                self._strays += 1
+                self._add(f"[nothing answers at {address:#x}]\n")
         self._fields += 1
         if not self._has_started and self._fields % FIELDS_BETWEEN_LOOKS == 0:
             self._look_at_boot(m, field)

@@ -80,6 +80,7 @@ class Outbox(Struct):
     sample_count: I64
     debug_text: Annotated[Array[int], array(U8, DEBUG_TEXT_SIZE)]
     debug_length: I64
+    stray_address: U32  # the last that nothing answers at, if any
     nvram_writes: I64
     activity: U8
 

@@ -4,7 +4,7 @@ import pytest
 
 from terzetto.console.arm.modes import bank_of, current_status, enter_exception, set_status
 from terzetto.console.arm.state import ABORT, CARRY, FIQ, LR, MODE, NEGATIVE, SP, SUPERVISOR, USER
-from tests.support.machine import CLIO, MADAM, SPIN, assemble
+from tests.support.machine import CLIO, MADAM, SPIN, assemble, console_running
 
 
 def word_for(text):
@@ -266,3 +266,32 @@ def test_unmapped_addresses_neither_abort_nor_alias_ram(bench):
     bench.execute(word_for("str r0, [r1]"))
     bench.execute(word_for("ldr r0, [r1]"))
     assert (bench.m.cpu.r[0], bench.peek(0x2000), bench.m.cpu.next_pc) == (0xBADACCE5, 0, 0x1004)
+
+
+@pytest.mark.parametrize("fast_paths", [True, False])
+@pytest.mark.parametrize(
+    ("body", "total"),
+    [
+        ("str r1, 1f; 1: add r0, r0, #1", 1),
+        ("str r1, 1f; nop; 1: add r0, r0, #1", 1),
+        ("str r1, 1f; nop; nop; 1: add r0, r0, #1", 16),
+        ("str r1, 1f; b 1f; 1: add r0, r0, #1", 16),  # a jump fetches again
+        ("str r1, 1f; str r1, 2f; 1: add r0, r0, #1; 2: add r0, r0, #1", 2),
+    ],
+)
+def test_a_store_cannot_reach_the_two_instructions_already_fetched(
+    tmp_path, fast_paths, body, total
+):
+    source = f"ldr r1, 9f; {body}; b .; 9: add r0, r0, #16"
+    console = console_running(tmp_path, source, fast_paths=fast_paths, skip_idle_loops=False)
+    console.run_field()
+    assert console.machine.cpu.r[0] == total
+
+
+def test_a_fetch_that_aborts_is_a_prefetch_abort(bench):
+    bench.write(CLIO + 0x500, 1)
+    bench.poke(0x0C, SPIN)
+    bench.m.cpu.next_pc = CLIO + 0x540
+    bench.run_field()
+    cpu = bench.m.cpu
+    assert (cpu.next_pc, cpu.r[LR], cpu.control & MODE) == (0x0C, CLIO + 0x544, ABORT)

@@ -110,7 +110,7 @@ def test_the_specialised_forms_equal_the_general_rules():
         for bench in benches:
             bench.poke(CODE, word)
             bench.m.cpu.r[:15] = registers
-            bench.m.cpu.next_pc, bench.m.cpu.budget = CODE, 1
+            bench.m.cpu.next_pc, bench.m.cpu.prefetched_count, bench.m.cpu.budget = CODE, 0, 1
             run_cpu(bench.m)
         assert raw_bytes(benches[0].m.cpu) == raw_bytes(benches[1].m.cpu), f"{word:08x}"
     assert np.array_equal(benches[0].ram, benches[1].ram)

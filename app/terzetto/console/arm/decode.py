@@ -2,6 +2,7 @@
 
 from terzetto.console.arm.alu import IMMEDIATE, multiply, process_data
 from terzetto.console.arm.modes import (
+    PREFETCH_ABORT_VECTOR,
     SWI_VECTOR,
     UNDEFINED_VECTOR,
     enter_exception,
@@ -11,6 +12,7 @@ from terzetto.console.arm.modes import (
 )
 from terzetto.console.arm.shifter import rotated_immediate
 from terzetto.console.arm.state import (
+    ABORT,
     CARRY,
     LR,
     NEGATIVE,
@@ -24,9 +26,10 @@ from terzetto.console.arm.state import (
 from terzetto.console.arm.transfer import read_word, swap, transfer_many, transfer_one
 from terzetto.console.bits import signed
 from terzetto.console.compiler.marks import inline, unit
-from terzetto.console.machine import Machine
+from terzetto.console.machine import RAM_SIZE, Machine
 
 ALWAYS = 14
+NOT_AN_INSTRUCTION = 0xE7F0_00F0
 LINK = 0x10  # in a branch's form
 SAVED_STATUS = 0x04  # in the form of MRS and MSR
 WITH_CONTROL = 1 << 16  # in MSR
@@ -48,6 +51,8 @@ def fetch(m: Machine) -> int:
     cpu = m.cpu
     address = cpu.next_pc
     word = read_word(m, address)
+    if address >= RAM_SIZE and cpu.aborted:
+        word = NOT_AN_INSTRUCTION
     cpu.next_pc = address + 4
     cpu.r[PC] = address + 8
     cpu.budget -= 1
@@ -74,7 +79,11 @@ def is_multiply_or_swap(word: int, form: int) -> bool:
 
 @inline
 def _trap_undefined(m: Machine) -> None:
-    enter_exception(m, UNDEFINED_VECTOR, UNDEFINED, m.cpu.next_pc)
+    if m.cpu.aborted:  # it was the fetch that failed
+        m.cpu.aborted = False
+        enter_exception(m, PREFETCH_ABORT_VECTOR, ABORT, m.cpu.next_pc)
+    else:
+        enter_exception(m, UNDEFINED_VECTOR, UNDEFINED, m.cpu.next_pc)
 
 
 @inline
@@ -117,6 +126,10 @@ def execute(m: Machine, word: int) -> None:
 
 @inline
 def step(m: Machine) -> None:
+    cpu = m.cpu
     word = fetch(m)
-    if condition_holds(m.cpu, word):
+    if cpu.prefetched_count:
+        word, cpu.prefetched[0] = cpu.prefetched[0], cpu.prefetched[1]
+        cpu.prefetched_count -= 1
+    if condition_holds(cpu, word):
         execute(m, word)

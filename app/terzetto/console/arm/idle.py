@@ -34,7 +34,7 @@ def _run_one_pass(m: Machine) -> bool:
         if cpu.budget <= 0:
             break
         step(m)
-        if m.watch.steady_until == 0:
+        if m.watch.steady_until == 0 or cpu.prefetched_count:
             break
         if cpu.next_pc == start:
             return cpu.flags == flags and _registers_are_as_watched(m)

@@ -22,7 +22,8 @@ from terzetto.console.clock import end_slice
 from terzetto.console.compiler.marks import inline, routine, unit
 from terzetto.console.machine import Machine
 
-UNDEFINED_VECTOR, SWI_VECTOR, DATA_ABORT_VECTOR, FIQ_VECTOR = 0x04, 0x08, 0x10, 0x1C
+UNDEFINED_VECTOR, SWI_VECTOR, PREFETCH_ABORT_VECTOR, DATA_ABORT_VECTOR = 0x04, 0x08, 0x0C, 0x10
+FIQ_VECTOR = 0x1C
 
 CONTROL_BITS = IRQ_MASKED | FIQ_MASKED | MODE
 FLAG_BITS = 0xF000_0000
@@ -48,7 +49,7 @@ def current_status(cpu: Cpu) -> int:
 
 @inline
 def jump(cpu: Cpu, address: int) -> None:
-    cpu.next_pc = address & ~3
+    cpu.next_pc, cpu.prefetched_count = address & ~3, 0
     cpu.budget -= PIPELINE_REFILL
 
 

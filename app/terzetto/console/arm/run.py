@@ -18,7 +18,7 @@ def run_cpu(m: Machine) -> None:
         if m.options.skip_idle_loops and m.watch.cycles_to_look <= 0:
             longer = min(2 * m.watch.stretch + SHORTEST_STRETCH, LONGEST_STRETCH)
             m.watch.stretch = m.watch.cycles_to_look = 0 if skip_idle_loop(m) else longer
-        elif m.options.fast_paths:
+        elif m.options.fast_paths and not cpu.prefetched_count:
             stretch = min(cpu.budget, m.watch.cycles_to_look if m.watch.stretch else cpu.budget)
             m.watch.cycles_to_look -= stretch
             run_down_to(m, cpu.budget - stretch)

@@ -31,6 +31,9 @@ class Cpu(Struct):
     flags: U8
     control: U8
     aborted: Flag  # the device just addressed did not answer
+    # The pipeline is modelled only when it shows: after a store to the next two instructions.
+    prefetched: Annotated[Array[int], array(U32, 2)]
+    prefetched_count: U8
     budget: I64  # cycles left before the scheduler must run
     banks: Annotated[Array[Bank], array(Bank, BANK_COUNT)]
 

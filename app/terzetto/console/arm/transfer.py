@@ -16,7 +16,8 @@ from terzetto.console.arm.shifter import rotate_right, shift_by_constant
 from terzetto.console.arm.state import PC
 from terzetto.console.bits import WORD
 from terzetto.console.bus import read_device, write_device
-from terzetto.console.compiler.marks import inline
+from terzetto.console.clock import end_slice
+from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import RAM_SIZE, Machine
 from terzetto.console.memory import BYTE_ORDER
 
@@ -45,11 +46,23 @@ def _read(m: Machine, address: int, is_byte: bool) -> int:
     return rotate_right(word, 8 * (address & 3)) if address & 3 else word
 
 
+@unit
+def keep_prefetched(m: Machine) -> None:
+    """The two instructions after this one were fetched before the store that is about to happen."""
+    cpu = m.cpu
+    for n in range(cpu.prefetched_count, 2):
+        cpu.prefetched[n] = m.ram.words[(cpu.next_pc >> 2) + n]
+    cpu.prefetched_count = 2
+    end_slice(m)  # to leave the hot loop, which fetches straight from memory
+
+
 @inline
 def _write(m: Machine, address: int, value: int, is_byte: bool, watched: bool) -> None:
     if address >= RAM_SIZE:
         write_device(m, address, (value & 0xFF) * 0x0101_0101 if is_byte else value & WORD)
         return
+    if 0 <= address - m.cpu.next_pc < 8:
+        keep_prefetched(m)
     before = m.ram.words[address >> 2]
     if is_byte:
         m.ram.bytes[address ^ BYTE_ORDER] = value
