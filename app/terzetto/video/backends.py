@@ -6,6 +6,7 @@ from typing import Protocol
 
 from terzetto.video.filters import FILTERS
 from terzetto.video.passes import Stage
+from terzetto.video.pool import DEFAULT_CAP_MB, cap_in_force
 from terzetto.video.renderer import GlContext, RasterWindow, Renderer, VideoError, VulkanWindow
 from terzetto.video.settings import Backend
 from terzetto.video.software.passes import PASSES
@@ -61,12 +62,14 @@ def open_renderer(
     gpu: str = "",
     stage: Stage = Stage.FRAGMENT,
     is_timed: bool = False,
+    pool_mb: int = DEFAULT_CAP_MB,
 ) -> Renderer:
     """With no window it needs no display. `backend` is one of the candidates, never AUTO."""
     if backend == Backend.VULKAN:
         from terzetto.video.vulkan.renderer import VulkanRenderer
 
-        return VulkanRenderer(window.for_vulkan() if window else None, gpu, stage, is_timed)
+        surfaces = window.for_vulkan() if window else None
+        return VulkanRenderer(surfaces, gpu, stage, is_timed, cap_in_force(pool_mb))
     if backend == Backend.OPENGL:
         from terzetto.video.opengl.egl import WindowlessContext
         from terzetto.video.opengl.renderer import OpenGlRenderer

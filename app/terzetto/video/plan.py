@@ -3,7 +3,7 @@
 import struct
 from dataclasses import dataclass, replace
 
-from terzetto.video.filters import filter_named
+from terzetto.video.filters import FILTERS, filter_named
 from terzetto.video.geometry import Rect, Size, viewport, visible_part
 from terzetto.video.passes import (
     LAST_PASS,
@@ -72,7 +72,7 @@ class Plan:
 
 def plan_frame(picture: Size, output: Size, settings: VideoSettings) -> Plan:
     """Show a picture of this size, once cropped, as the settings ask."""
-    chosen = filter_named(settings.filter)
+    chosen = FILTERS.get(settings.filter) or filter_named(settings.filter)
     source = visible_part(picture, settings).size
     area = viewport(picture, output, settings, chosen.whole_multiples)
     sliders = tuple(_value(slider, settings) for slider in chosen.sliders)

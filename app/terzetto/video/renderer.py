@@ -1,5 +1,6 @@
 """What every back end does, and what each needs from a window."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Protocol
@@ -72,6 +73,9 @@ class Renderer(Protocol):
         """Start on whatever would hold up this plan's first frame; say whether that is done."""
 
     def present(self, picture: Picture, plan: Plan, overlay: Overlay) -> Outcome: ...
+
+    def await_refresh(self, is_idle: Callable[[], bool]) -> float | None:
+        """After a present: the moment of a refresh, if one is seen while `is_idle()` holds."""
 
     def draw(self, picture: Picture, plan: Plan) -> None:
         """Draw offscreen."""

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from terzetto.errors import TerzettoError
 from terzetto.video.names import choose
+from terzetto.video.pool import DEFAULT_CAP_MB
 
 MAX_CROP = 32
 NARROWEST_ASPECT, WIDEST_ASPECT = 0.25, 4.0
@@ -50,12 +51,15 @@ class VideoSettings:
     backend: Backend = Backend.AUTO
     present_mode: PresentMode = PresentMode.FIFO
     gpu: str = ""  # part of a Vulkan device's name, or its number from 0; empty for the fastest
+    target_pool_mb: int = DEFAULT_CAP_MB  # of spare Vulkan render targets; 0 keeps none
 
     def __post_init__(self) -> None:
         if not (0 <= self.crop_x <= MAX_CROP and 0 <= self.crop_y <= MAX_CROP):
             raise TerzettoError(f"The overscan crop must be from 0 to {MAX_CROP} pixels.")
         if not NARROWEST_ASPECT <= self.custom_aspect <= WIDEST_ASPECT:
             raise TerzettoError("A custom aspect must be from 1:4 to 4:1.")
+        if self.target_pool_mb < 0:
+            raise TerzettoError("The target pool's size must be 0 MB or more.")
 
 
 BACKEND_ALIASES = {

@@ -36,7 +36,7 @@ BLACK = Picture(
 
 class RenderThread:
     def __init__(self, settings: VideoSettings) -> None:
-        self.last_refresh: float | None = None  # when a present last waited for the display
+        self.last_refresh: float | None = None  # the latest of the display's that was seen
         self.frame_times: deque[float] = deque(maxlen=FRAME_TIMES_KEPT)  # when fields were shown
         self._tasks: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._fields: tuple[Field | None, Field | None] = (None, None)  # the newest comes first
@@ -129,11 +129,13 @@ class RenderThread:
         if outcome is Outcome.BUSY or outcome is Outcome.MISFIT:
             return False
         now = time.perf_counter()
-        if outcome is Outcome.SHOWN_AT_REFRESH:
-            self.last_refresh = now
         if field is not self._shown:
             self._shown = field
             self.frame_times.append(now)
+        if outcome is Outcome.SHOWN_AT_REFRESH:
+            self.last_refresh = now
+        elif refresh := presenter.renderer.await_refresh(self._tasks.empty):
+            self.last_refresh = refresh
         return not presenter.is_switching
 
     def _picture(self, field: Field | None, before: Field | None) -> Picture:

@@ -60,8 +60,10 @@ def test_screenshots_and_closing_leave_no_objects(validated):
     with closing(VulkanRenderer()) as renderer:
         live = renderer.device.live_objects
         render(renderer, noise(), "sharp-bilinear", (64, 48))
+        renderer.targets.empty()
         after_one = +live
         render(renderer, noise(384, 288), "sharp-bilinear", (80, 60))
+        renderer.targets.empty()
         assert +live == after_one
 
     assert live.total() == 0

@@ -16,7 +16,7 @@ from terzetto.video.overlay import Panel
 from terzetto.video.presenter import Presenter
 from terzetto.video.renderer import Outcome
 from terzetto.video.settings import Aspect, Backend, VideoSettings
-from terzetto.video.vulkan.binding import raw, vk
+from terzetto.video.vulkan.binding import ffi, raw, vk
 from terzetto.video.vulkan.device import Device
 from terzetto.video.vulkan.renderer import VulkanRenderer
 from tests.support.displays import wait_until
@@ -152,6 +152,7 @@ def test_changes_of_size_filter_and_source_leave_nothing_behind(presenter):
             presenter.apply(VideoSettings(filter=name))
             presenter.release_window()
             show(presenter, flat(RED, *source), (half_white_panel(),))
+        presenter.renderer.targets.empty()
         return +presenter.renderer.device.live_objects
 
     assert go_round() == go_round()
@@ -180,3 +181,29 @@ def test_the_picture_goes_on_after_the_driver_fails(presenter, spy, x11, call, r
     assert not spy.faults
     assert (presenter.renderer is not first) == is_replaced
     assert (first.device.live_objects.total() == 0) == is_replaced
+
+
+def test_presents_are_numbered_and_watched_where_the_driver_can(presenter, monkeypatch):
+    """No software driver can, so its wait is played here, and the numbers are kept from it."""
+    numbers, awaited = [], []
+
+    def present(queue, info):
+        numbering, info.pNext = info.pNext, ffi.NULL
+        numbers.append(ffi.cast("VkPresentIdKHR *", numbering).pPresentIds[0])
+        result = raw(device.handle, "vkQueuePresentKHR")(queue, info)
+        info.pNext = numbering
+        return result
+
+    def wait(_device, _swapchain, number, nanoseconds):
+        awaited.append(number)
+        return vk.VK_SUCCESS if number < numbers[-1] or nanoseconds else vk.VK_TIMEOUT
+
+    device = presenter.renderer.device
+    played = {"vkQueuePresentKHR": present, "vkWaitForPresentKHR": wait}
+    monkeypatch.setattr(device, "times_presents", True)
+    monkeypatch.setattr(device, "raw", lambda name: played.get(name) or raw(device.handle, name))
+    show(presenter, frames=3)
+
+    assert wait_until(lambda: presenter.renderer.await_refresh(lambda: True))
+    assert numbers == [1, 2, 3]
+    assert awaited[-1] == 3

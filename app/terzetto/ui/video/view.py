@@ -76,7 +76,7 @@ class VideoView(QWidget):
         self._overlay.show_statistics(frame_rate, graph)
 
     def last_refresh(self) -> float | None:
-        """The time.perf_counter() at which a present last waited for the display."""
+        """The time.perf_counter() of the latest refresh of the display that was seen."""
         return self._thread.last_refresh
 
     def shut_down(self) -> None:
@@ -86,6 +86,8 @@ class VideoView(QWidget):
     def _needs_new_renderer(self, before: VideoSettings, after: VideoSettings) -> bool:
         if (before.backend, before.gpu) != (after.backend, after.gpu):
             return True
+        if self.backend == Backend.VULKAN:
+            return before.target_pool_mb != after.target_pool_mb
         return self.backend == Backend.OPENGL and before.present_mode != after.present_mode
 
     def _start(self, candidates: list[Backend]) -> None:
@@ -103,7 +105,13 @@ class VideoView(QWidget):
             self._thread.show_window(window.pixel_size)
         elif self.backend is not None:
             self._is_open = True
-            opener = partial(backends.open_renderer, self.backend, window, self._settings.gpu)
+            opener = partial(
+                backends.open_renderer,
+                self.backend,
+                window,
+                self._settings.gpu,
+                pool_mb=self._settings.target_pool_mb,
+            )
             on_failure = partial(self._renderer_failed.emit, self._attempt)
             self._pass_on_settings(complain=True)
             self._thread.open(opener, window.pixel_size, on_failure)

@@ -1,5 +1,6 @@
 """The OpenGL renderer."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from ctypes import byref, c_uint64
 from time import perf_counter
@@ -55,6 +56,9 @@ class OpenGlRenderer:
         started = perf_counter()
         self._context.swap_buffers()
         return outcome_of_present(perf_counter() - started, self.present_mode, self.info)
+
+    def await_refresh(self, is_idle: Callable[[], bool]) -> None:
+        """OpenGL tells of a refresh only by holding up a swap."""
 
     def draw(self, picture: Picture, plan: Plan) -> None:
         self._run(picture, plan, on_window=False)

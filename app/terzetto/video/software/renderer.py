@@ -1,5 +1,7 @@
 """Carries out plans on the CPU."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -36,6 +38,9 @@ class SoftwareRenderer:
             _blend(frame, panel, plan.output)
         self._window.show(frame)
         return Outcome.SHOWN
+
+    def await_refresh(self, is_idle: Callable[[], bool]) -> None:
+        """The toolkit paints the frames, in its own time."""
 
     def draw(self, picture: Picture, plan: Plan) -> None:
         _frame(picture, plan)

@@ -1,5 +1,6 @@
 """The `vulkan` package, with its faults mended and its errors turned into ours."""
 
+from functools import cache
 from typing import Any
 
 from terzetto.video.renderer import RendererLostError, VideoError
@@ -10,21 +11,54 @@ try:
 except OSError:
     raise VideoError("The Vulkan loader is missing; on Debian, install libvulkan1.") from None
 
-__all__ = ["FOREVER", "NO_DRIVER", "Handle", "address", "check", "ffi", "raw", "vk"]
+__all__ = [
+    "FOREVER",
+    "NO_DRIVER",
+    "Handle",
+    "NoMemoryError",
+    "address",
+    "check",
+    "ffi",
+    "raw",
+    "vk",
+]
 
 Handle = Any  # a cffi pointer
 
 FOREVER = 2**64 - 1
 NO_DRIVER = "There is no Vulkan driver; on Debian, install mesa-vulkan-drivers."
 
-_make_struct = _vulkan._new
+VERSION_1_1 = vk.VK_MAKE_VERSION(1, 1, 0)
+
 _result_classes = _vulkan.exception_codes
 
 
+class NoMemoryError(VideoError):
+    """The driver could not allocate."""
+
+
+@cache
+def _pointer_fields(ctype: str) -> dict[str, Handle]:
+    fields = ffi.typeof(ctype).fields
+    return {name: field.type for name, field in fields if field.type.kind == "pointer"}
+
+
 def _make_struct_keeping_children(ctype: str, **fields: object) -> Handle:
-    """Nested structs are copied by value; unless kept, what they point to is freed too soon."""
-    made = _make_struct(ctype, **fields)
-    _vulkan._weakkey_dict[made].append(fields)
+    """Nested structs are copied by value; unless kept, what they point to is freed too soon.
+
+    The package's own also works out the struct's layout again for each field, at thrice the cost.
+    """
+    pointers = _pointer_fields(ctype)
+    values = {name: value for name, value in fields.items() if value}
+    children: list[object] = [fields]
+    for name in values.keys() & pointers.keys():
+        if name == "pCode":
+            values[name] = child = ffi.from_buffer("uint32_t[]", values[name])
+        else:
+            values[name], child = _vulkan._cast_ptr(values[name], pointers[name])
+        children.append(child)
+    made = ffi.new(f"{ctype}*", values)[0]
+    _vulkan._weakkey_dict[made] = children
     return made
 
 
@@ -38,6 +72,8 @@ class _Failures(dict[int, VideoError]):
             return RendererLostError("The Vulkan device was lost.")
         if result == vk.VK_ERROR_SURFACE_LOST_KHR:
             return RendererLostError("The window's Vulkan surface was lost.")
+        if result in (vk.VK_ERROR_OUT_OF_DEVICE_MEMORY, vk.VK_ERROR_OUT_OF_HOST_MEMORY):
+            return NoMemoryError("The Vulkan device has run out of memory.")
         name = _result_classes[result].__name__ if result in _result_classes else f"error {result}"
         return VideoError(f"The Vulkan driver failed with {name}.")
 

@@ -11,8 +11,9 @@ from terzetto.video.vulkan.binding import Handle, vk
 from terzetto.video.vulkan.commands import SAMPLED, Use
 from terzetto.video.vulkan.device import Scope
 from terzetto.video.vulkan.drawing import Recorder, pipeline_key
-from terzetto.video.vulkan.memory import Image, ImageShape, new_image
+from terzetto.video.vulkan.memory import Image, ImageShape
 from terzetto.video.vulkan.pipelines import Pipelines
+from terzetto.video.vulkan.targets import Targets
 from terzetto.video.vulkan.textures import Source
 
 FORMATS = {
@@ -30,8 +31,11 @@ class Chain:
 
     source: Source
 
-    def __init__(self, scope: Scope, pipelines: Pipelines, stage: Stage, last_stage: Stage) -> None:
-        self._pipelines, self._stage, self._last_stage = pipelines, stage, last_stage
+    def __init__(
+        self, scope: Scope, pipelines: Pipelines, targets: Targets, stage: Stage, last_stage: Stage
+    ) -> None:
+        self._pipelines, self._targets = pipelines, targets
+        self._stage, self._last_stage = stage, last_stage
         self._source_scope = scope.enter_context(Scope(scope.device))
         self._target_scope = scope.enter_context(Scope(scope.device))
         self._images: dict[str, Image] = {}
@@ -52,7 +56,7 @@ class Chain:
         """The GPU must have finished with the plan before, and its commands are now void."""
         before, self.plan = self.plan, None
         if before is None or before.source != plan.source:
-            self._source_scope.close()
+            self._targets.discard(self._source_scope)
             self.source = Source(self._source_scope, plan.source)
         self._target_scope.close()
         self._images = {
@@ -95,4 +99,5 @@ class Chain:
 
     def _new_target(self, step: Step) -> Image:
         usage = TARGET_USAGES[self._stage] | vk.VK_IMAGE_USAGE_SAMPLED_BIT
-        return new_image(self._target_scope, ImageShape(step.size, FORMATS[step.format], usage))
+        shape = ImageShape(step.size, FORMATS[step.format], usage)
+        return self._targets.lend(self._target_scope, shape)

@@ -56,6 +56,16 @@ def transition(commands: Handle, images: Sequence[Image], before: Use, after: Us
     )
 
 
+def _new_command_buffer(scope: Scope) -> Handle:
+    pool = scope.make(
+        "CommandPool",
+        flags=vk.VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+        queueFamilyIndex=scope.device.gpu.queue_family,
+    )
+    request = vk.VkCommandBufferAllocateInfo(commandPool=pool, commandBufferCount=1)
+    return vk.vkAllocateCommandBuffers(scope.device.handle, request)[0]
+
+
 class Batch:
     """A command buffer and its VkSubmitInfo. `wait` holds up drawing; `signal` follows the end."""
 
@@ -66,9 +76,7 @@ class Batch:
         wait: Sequence[Handle] = (),
         signal: Sequence[Handle] = (),
     ) -> None:
-        pool = scope.make("CommandPool", queueFamilyIndex=scope.device.gpu.queue_family)
-        request = vk.VkCommandBufferAllocateInfo(commandPool=pool, commandBufferCount=1)
-        commands = vk.vkAllocateCommandBuffers(scope.device.handle, request)[0]
+        commands = scope.borrow("commands", _new_command_buffer)
         vk.vkBeginCommandBuffer(commands, vk.VkCommandBufferBeginInfo())
         record(commands)
         vk.vkEndCommandBuffer(commands)

@@ -1,21 +1,32 @@
 """The logical device, and scopes that own what is made on it."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import ExitStack
 
 from terzetto.video.renderer import DeviceInfo, VideoError
 from terzetto.video.settings import Backend
-from terzetto.video.vulkan.binding import Handle, raw, vk
+from terzetto.video.vulkan.binding import VERSION_1_1, Handle, ffi, raw, vk
 from terzetto.video.vulkan.instance import Gpu
 
 PORTABILITY_SUBSET = "VK_KHR_portability_subset"  # must be enabled wherever it is offered
+MEMORY_BUDGET = "VK_EXT_memory_budget"
+PRESENT_TIMING = {"VK_KHR_present_id", "VK_KHR_present_wait"}
 
 
 class Device:
-    def __init__(self, gpu: Gpu, extensions: Sequence[str] = ()) -> None:
+    """Of the `optional` extensions, those that the GPU has end up in `extensions`."""
+
+    def __init__(
+        self, gpu: Gpu, required: Sequence[str] = (), optional: Sequence[str] = ()
+    ) -> None:
         self.gpu = gpu
         self.live_objects: Counter[str] = Counter()  # by kind
+        self._counting = threading.Lock()
+        self.free_spare_memory: Callable[[], None] = lambda: None  # when an allocation has failed
+        self.spares: defaultdict[Hashable, list[Handle]] = defaultdict(list)  # see Scope.borrow
+        self.lifetime = Scope(self)
         properties = vk.vkGetPhysicalDeviceProperties(gpu.handle)
         version = properties.apiVersion
         self.info = DeviceInfo(
@@ -34,7 +45,11 @@ class Device:
         ]
         features = vk.vkGetPhysicalDeviceFeatures(gpu.handle)
         self.runs_compute_passes = bool(features.shaderStorageImageWriteWithoutFormat)
-        self.handle = self._create(extensions)
+        wanted = {*optional, MEMORY_BUDGET} if version >= VERSION_1_1 else set()
+        self.extensions = self._choose_extensions(required, wanted)
+        timing = self._present_timing_features()
+        self.times_presents = timing is not None
+        self.handle = self._create(timing)
         self.queue = vk.vkGetDeviceQueue(self.handle, gpu.queue_family, 0)
 
     def function(self, name: str) -> Handle:
@@ -46,14 +61,42 @@ class Device:
     def wait_until_idle(self) -> None:
         vk.lib.vkDeviceWaitIdle(self.handle)  # unchecked: a lost device is as idle as it gets
 
+    def heap_budgets(self) -> list[tuple[int, int]]:
+        """Each heap's usage and budget in bytes, if the driver tells."""
+        if MEMORY_BUDGET not in self.extensions:
+            return []
+        heaps = vk.VkPhysicalDeviceMemoryBudgetPropertiesEXT()
+        answer = vk.VkPhysicalDeviceMemoryProperties2(pNext=heaps)
+        vk.lib.vkGetPhysicalDeviceMemoryProperties2(self.gpu.handle, ffi.addressof(answer))
+        count = answer.memoryProperties.memoryHeapCount
+        return [(heaps.heapUsage[index], heaps.heapBudget[index]) for index in range(count)]
+
+    def count(self, kind: str, change: int) -> None:
+        with self._counting:
+            self.live_objects[kind] += change
+
     def close(self) -> None:
+        self.lifetime.close()
         vk.vkDestroyDevice(self.handle, None)
 
-    def _create(self, extensions: Sequence[str]) -> Handle:
+    def _choose_extensions(self, required: Sequence[str], optional: set[str]) -> set[str]:
         listed = vk.vkEnumerateDeviceExtensionProperties(self.gpu.handle, None)
         offered = {each.extensionName for each in listed}
-        if missing := set(extensions) - offered:
+        if missing := set(required) - offered:
             raise VideoError(f"The Vulkan device {self.gpu.name} lacks {min(missing)}.")
+        chosen = {*required, *offered & {*optional, PORTABILITY_SUBSET}}
+        return chosen if chosen >= PRESENT_TIMING else chosen - PRESENT_TIMING
+
+    def _present_timing_features(self) -> Handle | None:
+        if not self.extensions >= PRESENT_TIMING:
+            return None
+        numbering = vk.VkPhysicalDevicePresentIdFeaturesKHR()
+        waiting = vk.VkPhysicalDevicePresentWaitFeaturesKHR(pNext=numbering)
+        features = vk.VkPhysicalDeviceFeatures2(pNext=waiting)
+        vk.vkGetPhysicalDeviceFeatures2(self.gpu.handle, features)
+        return waiting if numbering.presentId and waiting.presentWait else None
+
+    def _create(self, more_features: Handle | None) -> Handle:
         queue = vk.VkDeviceQueueCreateInfo(
             queueFamilyIndex=self.gpu.queue_family, queueCount=1, pQueuePriorities=[1.0]
         )
@@ -61,8 +104,9 @@ class Device:
             shaderStorageImageWriteWithoutFormat=self.runs_compute_passes
         )
         info = vk.VkDeviceCreateInfo(
+            pNext=more_features,
             pQueueCreateInfos=[queue],
-            ppEnabledExtensionNames=[*extensions, *offered & {PORTABILITY_SUBSET}],
+            ppEnabledExtensionNames=sorted(self.extensions),
             pEnabledFeatures=features,
         )
         return vk.vkCreateDevice(self.gpu.handle, info, None)
@@ -71,9 +115,11 @@ class Device:
 class Scope(ExitStack):
     """Destroys its objects when closed, newest first. It can be filled again afterwards."""
 
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: Device | None = None) -> None:
+        """Only the scope that pop_all() returns has no device: it can be closed, not filled."""
         super().__init__()
-        self.device = device
+        if device is not None:
+            self.device = device
 
     def make(self, kind: str, **fields: object) -> Handle:
         """For example make("Fence", flags=0), which stands for vkCreateFence and its info."""
@@ -82,7 +128,14 @@ class Scope(ExitStack):
         return self.own(kind, handle, getattr(vk, f"vkDestroy{kind}"))
 
     def own(self, kind: str, handle: Handle, destroy: Callable[..., None]) -> Handle:
-        self.device.live_objects[kind] += 1
-        self.callback(self.device.live_objects.subtract, [kind])
+        self.device.count(kind, 1)
+        self.callback(self.device.count, kind, -1)
         self.callback(destroy, self.device.handle, handle, None)
+        return handle
+
+    def borrow(self, kind: Hashable, make: Callable[["Scope"], Handle]) -> Handle:
+        """For what is small, slow to make and easy to fill again. It is kept for the next user."""
+        spares = self.device.spares[kind]
+        handle = spares.pop() if spares else make(self.device.lifetime)
+        self.callback(spares.append, handle)
         return handle

@@ -1,6 +1,7 @@
 """Recording one step of a plan, as a draw or as a dispatch."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from math import ceil
 
 from terzetto.video.geometry import Rect, Size
@@ -122,10 +123,8 @@ class Recorder:
         }
         if stage is Stage.COMPUTE:
             bound[TARGET_BINDING] = (STORAGE, None, target.view, STORED_TO)
-        sizes = [vk.VkDescriptorPoolSize(kind, 1) for kind, *_ in bound.values()]
-        pool = self._scope.make("DescriptorPool", maxSets=1, pPoolSizes=sizes)
-        request = vk.VkDescriptorSetAllocateInfo(descriptorPool=pool, pSetLayouts=[layout])
-        descriptors = vk.vkAllocateDescriptorSets(device, request)[0]
+        kinds = [kind for kind, *_ in bound.values()]
+        descriptors = self._scope.borrow(layout, partial(_new_descriptors, layout, kinds))
         writes = [
             vk.VkWriteDescriptorSet(
                 dstSet=descriptors,
@@ -147,6 +146,13 @@ def pipeline_key(step: Step, stage: Stage, format: int, blends: bool = False) ->
 def _groups(size: Size) -> tuple[int, int]:
     rows = min(max(size.width * size.height // ENOUGH_INVOCATIONS, 1), MOST_ROWS)
     return ceil(size.width / GROUP_SIZE.width), ceil(size.height / (GROUP_SIZE.height * rows))
+
+
+def _new_descriptors(layout: Handle, kinds: Sequence[int], scope: Scope) -> Handle:
+    sizes = [vk.VkDescriptorPoolSize(kind, 1) for kind in kinds]
+    pool = scope.make("DescriptorPool", maxSets=1, pPoolSizes=sizes)
+    request = vk.VkDescriptorSetAllocateInfo(descriptorPool=pool, pSetLayouts=[layout])
+    return vk.vkAllocateDescriptorSets(scope.device.handle, request)[0]
 
 
 def _rect(area: Rect) -> Handle:

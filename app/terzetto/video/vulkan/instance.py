@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from terzetto.video.renderer import VideoError
-from terzetto.video.vulkan.binding import NO_DRIVER, Handle, vk
+from terzetto.video.vulkan.binding import NO_DRIVER, VERSION_1_1, Handle, vk
 
 # MoltenVK is listed only for those who ask for both of these.
 PORTABILITY_EXTENSIONS = {
@@ -39,9 +39,8 @@ class Instance:
                 f"No Vulkan driver offers {missing[-1]}; on Debian, install mesa-vulkan-drivers."
             )
         portability = sorted(PORTABILITY_EXTENSIONS) if offered >= PORTABILITY_EXTENSIONS else []
-        application = vk.VkApplicationInfo(
-            pApplicationName="Terzetto", apiVersion=vk.VK_API_VERSION_1_0
-        )
+        # The newest that we use. A device of version 1.0 will do, without its optional extensions.
+        application = vk.VkApplicationInfo(pApplicationName="Terzetto", apiVersion=VERSION_1_1)
         info = vk.VkInstanceCreateInfo(
             flags=ENUMERATE_PORTABILITY if portability else 0,
             pApplicationInfo=application,

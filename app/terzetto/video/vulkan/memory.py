@@ -1,11 +1,12 @@
 """Images and mapped buffers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from terzetto.video.geometry import Size
 from terzetto.video.renderer import VideoError
-from terzetto.video.vulkan.binding import Handle, vk
+from terzetto.video.vulkan.binding import Handle, NoMemoryError, vk
 from terzetto.video.vulkan.device import Scope
 
 DEVICE_LOCAL = vk.VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
@@ -29,6 +30,7 @@ class Image:
     shape: ImageShape
     handle: Handle
     view: Handle
+    bytes: int = 0  # of its memory, if that is ours
 
 
 @dataclass(frozen=True)
@@ -46,10 +48,28 @@ def memory_type(types: Sequence[int], allowed: int, required: int, preferred: in
     raise VideoError("The Vulkan device has no memory of the kind needed.")
 
 
+def image_memory_type(types: Sequence[int], allowed: int) -> int:
+    """Exported images too: the GPU's own memory, or else any that is allowed."""
+    return memory_type(types, allowed, 0, DEVICE_LOCAL)
+
+
+def readback_memory_type(types: Sequence[int], allowed: int) -> int:
+    """Nothing will do that the CPU cannot map and read without flushing."""
+    return memory_type(types, allowed, MAPPABLE, CACHED)
+
+
 def new_image(scope: Scope, shape: ImageShape) -> Image:
     device = scope.device
-    device.info.check_size(shape.size)
-    image = scope.make(
+    image = unbound_image(scope, shape)
+    needs = vk.vkGetImageMemoryRequirements(device.handle, image)
+    index = image_memory_type(device.memory_types, needs.memoryTypeBits)
+    vk.vkBindImageMemory(device.handle, image, allocate(scope, needs.size, index), 0)
+    return with_view(scope, shape, image, needs.size)
+
+
+def unbound_image(scope: Scope, shape: ImageShape, **more_fields: object) -> Handle:
+    scope.device.info.check_size(shape.size)
+    return scope.make(
         "Image",
         imageType=vk.VK_IMAGE_TYPE_2D,
         format=shape.format,
@@ -58,13 +78,11 @@ def new_image(scope: Scope, shape: ImageShape) -> Image:
         arrayLayers=1,
         samples=vk.VK_SAMPLE_COUNT_1_BIT,
         usage=shape.usage,
+        **more_fields,
     )
-    needs = vk.vkGetImageMemoryRequirements(device.handle, image)
-    vk.vkBindImageMemory(device.handle, image, _allocate(scope, needs, 0, DEVICE_LOCAL), 0)
-    return with_view(scope, shape, image)
 
 
-def with_view(scope: Scope, shape: ImageShape, image: Handle) -> Image:
+def with_view(scope: Scope, shape: ImageShape, image: Handle, size: int = 0) -> Image:
     view = scope.make(
         "ImageView",
         image=image,
@@ -72,16 +90,17 @@ def with_view(scope: Scope, shape: ImageShape, image: Handle) -> Image:
         format=shape.format,
         subresourceRange=WHOLE_IMAGE,
     )
-    return Image(shape, image, view)
+    return Image(shape, image, view, size)
 
 
 def upload_buffer(scope: Scope, size: int) -> Buffer:
     """In the GPU's own memory where the CPU can reach it, so that no frame waits for the bus."""
-    return _mapped_buffer(scope, size, vk.VK_BUFFER_USAGE_TRANSFER_SRC_BIT, preferred=DEVICE_LOCAL)
+    choose = partial(memory_type, required=MAPPABLE, preferred=DEVICE_LOCAL)
+    return _mapped_buffer(scope, size, vk.VK_BUFFER_USAGE_TRANSFER_SRC_BIT, choose)
 
 
 def readback_buffer(scope: Scope, size: int) -> Buffer:
-    return _mapped_buffer(scope, size, vk.VK_BUFFER_USAGE_TRANSFER_DST_BIT, preferred=CACHED)
+    return _mapped_buffer(scope, size, vk.VK_BUFFER_USAGE_TRANSFER_DST_BIT, readback_memory_type)
 
 
 def whole_copy(image: Image) -> Handle:
@@ -92,16 +111,23 @@ def whole_copy(image: Image) -> Handle:
     )
 
 
-def _mapped_buffer(scope: Scope, size: int, usage: int, preferred: int) -> Buffer:
+def _mapped_buffer(
+    scope: Scope, size: int, usage: int, choose_type: Callable[[Sequence[int], int], int]
+) -> Buffer:
     device = scope.device.handle
     buffer = scope.make("Buffer", size=size, usage=usage)
-    memory = _allocate(scope, vk.vkGetBufferMemoryRequirements(device, buffer), MAPPABLE, preferred)
+    needs = vk.vkGetBufferMemoryRequirements(device, buffer)
+    index = choose_type(scope.device.memory_types, needs.memoryTypeBits)
+    memory = allocate(scope, needs.size, index)
     vk.vkBindBufferMemory(device, buffer, memory, 0)
     return Buffer(buffer, memoryview(vk.vkMapMemory(device, memory, 0, size, 0)))
 
 
-def _allocate(scope: Scope, needs: Handle, required: int, preferred: int) -> Handle:
-    index = memory_type(scope.device.memory_types, needs.memoryTypeBits, required, preferred)
-    info = vk.VkMemoryAllocateInfo(allocationSize=needs.size, memoryTypeIndex=index)
-    memory = vk.vkAllocateMemory(scope.device.handle, info, None)
+def allocate(scope: Scope, size: int, type_index: int, more: Handle = None) -> Handle:
+    info = vk.VkMemoryAllocateInfo(pNext=more, allocationSize=size, memoryTypeIndex=type_index)
+    try:
+        memory = vk.vkAllocateMemory(scope.device.handle, info, None)
+    except NoMemoryError:
+        scope.device.free_spare_memory()
+        memory = vk.vkAllocateMemory(scope.device.handle, info, None)
     return scope.own("Memory", memory, vk.vkFreeMemory)

@@ -1,5 +1,6 @@
 """Drawing to a window. In steady play a frame is five raw calls and two copies."""
 
+from collections.abc import Callable
 from functools import partial
 from time import perf_counter
 
@@ -18,6 +19,7 @@ from terzetto.video.vulkan.drawing import pipeline_key
 from terzetto.video.vulkan.pipelines import Pipelines
 from terzetto.video.vulkan.stopwatch import Stopwatch
 from terzetto.video.vulkan.swapchain import Surface, Swapchain, choose_size
+from terzetto.video.vulkan.targets import Targets
 from terzetto.video.vulkan.textures import Texture, record_upload
 
 
@@ -25,12 +27,19 @@ class WindowOutput:
     _swapchain: Swapchain
 
     def __init__(
-        self, scope: Scope, pipelines: Pipelines, surface: Surface, stage: Stage, is_timed: bool
+        self,
+        scope: Scope,
+        pipelines: Pipelines,
+        targets: Targets,
+        surface: Surface,
+        stage: Stage,
+        is_timed: bool,
     ) -> None:
         self.mode: PresentMode | None = None
         self._wanted_mode: PresentMode | None = None
         self._device, self._pipelines, self._surface = scope.device, pipelines, surface
-        self._chain = Chain(scope, pipelines, stage, last_stage=Stage.FRAGMENT)
+        self._targets = targets
+        self._chain = Chain(scope, pipelines, targets, stage, last_stage=Stage.FRAGMENT)
         self._timeline = Timeline(scope)
         self._stopwatch = Stopwatch(scope, is_timed)
         self._swapchain_scope, self._panel_scope, self._batch_scope = (
@@ -85,6 +94,9 @@ class WindowOutput:
         waited = acquired - started + perf_counter() - submitted  # drivers differ in where
         return outcome_of_present(waited, self.mode, self._device.info)
 
+    def await_refresh(self, is_idle: Callable[[], bool]) -> float | None:
+        return self._swapchain.await_refresh(is_idle)
+
     def finish(self) -> float | None:
         self._timeline.wait()
         return self._stopwatch.seconds() if self._batches else None
@@ -93,7 +105,7 @@ class WindowOutput:
         before, self._overlay = self._overlay, overlay
         if _arrangement(overlay) != _arrangement(before):
             self._forget_batches()
-            self._panel_scope.close()
+            self._targets.discard(self._panel_scope)
             self._panels, before = [self._new_panel(panel.size) for panel in overlay], ()
         for panel, (texture, upload) in zip(overlay, self._panels, strict=True):
             if panel not in before:

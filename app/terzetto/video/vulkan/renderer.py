@@ -1,5 +1,6 @@
 """The Vulkan renderer: a device, and its outputs."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 
 import numpy as np
@@ -10,15 +11,17 @@ from terzetto.video.geometry import Size
 from terzetto.video.overlay import Overlay
 from terzetto.video.passes import Stage
 from terzetto.video.plan import Plan
+from terzetto.video.pool import cap_in_force
 from terzetto.video.renderer import Outcome, RendererLostError, VideoError, VulkanWindow
 from terzetto.video.settings import PresentMode
 from terzetto.video.vulkan import swapchain
 from terzetto.video.vulkan.binding import Handle, address, ffi
-from terzetto.video.vulkan.device import Device, Scope
+from terzetto.video.vulkan.device import PRESENT_TIMING, Device, Scope
 from terzetto.video.vulkan.instance import Instance, choose_gpu
 from terzetto.video.vulkan.offscreen import OffscreenOutput
 from terzetto.video.vulkan.onscreen import WindowOutput
 from terzetto.video.vulkan.pipelines import Pipelines
+from terzetto.video.vulkan.targets import Targets
 
 
 class VulkanRenderer:
@@ -28,6 +31,7 @@ class VulkanRenderer:
         gpu: str = "",
         stage: Stage = Stage.FRAGMENT,
         is_timed: bool = False,
+        pool_mb: int | None = None,
     ) -> None:
         self._window, self._stage, self._is_timed = window, stage, is_timed
         self._onscreen: WindowOutput | None = None
@@ -40,7 +44,8 @@ class VulkanRenderer:
                 raise VideoError(f"{self.info.name} cannot run filters as compute shaders.")
             scope = lifetime.enter_context(Scope(self.device))
             self._pipelines = Pipelines(scope)
-            self._offscreen = OffscreenOutput(scope, self._pipelines, stage, is_timed)
+            self.targets = Targets(scope, cap_in_force() if pool_mb is None else pool_mb)
+            self._offscreen = OffscreenOutput(scope, self._pipelines, self.targets, stage, is_timed)
             self._window_scope = scope.enter_context(Scope(self.device))
             lifetime.callback(self.device.wait_until_idle)
             self._lifetime = lifetime.pop_all()
@@ -59,10 +64,17 @@ class VulkanRenderer:
 
     def present(self, picture: Picture, plan: Plan, overlay: Overlay) -> Outcome:
         assert self._onscreen is not None
-        return self._onscreen.present(picture, plan, overlay)
+        outcome = self._onscreen.present(picture, plan, overlay)
+        self.targets.count_present()
+        return outcome
+
+    def await_refresh(self, is_idle: Callable[[], bool]) -> float | None:
+        assert self._onscreen is not None
+        return self._onscreen.await_refresh(is_idle)
 
     def draw(self, picture: Picture, plan: Plan) -> None:
         self._offscreen.draw(picture, plan)
+        self.targets.count_present()
 
     def finish(self) -> float | None:
         return (self._onscreen or self._offscreen).finish()
@@ -71,7 +83,9 @@ class VulkanRenderer:
         with Scope(self.device) as brief:
             output = self._offscreen
             if not output.holds(plan):  # a screenshot, whose images are not worth keeping
-                output = OffscreenOutput(brief, self._pipelines, self._stage, is_timed=False)
+                output = OffscreenOutput(
+                    brief, self._pipelines, self.targets, self._stage, is_timed=False
+                )
             output.draw(picture, plan)
             return output.read_back()
 
@@ -89,7 +103,7 @@ class VulkanRenderer:
             return Device(choose_gpu(self._instance.gpus(), wanted))
         with ExitStack() as brief:
             gpus = self._instance.gpus(self._new_surface(brief))
-        return Device(choose_gpu(gpus, wanted), [swapchain.EXTENSION])
+        return Device(choose_gpu(gpus, wanted), [swapchain.EXTENSION], sorted(PRESENT_TIMING))
 
     def _open_window_output(self) -> WindowOutput:
         scope, gpu = self._window_scope, self.device.gpu
@@ -98,7 +112,9 @@ class VulkanRenderer:
         if not self._instance.can_present(gpu.handle, gpu.queue_family, handle):
             raise RendererLostError(f"{gpu.name} can no longer draw to the window.")
         surface = swapchain.Surface(self._instance, gpu.handle, handle)
-        return WindowOutput(scope, self._pipelines, surface, self._stage, self._is_timed)
+        return WindowOutput(
+            scope, self._pipelines, self.targets, surface, self._stage, self._is_timed
+        )
 
     def _new_surface(self, owner: ExitStack) -> Handle:
         assert self._window is not None

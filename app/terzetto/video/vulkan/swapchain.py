@@ -1,9 +1,10 @@
 """The swapchain of a surface."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from terzetto.video.geometry import Size
+from terzetto.video.refresh import RefreshWatch
 from terzetto.video.renderer import VideoError
 from terzetto.video.settings import PresentMode
 from terzetto.video.vulkan.binding import Handle, check, ffi, vk
@@ -90,9 +91,18 @@ class Swapchain:
         self.images = [with_view(scope, shape, handle) for handle in handles]
         self.acquired = scope.make("Semaphore")
         self.drawn = [scope.make("Semaphore") for _ in self.images]
+        self._number = ffi.new("uint64_t[1]")  # of the latest present
+        self._watch = numbering = None
+        if device.times_presents and mode != PresentMode.IMMEDIATE:
+            numbering = vk.VkPresentIdKHR(swapchainCount=1, pPresentIds=self._number)
+            self._wait_for_present = device.raw("vkWaitForPresentKHR")
+            self._watch = RefreshWatch(self._is_shown)
         self._infos = [
             vk.VkPresentInfoKHR(
-                pWaitSemaphores=[drawn], pSwapchains=[self._handle], pImageIndices=[index]
+                pNext=numbering,
+                pWaitSemaphores=[drawn],
+                pSwapchains=[self._handle],
+                pImageIndices=[index],
             )
             for index, drawn in enumerate(self.drawn)
         ]
@@ -112,8 +122,19 @@ class Swapchain:
         return None if result == OUT_OF_DATE else int(self._index[0])
 
     def present(self, index: int) -> None:
+        self._number[0] += 1
         if result := self._present(self._queue, self._info_pointers[index]):
             self._note(result)
+
+    def await_refresh(self, is_idle: Callable[[], bool]) -> float | None:
+        if self._watch is None:
+            return None
+        return self._watch.look(self._number[0], is_idle)
+
+    def _is_shown(self, number: int, seconds: float) -> bool:
+        """An error counts as no: the next present meets it too, and deals with it."""
+        result = self._wait_for_present(self._device, self._handle, number, round(seconds * 1e9))
+        return result in (vk.VK_SUCCESS, vk.VK_SUBOPTIMAL_KHR)
 
     def _note(self, result: int) -> None:
         self.is_misfit = True  # suboptimal or out of date, unless it is worse

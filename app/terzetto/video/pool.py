@@ -1,0 +1,104 @@
+"""Which spare render targets to keep, and when to let them go. No GPU is involved."""
+
+import logging
+import os
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+log = logging.getLogger(__name__)
+
+MEGABYTE = 1 << 20
+DEFAULT_CAP_MB = 256
+CAP_VARIABLE = "TERZETTO_TARGET_POOL_MB"
+IDLE_PRESENTS = 120
+TRIMS_A_PRESENT = 16
+TRIMS_UNDER_PRESSURE = 64
+PRESSURE_SHARE = 0.9  # of a heap's budget
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True, slots=True)
+class _Spare(Generic[Item]):
+    shape: Hashable
+    item: Item
+    bytes: int
+    since: int  # the present at which it entered
+
+
+class Pool(Generic[Item]):
+    """It makes and destroys nothing itself: what it lets go is returned to the caller."""
+
+    def __init__(self, cap_bytes: int) -> None:
+        self.cap_bytes = cap_bytes
+        self.presents = self.reused = self.made = self.destroyed = self.bytes = 0
+        self._spares: list[_Spare[Item]] = []  # oldest first
+
+    def __len__(self) -> int:
+        return len(self._spares)
+
+    def take(self, shape: Hashable) -> Item | None:
+        """The newest of this shape, so that any surplus grows old."""
+        for index in reversed(range(len(self._spares))):
+            if self._spares[index].shape == shape:
+                self.reused += 1
+                return self._remove(index)
+        return None
+
+    def give(self, shape: Hashable, item: Item, size: int) -> bool:
+        """Say whether it is kept. The GPU must have finished with it."""
+        if size > self.cap_bytes:
+            return False
+        self._spares.append(_Spare(shape, item, size, self.presents))
+        self.bytes += size
+        return True
+
+    def present(self, under_pressure: bool = False) -> list[Item]:
+        """Count a present, and return what to destroy now."""
+        self.presents += 1
+        most = TRIMS_UNDER_PRESSURE if under_pressure else TRIMS_A_PRESENT
+        trimmed: list[Item] = []
+        while self._spares and len(trimmed) < most and (under_pressure or self._has_surplus()):
+            trimmed.append(self._remove(0))
+        self.destroyed += len(trimmed)
+        return trimmed
+
+    def drain(self) -> list[Item]:
+        """Return everything, to be destroyed."""
+        self.destroyed += len(self)
+        return [self._remove(0) for _ in range(len(self))]
+
+    def summary(self) -> str:
+        return (
+            f"{self.reused} reused from the pool, {self.made} made new, "
+            f"{self.destroyed} destroyed from it; "
+            f"it holds {len(self)} ({round(self.bytes / MEGABYTE)} MB)"
+        )
+
+    def _has_surplus(self) -> bool:
+        return self.bytes > self.cap_bytes or self.presents - self._spares[0].since >= IDLE_PRESENTS
+
+    def _remove(self, index: int) -> Item:
+        spare = self._spares.pop(index)
+        self.bytes -= spare.bytes
+        return spare.item
+
+
+def is_under_pressure(heaps: list[tuple[int, int]]) -> bool:
+    """Each heap is given as its usage and its budget.
+
+    >>> is_under_pressure([(90, 100)]), is_under_pressure([(0, 100), (91, 100)])
+    (False, True)
+    """
+    return any(usage > PRESSURE_SHARE * budget for usage, budget in heaps)
+
+
+def cap_in_force(setting_mb: int = DEFAULT_CAP_MB) -> int:
+    """In megabytes. The environment comes before the setting."""
+    text = os.environ.get(CAP_VARIABLE, "").strip()
+    if text.isdecimal():
+        return int(text)
+    if text:
+        log.warning("vk: %s is ignored: %r is not a whole number of MB", CAP_VARIABLE, text)
+    return setting_mb

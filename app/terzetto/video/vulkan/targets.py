@@ -1,0 +1,74 @@
+"""Render targets, which come from a pool and are destroyed on a thread of their own."""
+
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from terzetto.video.pool import MEGABYTE, Pool, is_under_pressure
+from terzetto.video.vulkan.device import Scope
+from terzetto.video.vulkan.memory import Image, ImageShape, new_image
+
+log = logging.getLogger(__name__)
+
+PRESENTS_A_REPORT = 600
+PRESENTS_A_BUDGET_CHECK = 15
+
+
+class _Target(NamedTuple):
+    image: Image
+    owner: ExitStack  # of the image, its memory and its view
+
+
+class Targets:
+    """Every pass starts its target from UNDEFINED and covers it, so what it held cannot show."""
+
+    def __init__(self, scope: Scope, cap_mb: int) -> None:
+        self._device = scope.device
+        self.pool: Pool[_Target] = Pool(cap_mb * MEGABYTE)
+        self._is_under_pressure = False
+        self._background = scope.enter_context(ThreadPoolExecutor(1, "target pool"))
+        self._background.submit(int)  # starts the thread now, and not in the middle of a frame
+        self._device.free_spare_memory = self.empty
+        scope.callback(self.empty)
+
+    def lend(self, scope: Scope, shape: ImageShape) -> Image:
+        """Until `scope` is closed, by when the GPU must have finished with the image."""
+        target = self.pool.take(shape) or self._make(shape)
+        scope.callback(self._take_back, target)
+        return target.image
+
+    def discard(self, owner: ExitStack) -> None:
+        """Destroy what `owner` holds. With pooling off there is no background work."""
+        if self.pool.cap_bytes:
+            self._background.submit(owner.pop_all().close)
+        else:
+            owner.close()
+
+    def count_present(self) -> None:
+        pool = self.pool
+        for target in pool.present(self._is_under_pressure):
+            self.discard(target.owner)
+        if pool.presents % PRESENTS_A_BUDGET_CHECK == 0 and (pool or self._is_under_pressure):
+            self._background.submit(self._check_budget)  # the driver asks the kernel
+        if pool.presents % PRESENTS_A_REPORT == 0:
+            self._background.submit(log.info, "vk: render target images: %s", pool.summary())
+
+    def empty(self) -> None:
+        """Returns once the memory is free."""
+        for target in self.pool.drain():
+            self.discard(target.owner)
+        self._background.submit(int).result()
+
+    def _make(self, shape: ImageShape) -> _Target:
+        with Scope(self._device) as owner:
+            target = _Target(new_image(owner, shape), owner.pop_all())
+        self.pool.made += 1
+        return target
+
+    def _take_back(self, target: _Target) -> None:
+        if not self.pool.give(target.image.shape, target, target.image.bytes):
+            self.discard(target.owner)
+
+    def _check_budget(self) -> None:
+        self._is_under_pressure = is_under_pressure(self._device.heap_budgets())
