@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 
@@ -41,7 +42,7 @@ def test_a_warm_start_does_not_import_numba():
 
 def test_compiled_code_is_kept_and_damage_to_it_is_noticed(cache_folder):
     assert cache.load(SMALL) is None
-    [(_, code)] = pool.compile_units([SMALL])
+    [(_, code)] = filter(None, pool.compile_units([SMALL]))
     cache.store(SMALL, code)
     assert cache.load(SMALL) == code
     [file] = cache_folder.rglob("*.o")
@@ -66,6 +67,15 @@ def test_a_cache_that_cannot_be_written_is_only_a_warning(cache_folder, caplog):
     cache_folder.write_text("in the way")
     cache.store(SMALL, b"code")
     assert "cannot keep the compiled console" in caplog.text
+
+
+def test_cancelling_stops_the_workers(monkeypatch):
+    workers, start = [], pool._start_worker
+    monkeypatch.setattr(pool, "_start_worker", lambda: workers.append(start()) or workers[-1])
+    results = pool.compile_units(UNITS)
+    assert next(results) is None
+    results.close()
+    assert {worker.poll() for worker in workers} == {-signal.SIGKILL}
 
 
 def test_a_compiler_that_dies_is_one_sentence(monkeypatch):

@@ -21,7 +21,7 @@ _engines: list[Any] = []  # an engine owns the memory that its code runs in
 def prepare(progress: Progress = lambda done, total: None) -> None:
     """Make the console ready to run, compiling whatever the cache lacks.
 
-    `progress(done, total)` is called only while compiling, and may raise to cancel.
+    `progress(done, total)` is called often while compiling, else never. It may raise to cancel.
     """
     with _lock:
         if any(unit.native is None for unit in UNITS):
@@ -32,12 +32,12 @@ def _object_code(progress: Progress) -> list[bytes]:
     cached = [(unit, cache.load(unit)) for unit in UNITS]
     objects = [code for _, code in cached if code]
     if missing := [unit for unit, code in cached if not code]:
-        progress(0, len(missing))
-        with closing(compile_units(missing)) as compiled:
-            for done, (unit, code) in enumerate(compiled, 1):
-                cache.store(unit, code)
-                objects.append(code)
-                progress(done, len(missing))
+        with closing(compile_units(missing)) as results:
+            for compiled in results:
+                if compiled:
+                    cache.store(*compiled)
+                    objects.append(compiled[1])
+                progress(len(objects), len(UNITS))
     return objects
 
 

@@ -4,15 +4,16 @@ import os
 import subprocess
 import sys
 from collections.abc import Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from itertools import groupby
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 from terzetto.console.compiler.marks import Unit
 from terzetto.errors import TerzettoError
 
 _MOST_WORKERS = 4  # each takes a few hundred MB, and more would wait for the largest chip anyway
+_PATIENCE_SECONDS = 0.1
 
 
 def _start_worker() -> subprocess.Popen[str]:
@@ -25,42 +26,46 @@ def _start_worker() -> subprocess.Popen[str]:
     )
 
 
-def _stop_worker(worker: subprocess.Popen[str]) -> None:
-    worker.kill()
-    with suppress(OSError), worker:
-        pass
-
-
-def _ask(worker: subprocess.Popen[str], unit: Unit) -> bytes:
+def _ask(worker: subprocess.Popen[str], unit: Unit) -> bytes | None:
+    """None if the worker has died."""
     assert worker.stdin and worker.stdout
     with suppress(OSError):
         print(unit.symbol, file=worker.stdin, flush=True)
         if (answer := worker.stdout.readline()).endswith("\n"):
             return bytes.fromhex(answer)
-    raise TerzettoError(f"The console could not be compiled: the compiler died in {unit.symbol}.")
+    return None
 
 
 def _chip(unit: Unit) -> str:
     return unit.symbol.split(".")[2]
 
 
-def compile_units(units: Sequence[Unit]) -> Generator[tuple[Unit, bytes]]:
-    """Yield each unit with its object code. Closing the iterator stops the work."""
+def compile_units(units: Sequence[Unit]) -> Generator[tuple[Unit, bytes] | None]:
+    """Yield each unit with its object code, and None while waiting. Closing it stops the work."""
     # A chip's units share their routines, which a worker translates only once.
     chips = [list(group) for _, group in groupby(sorted(units, key=_chip), _chip)]
-    count = min(len(chips), os.cpu_count() or 1, _MOST_WORKERS)
-    idle: SimpleQueue[subprocess.Popen[str]] = SimpleQueue()
+    unclaimed = iter(chips)
+    answers: SimpleQueue[tuple[Unit, bytes | None]] = SimpleQueue()
 
-    def compile_chip(chip: list[Unit]) -> list[tuple[Unit, bytes]]:
-        worker = idle.get()
-        try:
-            return [(unit, _ask(worker, unit)) for unit in chip]
-        finally:
-            idle.put(worker)
+    def keep_busy(worker: subprocess.Popen[str]) -> None:
+        with suppress(OSError), worker:
+            for chip in unclaimed:
+                for unit in chip:
+                    answers.put((unit, _ask(worker, unit)))
 
-    with ThreadPoolExecutor(count) as threads, ExitStack() as workers:
-        for _ in range(count):
-            idle.put(worker := _start_worker())
-            workers.callback(_stop_worker, worker)
-        for job in as_completed([threads.submit(compile_chip, chip) for chip in chips]):
-            yield from job.result()
+    with ThreadPoolExecutor(_MOST_WORKERS) as threads, ExitStack() as on_exit:
+        for _ in range(min(len(chips), os.cpu_count() or 1, _MOST_WORKERS)):
+            worker = _start_worker()
+            on_exit.callback(worker.kill)
+            threads.submit(keep_busy, worker)
+        left = len(units)
+        while left:
+            try:
+                unit, code = answers.get(timeout=_PATIENCE_SECONDS)
+            except Empty:
+                yield None
+                continue
+            if code is None:
+                raise TerzettoError(f"The console could not be compiled: {unit.symbol} failed.")
+            left -= 1
+            yield unit, code
