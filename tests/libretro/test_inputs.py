@@ -1,14 +1,16 @@
-from functools import partial
-
 import pytest
 
 from terzetto.core import Button, FlightStick, LightGun, Mouse
 from terzetto.libretro.abi import Device
-from terzetto.libretro.inputs import input_table, read_input
+from terzetto.libretro.child.native import input_reader
+from terzetto.libretro.inputs import input_table
 
 
 def asker(*controllers):
-    return partial(read_input, input_table(controllers, 320, 240))
+    table = memoryview(input_table(controllers, 320, 240))
+    ask = input_reader(table)
+    ask.table = table  # it holds only the address
+    return ask
 
 
 def test_a_pad_answers_button_by_button_and_as_a_mask():

@@ -72,7 +72,7 @@ def test_nvram_survives_a_reset_a_change_of_disc_and_a_crash(opera, tmp_path):
     core.reset()
     play(core, 30)
     core.change_disc(program_disc(tmp_path / "two.iso", COUNTS_ITS_STARTS, name=b"two"))
-    play(core, 120)
+    play(core, 200)
     os.kill(core.pid, signal.SIGKILL)
 
     with pytest.raises(TerzettoError, match="Opera crashed"):

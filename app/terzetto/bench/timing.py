@@ -58,7 +58,10 @@ def _take_turns(
 
 
 def part_shares(scene: Scene) -> dict[str, float]:
-    """How often another thread finds each part at work. It slows the run, so none is timed."""
+    """How often another thread finds each part at work. It slows the run, so none is timed.
+
+    Python's share reads low, because the sampler has to wait for the interpreter's lock.
+    """
     seen: Counter[int] = Counter()
     done = threading.Event()
     pads = scene.pads()

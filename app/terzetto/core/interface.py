@@ -5,6 +5,7 @@ from typing import Protocol
 
 from terzetto.core.controllers import Controller
 from terzetto.core.field import Field
+from terzetto.disc.model import Disc
 
 
 class Core(Protocol):
@@ -16,7 +17,7 @@ class Core(Protocol):
 
     @property
     def nvram(self) -> bytes:
-        """The save memory, NVRAM_SIZE bytes."""
+        """The save memory; a 3DO's is NVRAM_SIZE bytes."""
 
     @property
     def nvram_writes(self) -> int:
@@ -33,3 +34,6 @@ class Core(Protocol):
 
     def load_state(self, state: bytes) -> None:
         """A damaged state, or another core's or disc's, is a TerzettoError and changes nothing."""
+
+    def change_disc(self, disc: Disc) -> None:
+        """Swap discs, keeping the save memory."""

@@ -135,7 +135,7 @@ class HostedCore:
         old.end()
 
     def collect_saves(self) -> None:
-        """Bring `nvram` up to date. In play it lags by two seconds at most."""
+        """Bring `nvram` up to date. In play it lags by a few seconds at most."""
         self._call("collect_saves")
 
     def close(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from terzetto.core import Button, Controller, FlightStick, LightGun, Mouse
 from terzetto.core.controllers import MOST_CONTROLLERS
-from terzetto.libretro.abi import DEVICE_KIND, Device
+from terzetto.libretro.abi import Device
 
 DEVICE_WORDS = 32
 PORT_WORDS = 8 * DEVICE_WORDS  # a port's first word, under Device.NONE, tells what is plugged in
@@ -39,19 +39,6 @@ def input_table(controllers: Sequence[Controller], width: int, height: int) -> "
                 at = port * PORT_WORDS + device * DEVICE_WORDS + word
                 table[at] = min(max(value, OUT_OF_BOUNDS), FULL_SCALE)
     return table
-
-
-def read_input(table: Sequence[int], port: int, device: int, index: int, item: int) -> int:
-    """Answer a core's question.
-
-    >>> read_input(input_table([Button.NONE, Button.UP], 320, 240), 1, Device.JOYPAD, 0, 4)
-    1
-    """
-    device &= DEVICE_KIND
-    word = PAD_ALL if item == PAD_ALL_ID else item + 2 * index
-    if port < MOST_CONTROLLERS and 0 < device < 8 and word < DEVICE_WORDS:
-        return table[port * PORT_WORDS + device * DEVICE_WORDS + word]
-    return 0
 
 
 def _answers(controller: Controller, width: int, height: int) -> Answers:

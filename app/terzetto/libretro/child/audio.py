@@ -8,16 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terzetto.core.field import SAMPLE_RATE
+from terzetto.libretro.child.native import sample_writer
 from terzetto.libretro.exchange import MOST_SAMPLES, Exchange
 
 if TYPE_CHECKING:
     from av import AudioResampler
 
+MOST_PENDING = 1 << 18  # samples a field, at the core's rate; more are dropped
+
 
 class Audio:
     def __init__(self, exchange: Exchange) -> None:
         self._exchange = exchange
-        self._pending = array("h")
+        self._pending = np.zeros((MOST_PENDING, 2), np.int16)
+        self._pending_at = self._pending.ctypes.data
+        self._count = array("q", [0])
+        self.add_sample = sample_writer(self._pending.data, memoryview(self._count))
         self._rate = SAMPLE_RATE
         self._resampler: AudioResampler | None = None
 
@@ -26,18 +32,16 @@ class Audio:
         if rate >= 1 and round(rate) != self._rate:
             self._rate, self._resampler = round(rate), None
 
-    def add_sample(self, left: int, right: int) -> None:
-        self._pending.extend((left, right))
-
     def add_batch(self, address: int | None, count: int) -> int:
         if address:
-            self._pending.frombytes(ctypes.string_at(address, 4 * count))
+            taken = min(count, MOST_PENDING - self._count[0])
+            ctypes.memmove(self._pending_at + 4 * self._count[0], address, 4 * taken)
+            self._count[0] += taken
         return count
 
     def publish(self) -> None:
         """Hand over what has come since the last call."""
-        pending, self._pending = self._pending, array("h")
-        samples = np.frombuffer(pending, np.int16).reshape(-1, 2)
+        samples, self._count[0] = self._pending[: self._count[0]], 0
         if self._rate != SAMPLE_RATE and len(samples):
             samples = self._resample(samples)
         count = self._exchange.status.samples = min(len(samples), MOST_SAMPLES)

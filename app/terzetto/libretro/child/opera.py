@@ -50,7 +50,7 @@ FIXED = {
 
 class OperaContent(Content):
     is_3do = True
-    fields_between_looks = 100  # each look costs a whole save state
+    fields_between_looks = 180  # each look costs a whole save state
 
     def __init__(self, library: Library, environment: Environment, scratch: Path) -> None:
         super().__init__(library, environment, scratch)

@@ -1,7 +1,6 @@
 """One core from loading to unloading. The app's requests name the public methods."""
 
 import time
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +11,10 @@ from terzetto.libretro.child import opera
 from terzetto.libretro.child.content import Content
 from terzetto.libretro.child.environment import Environment
 from terzetto.libretro.child.library import Library
+from terzetto.libretro.child.native import input_reader
 from terzetto.libretro.child.video import NEEDS_HARDWARE
 from terzetto.libretro.exchange import Exchange
-from terzetto.libretro.inputs import PORT_WORDS, read_input
+from terzetto.libretro.inputs import PORT_WORDS
 from terzetto.libretro.model import CoreInfo, Game, Reply
 
 PORTS_IF_UNDECLARED = 2
@@ -121,10 +121,10 @@ class Session:
         self._callbacks = {
             "environment": abi.EnvironmentCallback(environment),
             "video_refresh": abi.VideoCallback(environment.video.refresh),
-            "audio_sample": abi.SampleCallback(environment.audio.add_sample),
+            "audio_sample": environment.audio.add_sample,
             "audio_sample_batch": abi.BatchCallback(environment.audio.add_batch),
             "input_poll": abi.PollCallback(lambda: None),
-            "input_state": abi.InputCallback(partial(read_input, self._exchange.inputs)),
+            "input_state": input_reader(self._exchange.inputs),
         }
         for name, callback in self._callbacks.items():
             getattr(self._retro, f"set_{name}")(callback)
