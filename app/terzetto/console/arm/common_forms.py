@@ -36,10 +36,9 @@ def _one(m: Machine, word: int, form: int) -> None:
 
 @inline
 def _execute_common(m: Machine, word: int) -> None:
-    form = word >> 20 & 0xFF
     # fmt: off
-    match 0xA0 if (form & 0xF0) == 0xA0 else form:
-        case 0xA0: branch(m.cpu, word, 0xA0)  # B
+    match word >> 20 & 0xFF:
+        case 0xA0 | 0xAF: branch(m.cpu, word, 0xA0)  # B, not far either way
         case 0xB0 | 0xBF: branch(m.cpu, word, 0xB0)  # BL
         case 0x00: _data(m, word, 0x00)  # AND, MUL
         case 0x02: _data(m, word, 0x02)  # EOR, MLA
@@ -73,11 +72,14 @@ def _execute_common(m: Machine, word: int) -> None:
         case 0x51: _one(m, word, 0x51)  # LDR [r, -#]
         case 0x58: _one(m, word, 0x58)  # STR [r, #]
         case 0x59: _one(m, word, 0x59)  # LDR [r, #]
+        case 0x5B: _one(m, word, 0x5B)  # LDR [r, #]!
         case 0x5C: _one(m, word, 0x5C)  # STRB [r, #]
         case 0x5D: _one(m, word, 0x5D)  # LDRB [r, #]
+        case 0x71: _one(m, word, 0x71)  # LDR [r, -r]
         case 0x78: _one(m, word, 0x78)  # STR [r, r]
         case 0x79: _one(m, word, 0x79)  # LDR [r, r]
         case 0x7D: _one(m, word, 0x7D)  # LDRB [r, r]
+        case 0x89: transfer_many(m, word, 0x89, False)  # LDMIA r
         case 0x8A: transfer_many(m, word, 0x8A, False)  # STMIA r!
         case 0x8B: transfer_many(m, word, 0x8B, False)  # LDMIA r!
         case 0x91: transfer_many(m, word, 0x91, False)  # LDMDB r
