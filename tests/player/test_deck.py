@@ -7,7 +7,7 @@ from terzetto.errors import TerzettoError
 from terzetto.player.deck import Deck
 from terzetto.storage.folders import Folders
 from terzetto.storage.settings import DEFAULTS
-from tests.support.fakes import nvram_image, write_disc
+from tests.support.fakes import FakeInputs, nvram_image, write_disc
 
 PATIENCE = 30
 BLANK = nvram_image(0)
@@ -20,7 +20,7 @@ def listener():
 
 @pytest.fixture
 def deck(cores, listener, tmp_path):
-    deck = Deck(Folders.locate(tmp_path / "data"), listener)
+    deck = Deck(Folders.locate(tmp_path / "data"), listener, FakeInputs())
     yield deck
     deck.close()
 

@@ -1,11 +1,14 @@
 """Stand-ins for a machine, for time and for a sound card."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
-from terzetto.core import Field, Picture
+from terzetto.core import Button, Field, Picture
 from terzetto.core.field import LINE_BACKGROUND, LINE_WORDS, SAMPLE_RATE
 from terzetto.core.nvram import NVRAM_SIZE
+from terzetto.disc.identity import content_key
 from terzetto.errors import TerzettoError
 from terzetto.player import deck
 from terzetto.resources import demo_disc
@@ -52,6 +55,8 @@ class FakeCore:
         self.pads_seen = []
         self.script = {}
         self.since_reset = 0
+        self.disc, self.disc_key = None, "0" * 32
+        self.trouble, self.debug_log = None, ""
 
     def save(self, image):
         self.nvram = image
@@ -67,6 +72,34 @@ class FakeCore:
     def reset(self):
         self.since_reset = 0
 
+    def save_state(self):
+        return self.disc_key.encode() + self.since_reset.to_bytes(4) + self.nvram
+
+    def load_state(self, state):
+        if not state.startswith(self.disc_key.encode()):
+            raise TerzettoError("This save state is from another disc.")
+        self.since_reset = int.from_bytes(state[32:36])
+        if state[36:] != self.nvram:
+            self.save(state[36:])
+
+    def change_disc(self, disc):
+        self.disc, self.disc_key = disc, content_key(disc)
+
+    def close(self):
+        pass
+
+
+class FakeInputs:
+    def __init__(self):
+        self.buttons = Button.NONE
+        self.times_forgotten = 0
+
+    def read(self):
+        return [self.buttons]
+
+    def forget_taps(self):
+        self.times_forgotten += 1
+
 
 class FakeSoundDevice:
     """Takes a block at a time from its queue, `speed` times as fast as it should."""
@@ -79,6 +112,7 @@ class FakeSoundDevice:
         self.next_block_at = clock.now()
         self.fill = 0
         self.underruns = 0
+        self.is_lost = False
 
     def queued(self):
         while self.speed and self.next_block_at <= self.clock.now():
@@ -96,16 +130,17 @@ def cores(monkeypatch, tmp_path):
     """Gives every Deck fake cores and no speaker, and lists the cores made."""
     made = []
 
-    def make_core(disc, region, nvram):
+    def make_core(chosen, disc, nvram):
         if "unbootable" in disc.path.name:
             raise TerzettoError(f"{disc.path.name} cannot boot.")
-        made.append(FakeCore(field_rate=region.field_rate, nvram=nvram))
+        made.append(FakeCore(field_rate=chosen.region.field_rate, nvram=nvram))
+        made[-1].change_disc(disc)
         return made[-1]
 
     def open_speaker():
         raise TerzettoError("There is no speaker.")
 
-    monkeypatch.setattr(deck, "load_console", lambda progress: make_core)
+    monkeypatch.setattr(deck, "load_console", lambda chosen, progress: partial(make_core, chosen))
     monkeypatch.setattr(deck, "open_speaker", open_speaker)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     return made

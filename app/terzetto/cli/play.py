@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from terzetto.cli.console_flags import add_console_flags, console_flags
 from terzetto.errors import TerzettoError
 
 if TYPE_CHECKING:
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 
 # Flags that stand for one setting: the flag, its section and key, and its placeholder and help.
 SETTING_FLAGS = (
-    ("--region", "console", "region", "NAME", "ntsc or pal"),
     ("--gl-backend", "video", "backend", "NAME", "auto, vulkan, opengl or software"),
     ("--filter", "video", "filter", "NAME", "sharp-bilinear, accurate, crt, xbr, fsr, hqx, ..."),
     ("--deinterlace", "video", "deinterlace", "MODE", "weave, bob or blend"),
@@ -33,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--frames", type=int, metavar="N", help="quit after N fields")
     add("--data-dir", type=Path, metavar="DIR", help="keep settings, saves and screenshots here")
 
+    add_console_flags(parser)
     add = parser.add_argument_group("settings, for this launch only").add_argument
     for flag, _, key, placeholder, explanation in SETTING_FLAGS:
         add(flag, dest=key, metavar=placeholder, help=explanation)
@@ -68,7 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
 def overrides_from(arguments: argparse.Namespace) -> "Changes":
     from terzetto.storage.settings import parse_setting
 
-    overrides: Changes = {}
+    overrides: Changes = {("console", key): each for key, each in console_flags(arguments).items()}
     for flag, section, key, text in _spelled_settings(arguments):
         try:
             overrides[section, key] = parse_setting(section, key, text)

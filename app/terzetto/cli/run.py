@@ -6,8 +6,10 @@ import logging
 import wave
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
 from pathlib import Path
 
+from terzetto.cli.console_flags import add_console_flags, console_flags
 from terzetto.cli.progress import progress_line
 from terzetto.cli.run_core import (
     LARGEST_SAVE,
@@ -17,16 +19,16 @@ from terzetto.cli.run_core import (
 )
 from terzetto.console import Console, ConsoleSettings
 from terzetto.console.compiler import prepare
-from terzetto.console.settings import LARGEST_ROM
-from terzetto.core import Core, Field, Picture, Region
+from terzetto.core import Core, Field, Picture
 from terzetto.core.field import SAMPLE_RATE, RgbPicture
 from terzetto.core.hosted_state import refuse_hosted_state
 from terzetto.core.nvram import NVRAM_SIZE
 from terzetto.core.presses import Press, held_at
-from terzetto.core.region import REGION_ALIASES
 from terzetto.disc import open_disc
 from terzetto.errors import TerzettoError
 from terzetto.libretro import HostedCore
+from terzetto.player.consoles import console_settings
+from terzetto.player.settings import ConsoleChoices
 from terzetto.resources import demo_disc
 from terzetto.storage.files import read_whole, reason, write_atomically
 from terzetto.storage.state_file import pack_state, read_state
@@ -58,21 +60,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--nvram", type=Path, metavar="FILE", help="use this save memory, and keep changes to it")
     add("--log-out", type=Path, metavar="FILE", help="save what the disc's OS printed")
 
-    add = parser.add_argument_group("the console").add_argument
-    add("--region", type=str.lower, choices=[*map(str, Region), *REGION_ALIASES], default="ntsc")
-    add("--instant-cels", action="store_true", help="drawing takes no console time")
-    add("--overclock", type=float, default=1.0, metavar="TIMES", help="CPU speed, from 0.5 to 8")
-    add("--real-seeks", action="store_true", help="the drive takes time to move its head")
-    add("--fast-loading", action="store_true", help="the drive reads eight times as fast")
-    add("--bios", type=Path, metavar="FILE", help="start from your own console's ROM")
-    add("--kanji-rom", type=Path, metavar="FILE", help="a Japanese console's font ROM")
+    add_console_flags(parser)
     add_core_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    chosen = ConsoleChoices(**console_flags(arguments))
+    vars(arguments).update(asdict(chosen))  # parsed, and with their defaults
     _check(arguments)
     check_core_arguments(arguments)
-    settings = _settings(arguments)
+    settings = console_settings(chosen)
     path, largest = arguments.nvram, LARGEST_SAVE if arguments.core else NVRAM_SIZE
     saves = read_whole(path, largest) if path and path.exists() else None
     game = demo_disc() if arguments.demo else arguments.disc
@@ -104,7 +101,7 @@ def _own_console(
         with progress_line("Compiling the console, for this first start only") as report:
             prepare(report)
         with _naming(arguments.nvram if saves is not None and len(saves) != NVRAM_SIZE else None):
-            console = Console(disc, Region(arguments.region), saves, settings)
+            console = Console(disc, arguments.region, saves, settings)
         yield console
 
 
@@ -122,21 +119,11 @@ def _check(arguments: argparse.Namespace) -> None:
     if arguments.wav_out and arguments.frames > LONGEST_WAV:
         raise TerzettoError(f"A WAV file holds the sound of {LONGEST_WAV} fields at most.")
     names = ("disc", "bios", "kanji_rom", "nvram", "frame_out", "wav_out", "state_out", "log_out")
-    paths = [path.resolve() for name in (*names, "core") if (path := getattr(arguments, name))]
+    named = (getattr(arguments, name) for name in (*names, "core"))
+    paths = [Path(path).resolve() for path in named if path]
     for path in paths:
         if paths.count(path) > 1:
             raise TerzettoError(f"{path.name} is named twice, and would be overwritten.")
-
-
-def _settings(arguments: argparse.Namespace) -> ConsoleSettings:
-    return ConsoleSettings(
-        instant_cels=arguments.instant_cels,
-        overclock=arguments.overclock,
-        real_seeks=arguments.real_seeks,
-        fast_loading=arguments.fast_loading,
-        bios=arguments.bios and read_whole(arguments.bios, LARGEST_ROM),
-        kanji_rom=arguments.kanji_rom and read_whole(arguments.kanji_rom, LARGEST_ROM),
-    )
 
 
 def _play(console: Core, arguments: argparse.Namespace) -> Field:

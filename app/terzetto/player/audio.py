@@ -16,13 +16,18 @@ LARGEST_STRETCH = 0.005  # 9 cents of pitch
 GAIN = 3.0  # the stretch is at its largest when the fill is off by a third
 SMOOTHING = 0.05  # devices drain in blocks; following each one would be heard as a wobble
 
+Samples = NDArray[np.int16]  # samples x (left, right)
+
 
 class SoundDevice(Protocol):
     """A queue of stereo samples that drains at about SAMPLE_RATE."""
 
+    @property
+    def is_lost(self) -> bool: ...
+
     def queued(self) -> int: ...
 
-    def enqueue(self, samples: NDArray[np.int16]) -> None: ...
+    def enqueue(self, samples: Samples) -> None: ...
 
     def close(self) -> None: ...
 
@@ -33,8 +38,8 @@ class RateControl:
         self._resampler = Resampler()
         self._mean_fill = float(TARGET_FILL)
 
-    def play(self, samples: NDArray[np.int16]) -> None:
-        """Queue one field's sound. Never waits."""
+    def play(self, samples: Samples, stretch: float = 1.0) -> None:
+        """Queue one tick's sound, slowed down like a tape by `stretch`. Never waits."""
         fill = self._device.queued()
         if fill > LARGEST_FILL:  # the device has stalled: a gap is better than a lasting delay
             return
@@ -44,4 +49,15 @@ class RateControl:
         self._mean_fill += SMOOTHING * (fill - self._mean_fill)
         shortfall = GAIN * (1 - self._mean_fill / TARGET_FILL)
         ratio = 1 + LARGEST_STRETCH * max(-1.0, min(1.0, shortfall))
-        self._device.enqueue(self._resampler.stretch(samples, ratio))
+        self._device.enqueue(self._resampler.stretch(samples, ratio * stretch))
+
+
+def splice(first: Samples, last: Samples) -> Samples:
+    """One field's length that starts as `first` does and ends as `last` does.
+
+    Fast-forward leaves out the sound between them. The pitch stays, and no join clicks.
+    """
+    length = min(len(first), len(last))
+    fade = np.linspace(0, 1, length, dtype=np.float32)[:, None]
+    mixed = first[:length] * (1 - fade) + last[len(last) - length :] * fade
+    return mixed.round().astype(np.int16)

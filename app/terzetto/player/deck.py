@@ -1,35 +1,38 @@
-"""The one game that is running: its disc, machine, save memory and sound, put together."""
+"""The one game that is running: its discs, machine, saves, states and sound, put together."""
 
-import logging
+import gc
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, nullcontext
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import ParamSpec, Protocol, TypeVar
 
-from terzetto.core import Core, Field, Region
 from terzetto.disc import open_disc
-from terzetto.disc.model import Disc
 from terzetto.errors import TerzettoError
-from terzetto.player.audio import RateControl, SoundDevice
-from terzetto.player.pacing import Refresh
-from terzetto.player.pads import PadLatch
-from terzetto.player.player import Audience, Player
+from terzetto.player.audio import SoundDevice
+from terzetto.player.changer import Changer
+from terzetto.player.consoles import load_console
+from terzetto.player.player import Audience, Inputs, Player
+from terzetto.player.sound import Sound
+from terzetto.player.states import States
+from terzetto.player.timeline import Timeline
+from terzetto.player.transport import Transport
 from terzetto.storage.folders import Folders
 from terzetto.storage.save_folder import SaveError, SaveFolder
 from terzetto.storage.save_keeper import SaveKeeper
 from terzetto.storage.save_owner import SHARED, save_owner
 from terzetto.storage.settings import Settings
+from terzetto.storage.state_store import Slot, StateStore
 
-log = logging.getLogger(__name__)
-
-CoreMaker = Callable[[Disc, Region, bytes | None], Core]
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 
 class Wait(Enum):
-    """Why opening a game is taking long."""
+    """Why opening a disc is taking long."""
 
     UNPACKING = auto()
     COMPILING = auto()
@@ -42,7 +45,7 @@ class Listener(Audience, Protocol):
         """The image is readable, and its machine is being made."""
 
     def progress(self, wait: Wait, done: int, total: int) -> None:
-        """May raise, to give up opening the game."""
+        """May raise, to give up opening the disc."""
 
     def warn(self, sentence: str) -> None: ...
 
@@ -51,16 +54,14 @@ class Listener(Audience, Protocol):
 
 @dataclass(frozen=True)
 class Game:
-    disc: Disc
+    discs: Changer
     saves: SaveKeeper
     player: Player
+    states: States
 
-
-def load_console(progress: Callable[[int, int], None]) -> CoreMaker:
-    from terzetto.console import Console, compiler  # our slowest import by far
-
-    compiler.prepare(progress)
-    return Console
+    def debug_log(self) -> str:
+        with self.player.paused() as core:
+            return str(getattr(core, "debug_log", ""))
 
 
 def open_speaker() -> SoundDevice:
@@ -70,72 +71,106 @@ def open_speaker() -> SoundDevice:
 
 
 class Deck:
-    """`insert`, `eject` and `close` may take long, and only one thread at a time may call them."""
+    """What may take long is done on one worker thread, in the order asked, and gives a Future."""
 
-    def __init__(self, folders: Folders, listener: Listener) -> None:
-        self.pad = PadLatch()
+    def __init__(self, folders: Folders, listener: Listener, inputs: Inputs) -> None:
+        self.inputs = inputs
+        self.transport = Transport(lambda: self.inputs.forget_taps())
+        self.sound = Sound(open_speaker)
         self.game: Game | None = None
         self._folders = folders
         self._listener = listener
-        self._speaker: SoundDevice | None = None
-        self._sound: RateControl | None = None
+        self._worker = ThreadPoolExecutor(1, "deck")
+
+    def apply(self, settings: Settings) -> None:
+        """Those that take effect at once."""
+        self.transport.settings = settings.playing
+        self.sound.gain = settings.sound.gain
+
+    def submit(
+        self, job: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Future[Result]:
+        return self._worker.submit(job, *args, **kwargs)
+
+    def slots(self) -> Future[list[Slot]]:
+        return self._with_game(lambda game: game.states.store.slots())
+
+    def save_state(self, number: int) -> Future[None]:
+        return self._with_game(lambda game: game.states.save(number))
+
+    def load_state(self, number: int) -> Future[None]:
+        return self._with_game(lambda game: game.states.load(number))
+
+    def undo_save(self) -> Future[int]:
+        """Gives the number of the slot."""
+        return self._with_game(lambda game: game.states.store.undo())
+
+    def undo_load(self) -> Future[None]:
+        return self._with_game(lambda game: game.states.undo_load())
+
+    def swap_disc(self, path: Path) -> Future[None]:
+        return self._with_game(lambda game: game.discs.swap(game.player, path))
+
+    def close(self) -> None:
+        """Returns once all that was asked for is done, and the saves are on disk."""
+        self._worker.shutdown()
+        self.eject()
+        self.sound.close()
+
+    # These two take long. Give them to `submit`, unless no other thread uses the deck.
 
     def insert(self, path: Path, settings: Settings, field_limit: int | None = None) -> None:
         """Start a game in place of the running one, which goes on if anything fails."""
-        unpacking = partial(self._listener.progress, Wait.UNPACKING)
+        listener, root = self._listener, self._folders.saves
+        unpacking = partial(listener.progress, Wait.UNPACKING)
         with ExitStack() as undo:
             disc = undo.enter_context(closing(open_disc(path, unpacking)))
-            self._listener.disc_accepted()
-            root, warn = self._folders.saves, self._listener.warn
-            shared = settings.saves.shared
-            owner = SHARED if shared else save_owner(disc, path, root, unpacking, warn)
-            make_core = load_console(partial(self._listener.progress, Wait.COMPILING))
-            saves = self._saves_in(root / owner, undo)
+            listener.disc_accepted()
+            self.sound.start()
+            discs = Changer(disc, path, unpacking)
+            owner = save_owner(disc, path, root, unpacking, listener.warn)
+            make_core = load_console(settings.console, partial(listener.progress, Wait.COMPILING))
+            saves = self._saves_in(root / (SHARED if settings.saves.shared else owner), undo)
             # The two games may have one save memory, so the old must not write to it from here on.
             with self.game.player.paused() if self.game else nullcontext():
-                core = make_core(disc, settings.console.region, saves.image)
-                self.eject(keeping=saves)
+                timeline = Timeline(make_core(disc, saves.image), saves, listener.warn)
+                if self.game:
+                    self.game.player.stop()
             undo.pop_all()
-        self._open_sound()
-        self.pad.forget_taps()
-        self.game = Game(disc, saves, Player(core, [self.pad], self, saves.offer, field_limit))
-        self.game.player.start()
+        self.eject(keeping=saves)
+        self.apply(settings)
+        self.transport.release_all()
+        gc.freeze()  # a collection that walked all that start-up made would stall every thread
+        sound = self.sound.play
+        player = Player(timeline, self.inputs, self.transport, listener, sound, field_limit)
+        states = States(StateStore(self._folders.states / owner), player, discs, listener.warn)
+        self.game = Game(discs, saves, player, states)
+        player.start()
 
     def eject(self, keeping: SaveKeeper | None = None) -> None:
         game, self.game = self.game, None
-        if game:
-            game.player.stop()
+        if game is None:
+            return
+        game.player.stop()
+        with closing(game.discs):
             if game.saves is not keeping:
                 game.saves.close()
-            game.disc.close()
+            try:
+                if self.transport.settings.resume:
+                    game.states.save_on_leaving()
+            except TerzettoError as error:
+                self._listener.warn(str(error))
 
-    def close(self) -> None:
-        self.eject()
-        if self._speaker:
-            self._speaker.close()
+    def _with_game(self, job: Callable[[Game], Result]) -> Future[Result]:
+        def run() -> Result:
+            if self.game is None:
+                raise TerzettoError("No game is running.")
+            return job(self.game)
 
-    def present(self, field: Field) -> None:
-        self._listener.present(field)
-        if self._sound:
-            self._sound.play(field.audio)
-
-    def latest_refresh(self) -> Refresh | None:
-        return self._listener.latest_refresh()
-
-    def halted(self, error: TerzettoError | None) -> None:
-        self._listener.halted(error)
+        return self.submit(run)
 
     def _saves_in(self, path: Path, undo: ExitStack) -> SaveKeeper:
         if self.game and self.game.saves.folder.path == path:
             return self.game.saves
         folder = SaveFolder(path, self._folders.refuge, self._listener.warn)
         return undo.enter_context(closing(SaveKeeper(folder, self._listener.save_status)))
-
-    def _open_sound(self) -> None:
-        if self._speaker is None:
-            try:
-                self._speaker = open_speaker()
-            except TerzettoError as error:
-                log.warning("%s", error)
-            else:
-                self._sound = RateControl(self._speaker)

@@ -4,20 +4,32 @@ import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Protocol
 
-from terzetto.core import Core, Field
+from terzetto.core import Controller, Core, Field
 from terzetto.errors import TerzettoError
+from terzetto.player.audio import Samples, splice
 from terzetto.player.pacing import Clock, Pacer, Refresh
-from terzetto.player.pads import PadLatch
+from terzetto.player.timeline import Timeline, silenced
+from terzetto.player.transport import Transport
 
 LONGEST_BOOT_FIELDS = 900  # a program still dark and silent after 15 s is played at true speed
+FAST_FORWARD_SHARE = 0.6  # of a tick; no field starts later, so that the sound stays on time
 
 log = logging.getLogger(__name__)
 
 
+class Inputs(Protocol):
+    def read(self) -> Sequence[Controller]:
+        """Called on the emulation thread just before each field, so it may not wait."""
+
+    def forget_taps(self) -> None:
+        """Drop what was pressed and let go while no field ran."""
+
+
 class Audience(Protocol):
-    """Whoever watches. Called on the emulation thread, so none of these may wait."""
+    """Whoever watches. Called by the thread that has the core, so none of these may wait."""
 
     def present(self, field: Field) -> None: ...
 
@@ -27,37 +39,55 @@ class Audience(Protocol):
     def halted(self, error: TerzettoError | None) -> None:
         """The player has paused itself: on a failure, or (None) at the field limit."""
 
+    def troubled(self, sentence: str) -> None:
+        """The program on the disc has crashed or stalled. The machine runs on."""
+
 
 class Player:
-    """Runs a core in real time. Other threads reach the core only through `paused()`."""
+    """Runs a timeline in real time. Other threads reach the core only through `paused()`.
+
+    Each tick of real time presents one field, however many were run for it. `sound` is given
+    samples, and how many times longer than usual they are to last.
+    """
 
     def __init__(
         self,
-        core: Core,
-        pads: Sequence[PadLatch],
+        timeline: Timeline,
+        inputs: Inputs,
+        transport: Transport,
         audience: Audience,
-        keep_save: Callable[[bytes], None],
+        sound: Callable[[Samples, float], None],
         field_limit: int | None = None,
         clock: Clock | None = None,
     ) -> None:
-        self._core = core
-        self._pads = pads
+        self.timeline = timeline
+        self._has_failed = False
+        self._inputs = inputs
+        self._transport = transport
         self._audience = audience
-        self._keep_save = keep_save
+        self._sound = sound
         self._field_limit = field_limit
         self._clock = clock or Clock()
         self._pacer = Pacer(self._clock.now())
-        self._nvram_writes = core.nvram_writes
         self._boot_fields_left = LONGEST_BOOT_FIELDS
         self._fields_run = 0
+        self._controllers: Sequence[Controller] = ()  # as last read
+        self._trouble: str | None = None
         self._thread = threading.Thread(target=self._run, name="emulation", daemon=True)
 
-        self._turn = threading.Condition()  # guards the rest
+        self._turn = transport.changed  # guards the rest
         self._core_in_use = False
         self._borrowers = 0
-        self._playing = True
-        self._reset_wanted = False
         self._stopping = False
+
+    @property
+    def is_booting(self) -> bool:
+        return self._boot_fields_left > 0
+
+    @property
+    def is_broken(self) -> bool:
+        """Whether the machine has stopped on a failure, or its program has crashed."""
+        return self._has_failed or self._trouble is not None
 
     def start(self) -> None:
         self._thread.start()
@@ -68,42 +98,36 @@ class Player:
             self._stopping = True
             self._turn.notify_all()
         self._thread.join()
-
-    def set_playing(self, playing: bool) -> None:
-        """The pause button. Returns at once; a field under way is finished."""
-        with self._turn:
-            if playing and not self._playing:
-                for pad in self._pads:
-                    pad.forget_taps()
-            self._playing = playing
-            self._turn.notify_all()
-
-    def reset(self) -> None:
-        """Switch the machine off and on before the next field."""
-        with self._turn:
-            self._reset_wanted = True
+        self.timeline.history.close()
 
     @contextmanager
     def paused(self) -> Iterator[Core]:
-        """Borrow the core between two fields."""
+        """Borrow the core, and the timeline with it, between two fields."""
         with self._turn:
             self._borrowers += 1
             self._turn.wait_for(lambda: not self._core_in_use)
             self._borrowers -= 1
             self._core_in_use = True
         try:
-            yield self._core
+            yield self.timeline.core
         finally:
             self._release_core()
 
+    def jump(self, state: bytes) -> None:
+        """For a borrower: load a state and show it, even in a pause."""
+        self.timeline.jump(state, self._controllers)
+        self._boot_fields_left, self._has_failed = 0, False
+        if self.timeline.latest and self._transport.paused:
+            self._audience.present(silenced(self.timeline.latest))
+
     def _claim_core(self) -> bool:
         """Wait for the emulation thread's turn; False when it is time to stop."""
+
+        def is_our_turn() -> bool:
+            return self._transport.is_moving and not (self._core_in_use or self._borrowers)
+
         with self._turn:
-            self._turn.wait_for(
-                lambda: (
-                    self._stopping or (self._playing and not (self._core_in_use or self._borrowers))
-                )
-            )
+            self._turn.wait_for(lambda: self._stopping or is_our_turn())
             if self._stopping:
                 return False
             self._core_in_use = True
@@ -116,50 +140,93 @@ class Player:
 
     def _run(self) -> None:
         while self._claim_core():
+            speed = 1.0
             try:
-                self._play_field()
+                speed = self._tick()
             except TerzettoError as error:
                 self._halt(error)
             except Exception as error:  # our own fault, but the save and the window must outlive it
                 log.exception("The emulation failed")
                 self._halt(TerzettoError(f"The game stopped on a fault in Terzetto: {error!r}."))
             finally:
-                self._pass_on_save()
-                field_rate = self._core.field_rate  # a program may change it
+                tick_rate = self.timeline.core.field_rate * speed  # a program may change it
                 self._release_core()
-            if not self._boot_fields_left:
+            if not self.is_booting:
                 refresh = self._audience.latest_refresh()
-                due = self._pacer.next_due(self._clock.now(), field_rate, refresh)
-                self._clock.sleep_until(due)
+                self._clock.sleep_until(self._pacer.next_due(self._clock.now(), tick_rate, refresh))
 
-    def _play_field(self) -> None:
-        self._reset_if_wanted()
-        field = self._core.run_field([pad.read() for pad in self._pads])
-        first_of_boot = self._boot_fields_left == LONGEST_BOOT_FIELDS
-        if self._boot_fields_left:
-            self._follow_boot(field)
-        if first_of_boot or not self._boot_fields_left:  # one dark field clears the screen
-            self._audience.present(field)
-        self._fields_run += 1
+    def _tick(self) -> float:
+        """Returns the share of the true speed at which the tick is to pass."""
+        transport, speed = self._transport, 1.0
+        if transport.take_reset():
+            self.timeline.core.reset()
+            self._boot_fields_left = LONGEST_BOOT_FIELDS
+        if not transport.settings.rewind:
+            self.timeline.history.clear()
+        if transport.rewinding:
+            self._rewind()
+        elif transport.take_step():
+            self._audience.present(self._advance())
+        elif self.is_booting:
+            self._boot()
+        elif transport.fast_forward:
+            self._play(self._hurry(transport.settings.fast_forward))
+        else:
+            speed = transport.settings.slow_motion if transport.slow_motion else 1.0
+            self._play(self._run_ahead(self._advance()), speed)
         if self._fields_run == self._field_limit:
             self._halt(None)
+        return speed
 
-    def _reset_if_wanted(self) -> None:
-        with self._turn:
-            wanted, self._reset_wanted = self._reset_wanted, False
-        if wanted:
-            self._core.reset()
-            self._boot_fields_left = LONGEST_BOOT_FIELDS
+    def _advance(self) -> Field:
+        self._controllers = self._inputs.read()
+        remember = self._transport.settings.rewind and not self.is_booting
+        field = self.timeline.advance(self._controllers, remember)
+        self._fields_run += 1
+        self._has_failed = False
+        if self.is_booting:
+            self._boot_fields_left = self._boot_fields_left - 1 if field.is_blank else 0
+            self._pacer = Pacer(self._clock.now())
+        self._report_trouble()
+        return field
 
-    def _follow_boot(self, field: Field) -> None:
-        self._boot_fields_left = 0 if not field.is_blank else self._boot_fields_left - 1
-        self._pacer = Pacer(self._clock.now())
+    def _play(self, field: Field, speed: float = 1.0) -> None:
+        self._sound(field.audio, 1 / speed)  # first: waking the renderer may cost us our turn
+        self._audience.present(field)
 
-    def _pass_on_save(self) -> None:
-        if self._core.nvram_writes != self._nvram_writes:
-            self._nvram_writes = self._core.nvram_writes
-            self._keep_save(self._core.nvram)
+    def _boot(self) -> None:
+        is_first = self._boot_fields_left == LONGEST_BOOT_FIELDS
+        field = self._advance()
+        if is_first or not self.is_booting:  # one dark field clears the screen
+            self._play(field)
+
+    def _rewind(self) -> None:
+        self._boot_fields_left = 0
+        if field := self.timeline.rewind(self._controllers):
+            self._play(field)
+
+    def _hurry(self, most_fields: int) -> Field:
+        deadline = self._clock.now() + FAST_FORWARD_SHARE / self.timeline.core.field_rate
+        first = last = self._advance()
+        for _ in range(most_fields - 1):
+            if self._clock.now() > deadline or self._fields_run == self._field_limit:
+                break
+            last = self._advance()
+        return replace(last, audio=splice(first.audio, last.audio))
+
+    def _run_ahead(self, field: Field) -> Field:
+        """Hide the game's own lag: show a later picture, with the sound of the present."""
+        fields = 0 if self._transport.recording else self._transport.settings.run_ahead
+        future = self.timeline.glance_ahead(self._controllers, fields) if fields else None
+        return replace(future, audio=field.audio) if future else field
+
+    def _report_trouble(self) -> None:
+        earlier, self._trouble = self._trouble, getattr(self.timeline.core, "trouble", None)
+        if self._trouble and self._trouble != earlier:
+            self._audience.troubled(self._trouble)
 
     def _halt(self, error: TerzettoError | None) -> None:
-        self.set_playing(False)
+        self._has_failed = error is not None
+        self._transport.set_rewinding(False)
+        self._transport.set_paused(True)
         self._audience.halted(error)

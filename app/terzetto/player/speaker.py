@@ -38,6 +38,10 @@ class Speaker:
             raise error
         sdl2.SDL_PauseAudioDevice(self._device, False)
 
+    @property
+    def is_lost(self) -> bool:
+        return bool(sdl2.SDL_GetAudioDeviceStatus(self._device) == sdl2.SDL_AUDIO_STOPPED)
+
     def queued(self) -> int:
         return int(sdl2.SDL_GetQueuedAudioSize(self._device)) // BYTES_PER_SAMPLE
 

@@ -35,6 +35,10 @@ class Folders:
         return self.data / "saves"
 
     @property
+    def states(self) -> Path:
+        return self.data / "states"
+
+    @property
     def screenshots(self) -> Path:
         return self.data / "screenshots"
 

@@ -3,6 +3,7 @@
 current.nvram            what the game starts with
 version-NUMBER.nvram     the last few images written, the current one included
 damaged DATE.nvram       a current.nvram that made no sense, set aside
+overtaken DATE.nvram     saves that the game wrote over after a state or rewind took it back
 second copy DATE.nvram   what was saved while another copy of the app had the game open
 """
 
@@ -60,6 +61,17 @@ class SaveFolder:
             if self._give_refuge(image):
                 raise SaveError(f"{failure}; it is kept in {self._refugee} for now.") from error
             raise SaveAtRiskError(f"{failure}; it will be lost if you quit now.") from error
+
+    def set_aside(self, image: bytes) -> None:
+        try:
+            kept = claim_dated_name(self.path, "overtaken", SUFFIX)
+            write_atomically(kept, image)
+        except OSError as error:
+            raise SaveAtRiskError(
+                f"Your save could not be written to {self.path}: {reason(error)}; "
+                "it will be lost if you quit now."
+            ) from error
+        self._warn(f"The game has saved over what you saved later on, which is kept as {kept}.")
 
     def close(self) -> None:
         self._lock.release(force=True)

@@ -21,6 +21,7 @@ class SaveKeeper:
         self.failure: SaveError | None = None  # of the latest write
         self._changed = threading.Condition()  # guards the rest
         self._unwritten: bytes | None = None
+        self._to_set_aside: list[bytes] = []
         self._write_at = self._write_by = 0.0
         self._closing = False
         try:
@@ -40,6 +41,10 @@ class SaveKeeper:
             self._write_at = min(now + QUIET_SECONDS, self._write_by)
             self.image = self._unwritten = image
             self._changed.notify()
+
+    def set_aside(self, image: bytes) -> None:
+        """Keep an image under a name of its own, before the next one offered replaces it."""
+        self._to_set_aside.append(image)
 
     def close(self) -> None:
         """Write what is left, without delay."""
@@ -77,6 +82,9 @@ class SaveKeeper:
     def _write(self, image: bytes) -> bool:
         failure = None
         try:
+            while self._to_set_aside:
+                self.folder.set_aside(self._to_set_aside[0])
+                del self._to_set_aside[0]
             self.folder.store(image)
         except SaveError as error:
             failure = error

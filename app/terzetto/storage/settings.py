@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from terzetto.core.region import REGION_ALIASES, Region
 from terzetto.errors import TerzettoError
+from terzetto.player.settings import ConsoleChoices, PlayingSettings, SoundSettings
 from terzetto.video.filters import FILTERS, filter_named
 from terzetto.video.names import choose, plain
 from terzetto.video.settings import VideoSettings, backend_named, present_mode_named
@@ -20,11 +21,6 @@ SWITCH_WORDS = dict.fromkeys(["true", "yes", "on"], True) | dict.fromkeys(
     ["false", "no", "off"], False
 )
 SLIDERS = {slider.name: slider for each in FILTERS.values() for slider in each.sliders}
-
-
-@dataclass(frozen=True)
-class ConsoleSettings:
-    region: Region = Region.NTSC
 
 
 @dataclass(frozen=True)
@@ -40,7 +36,9 @@ class OverlaySettings:
 
 @dataclass(frozen=True)
 class Settings:
-    console: ConsoleSettings = field(default_factory=ConsoleSettings)
+    console: ConsoleChoices = field(default_factory=ConsoleChoices)
+    playing: PlayingSettings = field(default_factory=PlayingSettings)
+    sound: SoundSettings = field(default_factory=SoundSettings)
     saves: SaveSettings = field(default_factory=SaveSettings)
     video: VideoSettings = field(default_factory=VideoSettings)
     overlay: OverlaySettings = field(default_factory=OverlaySettings)

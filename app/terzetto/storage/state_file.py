@@ -1,6 +1,14 @@
-"""A save state on disk: one Zstandard frame, whose checksum reveals any damage."""
+"""A save state on disk: a label, then one Zstandard frame whose checksum reveals any damage.
 
+The label is a skippable frame, so `zstd -d` gives the bare state. See docs/states.md.
+"""
+
+import base64
+import io
+import json
+import struct
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 from terzetto.errors import TerzettoError
@@ -11,19 +19,65 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
+__all__ = ["Label", "pack_state", "read_label", "read_state", "zstd"]
+
+VERSION = 1
 LARGEST_STATE = 64 << 20  # the console's is 3 MB
+LARGEST_LABEL = 1 << 20
+LATEST_TIME = 1 << 34  # within every platform's calendar
+SKIPPABLE_MAGIC = b"\x53\x2a\x4d\x18"
+_FRAME_HEADER = struct.Struct("<4sI")
 
 
-def pack_state(state: bytes) -> bytes:
-    return zstd.compress(state, options={zstd.CompressionParameter.checksum_flag: 1})
+@dataclass(frozen=True)
+class Label:
+    disc_key: str
+    disc_path: Path  # where the disc was then
+    saved_at: float  # in seconds since 1970
+    thumbnail: bytes  # a PNG, or empty
+
+
+def pack_state(state: bytes, label: Label | None = None) -> bytes:
+    packed = zstd.compress(state, options={zstd.CompressionParameter.checksum_flag: 1})
+    if label is None:
+        return packed
+    entries = {
+        "version": VERSION,
+        "disc": label.disc_key,
+        "path": str(label.disc_path),
+        "saved_at": label.saved_at,
+        "thumbnail": base64.b64encode(label.thumbnail).decode(),
+    }
+    text = json.dumps(entries).encode()
+    return _FRAME_HEADER.pack(SKIPPABLE_MAGIC, len(text)) + text + packed
 
 
 def read_state(path: Path) -> bytes:
+    file = io.BytesIO(read_whole(path, LARGEST_STATE))
+    if not _label_text(file):
+        file.seek(0)
     unpacker = zstd.ZstdDecompressor()
     try:
-        state = unpacker.decompress(read_whole(path, LARGEST_STATE), LARGEST_STATE)
+        state = unpacker.decompress(file.read(), LARGEST_STATE)
     except zstd.ZstdError:
         state = None
     if state is None or not unpacker.eof:
         raise TerzettoError(f"{path} is not a save state, or is damaged.")
     return state
+
+
+def read_label(path: Path) -> Label | None:
+    """None if there is none that makes sense, which need not stop the state from loading."""
+    try:
+        with path.open("rb") as file:
+            entries = json.loads(_label_text(file))
+        thumbnail = base64.b64decode(entries["thumbnail"])
+        label = Label(str(entries["disc"]), Path(entries["path"]), entries["saved_at"], thumbnail)
+        return label if 0 <= label.saved_at < LATEST_TIME else None
+    except (OSError, ValueError, TypeError, KeyError, RecursionError):
+        return None
+
+
+def _label_text(file: io.BufferedIOBase) -> bytes:
+    magic, length = _FRAME_HEADER.unpack(file.read(_FRAME_HEADER.size).ljust(_FRAME_HEADER.size))
+    return file.read(min(length, LARGEST_LABEL)) if magic == SKIPPABLE_MAGIC else b""

@@ -1,23 +1,36 @@
 """The deck as the window sees it: commands that return at once, and signals on the GUI thread."""
 
-import gc
 import logging
 import threading
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from terzetto.core import Field
+from terzetto.core import Button, Field
 from terzetto.errors import TerzettoError
 from terzetto.player.deck import Deck, Wait
 from terzetto.player.pacing import Refresh
+from terzetto.player.pads import PadLatch
 from terzetto.storage.folders import Folders
 from terzetto.storage.save_folder import SaveError
 from terzetto.storage.settings import Settings
+from terzetto.storage.state_store import AUTOMATIC
 from terzetto.ui.video import VideoView
 
 log = logging.getLogger(__name__)
+
+
+class _OnePad:
+    def __init__(self, pad: PadLatch) -> None:
+        self._pad = pad
+
+    def read(self) -> list[Button]:
+        return [self._pad.read()]
+
+    def forget_taps(self) -> None:
+        self._pad.forget_taps()
 
 
 class Playback(QObject):
@@ -29,55 +42,101 @@ class Playback(QObject):
     stopped = Signal(object)  # a TerzettoError, or None at the field limit
     warned = Signal(str)
     save_status_changed = Signal(str)  # why writes fail; empty once they work again
+    guest_troubled = Signal(str)
+    finished = Signal()  # a command on states or discs, whether or not it worked
+    _ended = Signal(Future, object)
 
     def __init__(self, folders: Folders, view: VideoView, parent: QObject) -> None:
         super().__init__(parent)
         self.display_rate: float | None = None  # in Hz; the window keeps it up to date
         self._view = view
-        self._deck = Deck(folders, self)
-        self.pad = self._deck.pad
-        self._worker = ThreadPoolExecutor(1, "opening")
+        self.pad = PadLatch()
+        self.deck = Deck(folders, self, _OnePad(self.pad))
         self._cancel_latest = threading.Event()
+        self._cancel_change = threading.Event()  # a change of discs may have one to unpack
         self._cancel_current = self._cancel_latest  # of the opening that the worker is busy with
+        self._ended.connect(self._tell_outcome)
 
     @property
     def save_failure(self) -> SaveError | None:
         """What keeps the running game's save from its folder."""
-        game = self._deck.game
+        game = self.deck.game
         return game.saves.failure if game else None
 
     def open(self, path: Path, settings: Settings, field_limit: int | None = None) -> None:
         self.cancel_opening()
         self._cancel_latest = threading.Event()
-        self._worker.submit(self._open, path, settings, field_limit, self._cancel_latest)
+        self.deck.submit(self._open, path, settings, field_limit, self._cancel_latest)
 
     def cancel_opening(self) -> None:
         self._cancel_latest.set()
+        self._cancel_change.set()
 
     def eject(self) -> None:
         self.cancel_opening()
-        self._worker.submit(self._eject)
+        self.deck.submit(self._eject)
 
     def set_playing(self, playing: bool) -> None:
-        if game := self._deck.game:
-            game.player.set_playing(playing)
+        self.deck.transport.set_paused(not playing)
 
     def reset(self) -> None:
-        if game := self._deck.game:
-            game.player.reset()
+        self.deck.transport.reset()
+
+    def hold_fast_forward(self, held: bool) -> None:
+        if held != self.deck.transport.fast_forward:
+            self.deck.transport.set_fast_forward(held)
+            self._view.show_message(self.tr("Fast-forward") if held else "")
+
+    def hold_rewind(self, held: bool) -> None:
+        transport = self.deck.transport
+        if held and not transport.settings.rewind:
+            self._view.show_message(self.tr("Rewind is switched off"))
+        elif held != transport.rewinding:
+            transport.set_rewinding(held)
+            self._view.show_message(self.tr("Rewinding") if held else "")
+
+    def save_state(self, number: int) -> None:
+        self._follow(self.deck.save_state(number), self.tr("Saved to slot {0}").format(number))
+
+    def load_state(self, number: int) -> None:
+        loaded = self.tr("Resumed") if number == AUTOMATIC else self.tr("Loaded slot {0}")
+        self._follow(self.deck.load_state(number), loaded.format(number))
+
+    def undo_save(self) -> None:
+        self._follow(self.deck.undo_save(), self.tr("The slot is as it was before"))
+
+    def undo_load(self) -> None:
+        self._follow(self.deck.undo_load(), self.tr("Back to before the load"))
+
+    def swap_disc(self, path: Path) -> None:
+        self._follow(self.deck.swap_disc(path), self.tr("Inserted {0}").format(path.stem))
 
     def shut_down(self) -> None:
         """Returns once the save is on disk."""
         self.cancel_opening()
-        self._worker.shutdown(cancel_futures=True)
-        self._deck.close()
+        self.deck.close()
+
+    def _follow(self, command: Future[Any], success: str) -> None:
+        self._cancel_change.clear()
+        command.add_done_callback(lambda _: self._ended.emit(command, success))
+
+    def _tell_outcome(self, command: Future[Any], success: str) -> None:
+        error = command.exception()
+        if error is None:
+            self._view.show_message(success)
+        elif isinstance(error, TerzettoError):
+            self.warned.emit(str(error))
+        elif not isinstance(error, CancelledError):
+            log.error("A command failed", exc_info=error)
+            self.warned.emit(f"That met a fault in Terzetto: {error!r}.")
+        self.finished.emit()
 
     def _open(
         self, path: Path, settings: Settings, field_limit: int | None, cancel: threading.Event
     ) -> None:
         self._cancel_current = cancel
         try:
-            self._deck.insert(path, settings, field_limit)
+            self.deck.insert(path, settings, field_limit)
         except CancelledError:
             self.not_opened.emit(None)
         except TerzettoError as error:
@@ -86,11 +145,11 @@ class Playback(QObject):
             log.exception("Opening %s failed", path)
             self.not_opened.emit(TerzettoError(f"{path.name} met a fault in Terzetto: {error!r}."))
         else:
-            gc.freeze()  # a collection that walked all that start-up made would stall every thread
             self.opened.emit(path)
+        self._cancel_current = self._cancel_change
 
     def _eject(self) -> None:
-        self._deck.eject()
+        self.deck.eject()
         self.ejected.emit()
 
     def _stop_if_cancelled(self) -> None:
@@ -124,3 +183,6 @@ class Playback(QObject):
 
     def halted(self, error: TerzettoError | None) -> None:
         self.stopped.emit(error)
+
+    def troubled(self, sentence: str) -> None:
+        self.guest_troubled.emit(sentence)

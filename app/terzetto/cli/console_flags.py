@@ -1,0 +1,38 @@
+"""The flags that fit out the console, with or without a window."""
+
+import argparse
+from dataclasses import fields
+from typing import Any
+
+from terzetto.errors import TerzettoError
+
+SWITCHES = {
+    "--instant-cels": "drawing takes no console time",
+    "--real-seeks": "the drive takes time to move its head",
+    "--fast-loading": "the drive reads eight times as fast",
+}
+
+
+def add_console_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the console").add_argument
+    add("--region", metavar="NAME", help="ntsc or pal")
+    add("--overclock", metavar="TIMES", help="CPU speed, from 0.5 to 8")
+    for flag, explanation in SWITCHES.items():
+        add(flag, action=argparse.BooleanOptionalAction, help=explanation)
+    add("--bios", metavar="FILE", help="start from your own console's ROM")
+    add("--kanji-rom", metavar="FILE", help="a Japanese console's font ROM")
+
+
+def console_flags(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The values of those that were given, by their keys in the settings' `console` section."""
+    from terzetto.player.settings import ConsoleChoices  # --help needs neither
+    from terzetto.storage.settings import parse_setting
+
+    values = {}
+    for key in (field.name for field in fields(ConsoleChoices)):
+        if (given := getattr(arguments, key, None)) is not None:
+            try:
+                values[key] = parse_setting("console", key, str(given))
+            except TerzettoError as error:
+                raise TerzettoError(f"--{key.replace('_', '-')}: {error}") from error
+    return values

@@ -1,0 +1,99 @@
+"""Saving and loading the running game's states. The core is borrowed only for the copy."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from terzetto.errors import TerzettoError
+from terzetto.player.changer import Changer, OpenDisc
+from terzetto.player.player import Player
+from terzetto.storage.state_file import Label
+from terzetto.storage.state_store import AUTOMATIC, StateStore
+from terzetto.storage.thumbnails import encode_thumbnail
+
+# A look at the title screen must not replace the place where the player left off.
+SHORTEST_VISIT_SECONDS = 30
+
+
+class _Kept(NamedTuple):
+    state: bytes
+    disc_key: str
+    disc_path: Path
+
+
+class States:
+    """For one thread at a time, and never the emulation thread."""
+
+    def __init__(
+        self, store: StateStore, player: Player, discs: Changer, warn: Callable[[str], None]
+    ) -> None:
+        self.store = store
+        self.can_resume = store.saved_at(AUTOMATIC) is not None
+        self._player = player
+        self._discs = discs
+        self._warn = warn
+        self._before_load: _Kept | None = None
+
+    @property
+    def can_undo_save(self) -> bool:
+        return self.store.can_undo
+
+    @property
+    def can_undo_load(self) -> bool:
+        return self._before_load is not None
+
+    def save(self, number: int) -> None:
+        with self._player.paused() as core:
+            state, field = core.save_state(), self._player.timeline.latest
+        thumbnail = encode_thumbnail(field.picture) if field else b""
+        disc = self._discs.inserted
+        label = Label(disc.key, disc.path.absolute(), time.time(), thumbnail)
+        self.store.write(number, state, label)
+
+    def save_on_leaving(self) -> None:
+        player = self._player
+        is_visit = player.timeline.moment < SHORTEST_VISIT_SECONDS and not self.can_undo_load
+        if not (player.is_booting or player.is_broken or (self.can_resume and is_visit)):
+            self.save(AUTOMATIC)
+
+    def load(self, number: int) -> None:
+        state, label = self.store.read(number)
+        disc = self._discs.inserted
+        key, path = (label.disc_key, label.disc_path) if label else (disc.key, disc.path)
+        self._load(_Kept(state, key, path))
+
+    def undo_load(self) -> None:
+        """Go back to just before the last load. A second undo redoes it."""
+        if self._before_load is None:
+            raise TerzettoError("No state has been loaded, so there is none to undo.")
+        self._load(self._before_load)
+
+    def _load(self, wanted: _Kept) -> None:
+        player, old = self._player, self._discs.inserted
+        if wanted.disc_key == old.key:
+            with player.paused() as core:
+                before = core.save_state()
+                player.jump(wanted.state)
+        else:
+            found = self._discs.find(wanted.disc_key, wanted.disc_path)
+            with self._discs.changing_to(found):
+                before = self._load_with_disc(wanted.state, found, old)
+        self._before_load = _Kept(before, old.key, old.path)
+        if player.timeline.saves.is_behind:
+            self._warn(
+                "This state is from before your latest in-game save. That save is kept, and the "
+                "game will see it again when you next open the disc."
+            )
+
+    def _load_with_disc(self, state: bytes, new: OpenDisc, old: OpenDisc) -> bytes:
+        with self._player.paused() as core:
+            before = core.save_state()
+            core.change_disc(new.disc)
+            try:
+                self._player.jump(state)
+            except TerzettoError:
+                core.change_disc(old.disc)
+                core.load_state(before)  # in which the tray never opened
+                raise
+        return before

@@ -1,0 +1,97 @@
+"""A machine's time, which need not run straight: forwards, back, or a glance ahead."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from terzetto.core import Controller, Core, Field
+from terzetto.errors import TerzettoError
+from terzetto.player.history import History, Snapshot
+from terzetto.player.save_guard import SaveGuard, Saves
+
+FIELDS_BETWEEN_SNAPSHOTS = 4
+REWIND_SPEED = 2.0
+
+Controllers = Sequence[Controller]
+
+
+class Timeline:
+    """Only the thread that has the core may use it."""
+
+    def __init__(self, core: Core, saves: Saves, warn: Callable[[str], None]) -> None:
+        self.core = core
+        self.saves = SaveGuard(core, saves)
+        self.history = History()
+        self.latest: Field | None = None  # as the machine now stands
+        self.moment = 0.0  # seconds of console time
+        self._warn = warn
+        self._has_states = True
+        self._fields_since_snapshot = FIELDS_BETWEEN_SNAPSHOTS
+        self._rewound_to: float | None = None  # runs smoothly, between the snapshots
+
+    def advance(self, controllers: Controllers, remember: bool) -> Field:
+        """Run a field that really happens."""
+        self._rewound_to = None
+        if remember:
+            self._remember()
+        try:
+            self.latest = self.core.run_field(controllers)
+        finally:
+            self.saves.pass_on()
+        self.moment += 1 / self.core.field_rate
+        return self.latest
+
+    def glance_ahead(self, controllers: Controllers, fields: int) -> Field | None:
+        """The field that would come so much later. Nothing else of that future is left."""
+        if (state := self._state()) is None:
+            return None
+        future = None
+        with self.saves.ignoring():
+            with suppress(TerzettoError):  # it is reported if it really happens
+                future = [self.core.run_field(controllers) for _ in range(fields)][-1]
+            self.core.load_state(state)
+        return future
+
+    def rewind(self, controllers: Controllers) -> Field | None:
+        """Go back by one field's worth of real time, and give what is to be shown there."""
+        start = self.moment if self._rewound_to is None else self._rewound_to
+        self._rewound_to = start - REWIND_SPEED / self.core.field_rate
+        snapshot = self.history.back_to(self._rewound_to)
+        if snapshot and snapshot.moment < self.moment:
+            self._go_to(snapshot.state, controllers)
+            self.moment = snapshot.moment
+        return self.latest and silenced(self.latest)
+
+    def jump(self, state: bytes, controllers: Controllers) -> None:
+        """Load a state. One that is refused raises TerzettoError and changes nothing."""
+        self._go_to(state, controllers)
+        self.history.clear()
+
+    def _go_to(self, state: bytes, controllers: Controllers) -> None:
+        with self.saves.ignoring():
+            self.core.load_state(state)
+            with suppress(TerzettoError):  # a state has no picture, so borrow the next field's
+                self.latest = self.core.run_field(controllers)
+            self.core.load_state(state)
+        self._fields_since_snapshot = 0
+
+    def _remember(self) -> None:
+        self._fields_since_snapshot += 1
+        is_due = self._fields_since_snapshot >= FIELDS_BETWEEN_SNAPSHOTS
+        if is_due and not self.history.is_busy and (state := self._state()):
+            self.history.add(Snapshot(self.moment, state))
+            self._fields_since_snapshot = 0
+
+    def _state(self) -> bytes | None:
+        try:
+            return self.core.save_state() if self._has_states else None
+        except TerzettoError as error:
+            self._has_states = False
+            self._warn(f"Rewind and run-ahead are off for this game. {error}")
+            return None
+
+
+def silenced(field: Field) -> Field:
+    return replace(field, audio=np.zeros_like(field.audio))

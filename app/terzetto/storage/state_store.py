@@ -1,0 +1,92 @@
+"""One game's save states on disk: ten slots, and the state saved on leaving."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.errors import TerzettoError
+from terzetto.storage.files import reason, write_atomically
+from terzetto.storage.state_file import Label, pack_state, read_label, read_state
+from terzetto.storage.thumbnails import decode_thumbnail
+
+AUTOMATIC = 0
+SLOT_NUMBERS = range(1, 11)
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    number: int
+    saved_at: float | None = None  # in seconds since 1970; None if the slot is empty
+    disc_name: str = ""
+    thumbnail: NDArray[np.uint8] | None = None  # 120 x 160 x RGB
+
+
+class StateStore:
+    """Reads and writes at once, on the caller's thread."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._replaced: tuple[int, bytes | None] | None = None  # a slot, and what it held before
+
+    @property
+    def can_undo(self) -> bool:
+        return self._replaced is not None
+
+    def path(self, number: int) -> Path:
+        return self.folder / ("automatic.state" if number == AUTOMATIC else f"slot-{number}.state")
+
+    def saved_at(self, number: int) -> float | None:
+        try:
+            return self.path(number).stat().st_mtime
+        except OSError:
+            return None
+
+    def slots(self) -> list[Slot]:
+        """In the order of their numbers, from AUTOMATIC."""
+        return [self._slot(number) for number in (AUTOMATIC, *SLOT_NUMBERS)]
+
+    def read(self, number: int) -> tuple[bytes, Label | None]:
+        if self.saved_at(number) is None:
+            empty = "There is nothing to resume." if number == AUTOMATIC else None
+            raise TerzettoError(empty or f"Slot {number} is empty.")
+        return read_state(self.path(number)), read_label(self.path(number))
+
+    def write(self, number: int, state: bytes, label: Label) -> None:
+        self._replace(number, pack_state(state, label))
+
+    def undo(self) -> int:
+        """Put back what the last write replaced, and give that slot. A second undo redoes."""
+        if self._replaced is None:
+            raise TerzettoError("No state has been saved, so there is none to undo.")
+        number, contents = self._replaced
+        self._replace(number, contents)
+        return number
+
+    def _replace(self, number: int, contents: bytes | None) -> None:
+        path = self.path(number)
+        with self._writing():
+            before = path.read_bytes() if path.is_file() else None
+            if contents is None:
+                path.unlink(missing_ok=True)
+            else:
+                write_atomically(path, contents)
+        self._replaced = number, before
+
+    def _slot(self, number: int) -> Slot:
+        if label := read_label(self.path(number)):
+            thumbnail = decode_thumbnail(label.thumbnail)
+            return Slot(number, label.saved_at, label.disc_path.stem, thumbnail)
+        return Slot(number, self.saved_at(number))
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise TerzettoError(
+                f"The state could not be written to {self.folder}: {reason(error)}."
+            ) from error

@@ -1,0 +1,29 @@
+"""The small picture that a save state is known by."""
+
+from io import BytesIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.core.field import Picture, RgbPicture
+from terzetto.video.reference import palette_pass, unpack
+
+THUMBNAIL_SIZE = (160, 120)
+
+
+def encode_thumbnail(picture: Picture | RgbPicture) -> bytes:
+    from PIL import Image  # not needed to start playing
+
+    rgb = unpack(picture.pixels) if isinstance(picture, RgbPicture) else palette_pass(picture)
+    Image.fromarray(rgb).resize(THUMBNAIL_SIZE, Image.Resampling.BOX).save(png := BytesIO(), "PNG")
+    return png.getvalue()
+
+
+def decode_thumbnail(png: bytes) -> NDArray[np.uint8] | None:
+    from PIL import Image
+
+    try:
+        image = Image.open(BytesIO(png), formats=["PNG"])
+        return np.asarray(image.convert("RGB")) if image.size == THUMBNAIL_SIZE else None
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        return None
