@@ -15,5 +15,7 @@ class Suite(NamedTuple):
 SUITES = {
     "console": Suite("save states, start-up time and peak memory"),
     "discs": Suite("a folder of discs, on our console and a libretro core", needs_arguments=True),
+    "video": Suite("GPU time by filter, calls a frame, leaks, frame rates and filter switches"),
+    "retroarch": Suite("our render thread beside RetroArch's Vulkan driver", needs_arguments=True),
     "hosting": Suite("what hosting adds to a libretro core's own time", needs_arguments=True),
 }

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import re
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,10 +10,10 @@ from pathlib import Path
 from typing import NoReturn
 
 from terzetto.errors import TerzettoError
-from terzetto.video.filters import filter_named
 from terzetto.video.geometry import Size
 from terzetto.video.names import choose
 from terzetto.video.passes import Stage
+from terzetto.video.probe.options import checked, filter_name, size_named, whole_number
 from terzetto.video.probe.report import report
 from terzetto.video.probe.run import Options, Result, run_probe
 from terzetto.video.settings import Backend, backend_named
@@ -22,7 +21,6 @@ from terzetto.video.settings import Backend, backend_named
 BAD_OPTION, PROBE_FAILED, WRONG_PICTURE = 1, 2, 3
 
 OFFSCREEN, WINDOW, OPENGL = "--vk-probe", "--vk-window-probe", "--gl-probe"
-SMALLEST_SIDE, LARGEST_SIDE = 16, 16384
 
 VULKAN_DEFAULTS = Options(
     Backend.VULKAN,
@@ -89,22 +87,22 @@ def _parser() -> argparse.ArgumentParser:
         "terzetto", description=__doc__, allow_abbrev=False, argument_default=argparse.SUPPRESS
     )
     for probe in DEFAULTS:
-        parser.add_argument(probe, dest=probe, metavar="REPORT.json", type=_checked(_path))
+        parser.add_argument(probe, dest=probe, metavar="REPORT.json", type=checked(_path))
     readers: dict[str, Callable[[str], object]] = {
-        "size": _size,
-        "frames": partial(_number, 1, 100_000),
-        "warmup": partial(_number, 0, 10_000),
-        "filter": lambda text: filter_named(text).name,
+        "size": size_named,
+        "frames": partial(whole_number, 1, 100_000),
+        "warmup": partial(whole_number, 0, 10_000),
+        "filter": filter_name,
         "capture": _path,
-        "timeout": partial(_number, 1, 600),
+        "timeout": partial(whole_number, 1, 600),
         "stage": lambda text: choose("stage", text, Stage, {}),
         "gpu": str,
     }
     for name, read in readers.items():
         for probe in DEFAULTS:  # one by one, so that a complaint names the spelling that was typed
-            parser.add_argument(f"{probe}-{name}", dest=name, type=_checked(read))
+            parser.add_argument(f"{probe}-{name}", dest=name, type=checked(read))
     for flag in (f"{OPENGL}-backend", "--gl-backend"):
-        parser.add_argument(flag, dest="backend", type=_checked(backend_named))
+        parser.add_argument(flag, dest="backend", type=checked(backend_named))
     for name in ("vsync", "offscreen"):
         parser.add_argument(f"{OPENGL}-{name}", dest=name, action="store_true")
     return parser
@@ -115,33 +113,10 @@ def _with_flag_in_lower_case(word: str) -> str:
     return flag.lower() + equals + value if word.startswith("--") else word
 
 
-def _checked(read: Callable[[str], object]) -> Callable[[str], object]:
-    def convert(text: str) -> object:
-        try:
-            return read(text)
-        except TerzettoError as error:
-            raise argparse.ArgumentTypeError(str(error)) from None
-
-    return convert
-
-
 def _path(text: str) -> Path:
     if not text.strip():
         raise TerzettoError("The file name is empty.")
     return Path(text)
-
-
-def _number(least: int, most: int, text: str) -> int:
-    if not (re.fullmatch(r"\s*\+?[0-9]{1,9}\s*", text) and least <= int(text) <= most):
-        raise TerzettoError(f"{text!r} is not a whole number from {least} to {most}.")
-    return int(text)
-
-
-def _size(text: str) -> Size:
-    sides = re.split("[xX*,]", text)
-    if len(sides) != 2:
-        raise TerzettoError(f"{text!r} is not a size such as 1920x1080.")
-    return Size(*(_number(SMALLEST_SIDE, LARGEST_SIDE, side) for side in sides))
 
 
 def _verdict(result: Result) -> int:

@@ -34,7 +34,8 @@ class VideoView(QWidget):
         self._attempt = 0  # tells the failures of the present renderer from an earlier one's
         self._is_open = False
         self._thread = RenderThread(settings)
-        self._overlay = OverlayPainter(self, self._thread.frame_times, self._thread.set_overlay)
+        self.frame_times = self._thread.frame_times  # when the latest fields were shown
+        self._overlay = OverlayPainter(self, self.frame_times, self._thread.set_overlay)
         self._renderer_failed.connect(self._fall_back, Qt.ConnectionType.QueuedConnection)
         self._refused.connect(self.failed, Qt.ConnectionType.QueuedConnection)
         self.input_window = VideoWindow()

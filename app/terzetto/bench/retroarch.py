@@ -1,0 +1,140 @@
+"""Show a 320x240 picture at 60 Hz in our window and in RetroArch's, by turns, both with Vulkan.
+
+Both scale with the nearest pixel and wait for the display; neither emulates or makes sound. CPU
+times are for a frame. A ratio is ours over RetroArch's: the median of those of each pair of runs.
+"""
+
+import argparse
+import logging
+import re
+import shlex
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from terzetto.bench.report import Row, Table
+from terzetto.bench.video import add_window_arguments, count, has_display
+from terzetto.bench.video_marks import Run, follow, follow_app, marks_for, rates
+from terzetto.errors import TerzettoError
+from terzetto.video.geometry import Size
+
+log = logging.getLogger(__name__)
+
+# RetroArch at its lightest: all that a frame does not need is off.
+SETTINGS = {
+    "video_driver": "vulkan",
+    "video_threaded": "false",
+    "video_vsync": "true",
+    "vrr_runloop_enable": "true",  # keeps to the core's rate, even where no present waits
+    "video_smooth": "false",
+    "video_fullscreen": "false",
+    "video_window_custom_size_enable": "true",
+    "video_font_enable": "false",
+    "menu_enable_widgets": "false",
+    "menu_driver": "rgui",
+    "audio_enable": "false",
+    "audio_driver": "null",
+    "microphone_enable": "false",
+    "midi_driver": "null",
+    "input_joypad_driver": "null",
+    "input_overlay_enable": "false",
+    "gamemode_enable": "false",
+    "suspend_screensaver_enable": "false",
+    "pause_nonactive": "false",
+    "history_list_enable": "false",
+    "config_save_on_exit": "false",
+}
+OUR_DEVICE = re.compile(r"video: vulkan \((.+)\)")
+THEIR_DEVICE = re.compile(r'\[Vulkan\]:? Using GPU:? "?([^"\n]+)')
+THEIR_SIZE = re.compile(r"\[Vulkan\]:? Using resolution:? (\d+) ?x ?(\d+)")
+COMPARED = ("thread_cpu_ms", "process_cpu_ms", "first_frame_ms", "peak_megabytes")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--retroarch", type=_words, required=True, metavar="COMMAND", help="what starts RetroArch")
+    add("--runs", type=count, default=5, metavar="N", help="of each program (5)")
+    add_window_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> Iterator[Table]:
+    if sys.platform != "linux" or not has_display():
+        raise TerzettoError("The comparison with RetroArch needs Linux and a display.")
+    size, marks = arguments.window, marks_for(arguments.seconds)
+    ours, theirs = [], []
+    with TemporaryDirectory() as folder:
+        command = [*arguments.retroarch, *_prepare(Path(folder), size)]
+        home = {"XDG_CONFIG_HOME": folder}  # it makes folders there, whatever its settings
+        for number in range(arguments.runs):
+            log.info("run %d of %d", number + 1, arguments.runs)
+            their_run = follow("RetroArch", command, marks, home)
+            our_run = follow_app("pattern", size, ["nearest"], marks, arguments.gpu)
+            device = common_device(our_run.log, their_run.log, size)
+            ours.append(_figures(our_run))
+            theirs.append(_figures(their_run))
+    rows = [_medians("Terzetto", ours), _medians("RetroArch", theirs)]
+    summary: Row = {"device": device, "window": f"{size.width}x{size.height}"}
+    yield Table("Beside RetroArch's Vulkan driver", rows, {**summary, **ratios(ours, theirs)})
+
+
+def common_device(our_log: str, their_log: str, size: Size) -> str:
+    """Refuses a comparison that would not be of like with like."""
+    ours, theirs = OUR_DEVICE.findall(our_log), THEIR_DEVICE.findall(their_log)
+    sizes = THEIR_SIZE.findall(their_log)
+    if not (theirs and sizes):
+        raise TerzettoError("RetroArch did not draw with Vulkan; this build may lack that driver.")
+    if ours[-1] != theirs[-1]:
+        raise TerzettoError(f"RetroArch drew on {theirs[-1]}, and we on {ours[-1]}; try --gpu.")
+    if Size(*map(int, sizes[-1])) != size:
+        raise TerzettoError(f"RetroArch's window was {'x'.join(sizes[-1])}; try that as --window.")
+    return str(ours[-1])
+
+
+def ratios(ours: list[dict[str, float]], theirs: list[dict[str, float]]) -> Row:
+    pairs = list(zip(ours, theirs, strict=True))
+    each = {key: [our[key] / their[key] for our, their in pairs] for key in COMPARED}
+    return {
+        **{f"{key.rpartition('_')[0]}_ratio": median(values) for key, values in each.items()},
+        "thread_cpu_ratio_least": min(each["thread_cpu_ms"]),
+        "thread_cpu_ratio_most": max(each["thread_cpu_ms"]),
+    }
+
+
+def _prepare(folder: Path, size: Size) -> list[str]:
+    """RetroArch's arguments."""
+    from terzetto.bench.retroarch_core import build_core  # names clocks that only Unix has
+
+    settings = {
+        **SETTINGS,
+        "video_windowed_position_width": size.width,
+        "video_windowed_position_height": size.height,
+    }
+    file = folder / "retroarch.cfg"
+    file.write_text("".join(f'{key} = "{value}"\n' for key, value in settings.items()))
+    return ["--verbose", "--config", str(file), "--libretro", str(build_core(folder))]
+
+
+def _figures(run: Run) -> dict[str, float]:
+    if run.peak_megabytes is None:
+        raise TerzettoError("A program in a sandbox cannot be measured.")
+    first_frame_ms = 1000 * (run.marks[0].seconds - run.started)
+    return rates(run.steady) | {
+        "first_frame_ms": first_frame_ms,
+        "peak_megabytes": run.peak_megabytes,
+    }
+
+
+def _medians(program: str, runs: list[dict[str, float]]) -> Row:
+    return {"program": program, **{key: median(run[key] for run in runs) for key in runs[0]}}
+
+
+def _words(text: str) -> list[str]:
+    try:
+        words = shlex.split(text)
+    except ValueError:
+        words = []
+    if not words:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a command")
+    return words

@@ -1,0 +1,162 @@
+"""Our window in a process of its own, printing marks until it is killed.
+
+    python -m terzetto.bench.video_app ACT WIDTH HEIGHT GPU FILTER...
+
+`pattern` shows the probes' pattern at 60 Hz in the bare video widget, going on to the next filter
+after each mark. `busy` does so beside a thread that spins in Python. `demo` is the whole app.
+"""
+
+import gc
+import json
+import logging
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import cycle, pairwise
+from pathlib import Path
+from typing import NoReturn
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from terzetto.bench.video_marks import DATA_VARIABLE, FIELD_RATE, PREFIX, Mark
+from terzetto.core import Field
+from terzetto.player.pacing import Clock, Pacer
+from terzetto.ui.app import SWITCH_INTERVAL_SECONDS
+from terzetto.ui.video import VideoView
+from terzetto.video.geometry import Size
+from terzetto.video.probe import pattern
+from terzetto.video.settings import Backend, VideoSettings
+
+POLL_SECONDS = 0.002
+PATTERN_FRAMES = 32
+SILENCE = np.zeros((0, 2), np.int16)
+
+
+class Marker:
+    def __init__(self, view: VideoView) -> None:
+        self._view = view
+        self._frames = 0
+        self._latest: list[float] = []  # the moment of the last frame counted, once there is one
+
+    def mark_first_frame(self) -> None:
+        while not self._view.frame_times:
+            time.sleep(POLL_SECONDS)
+        self.mark()
+
+    def mark(self) -> None:
+        now = time.monotonic()
+        new = [each for each in tuple(self._view.frame_times) if [each] > self._latest]
+        moments = self._latest + new
+        self._frames, self._latest = self._frames + len(new), moments[-1:]
+        longest = max((after - before for before, after in pairwise(moments)), default=0.0)
+        mark = Mark(os.getpid(), self._frames, now, time.process_time(), _render_cpu(), longest)
+        print(PREFIX + json.dumps(mark), flush=True)
+
+
+def _render_cpu() -> float:
+    """Only Linux tells one thread of another's time."""
+    if sys.platform != "linux":
+        return 0.0
+    (ident,) = (each.ident for each in threading.enumerate() if each.name == "render")
+    return time.clock_gettime(time.pthread_getcpuclockid(ident or 0))
+
+
+def _show_pattern(view: VideoView, switch: Callable[[], None]) -> None:
+    fields = cycle([Field(pattern.frame(number), SILENCE) for number in range(PATTERN_FRAMES)])
+    marker, clock = Marker(view), Clock()
+    view.show_field(next(fields))
+    marker.mark_first_frame()
+    gc.freeze()  # as the app does once a game has started
+    pacer = Pacer(clock.now())
+    while True:
+        switch()
+        for _ in range(FIELD_RATE):
+            view.show_field(next(fields))
+            clock.sleep_until(pacer.next_due(clock.now(), FIELD_RATE, None))
+        marker.mark()
+
+
+def _watch(view: VideoView) -> None:
+    marker = Marker(view)
+    marker.mark_first_frame()
+    while True:
+        time.sleep(1)
+        marker.mark()
+
+
+def _spin() -> None:
+    while True:
+        pass
+
+
+def _fail(why: object) -> NoReturn:
+    print(why, file=sys.stderr, flush=True)
+    os._exit(1)
+
+
+def _in_background(work: Callable[[], None]) -> None:
+    threading.Thread(target=work, daemon=True).start()
+
+
+class PatternView(VideoView):
+    """Changes its filter on the GUI thread, as the menu does."""
+
+    switch = Signal()
+
+    def __init__(self, size: Size, gpu: str, filters: Sequence[str]) -> None:
+        settings = VideoSettings(filter=filters[0], backend=Backend.VULKAN, gpu=gpu)
+        super().__init__(settings)
+        names = cycle(filters)
+        if len(filters) > 1:
+            self.switch.connect(
+                lambda: self.apply(replace(settings, filter=next(names))),
+                Qt.ConnectionType.QueuedConnection,
+            )
+        self.failed.connect(_fail)
+        self.setFixedSize(*size)
+        self.show()
+        _in_background(partial(_show_pattern, self, self.switch.emit))
+
+
+def _play_demo(gpu: str) -> QWidget:
+    from terzetto.resources import demo_disc
+    from terzetto.storage.folders import Folders
+    from terzetto.ui.launch import Launch
+    from terzetto.ui.main_window import MainWindow
+
+    overrides = {("video", "backend"): Backend.VULKAN, ("video", "gpu"): gpu}
+    launch = Launch(
+        Folders.locate(Path(os.environ[DATA_VARIABLE])),
+        demo_disc(),
+        dict(overrides),
+        field_limit=sys.maxsize,
+    )
+    window = MainWindow(launch)
+    window.closed.connect(lambda: _fail(window.failure or "the window was closed"))
+    window.start()
+    _in_background(partial(_watch, window.view))
+    return window
+
+
+def main(act: str, width: str, height: str, gpu: str, *filters: str) -> None:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("terzetto").setLevel(logging.INFO)
+    threading.excepthook = lambda failure: _fail(failure.exc_value)  # the parent has gone
+    sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
+    application = QApplication(["terzetto"])
+    size = Size(int(width), int(height))
+    _window = _play_demo(gpu) if act == "demo" else PatternView(size, gpu, filters)
+    if act == "busy":
+        _in_background(_spin)
+    application.exec()
+    _fail("the window was closed")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,139 @@
+"""Following a program that draws in a window, by the marks that it prints about once a second."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from time import monotonic
+from typing import IO, NamedTuple
+
+from terzetto.errors import TerzettoError
+from terzetto.storage.files import reason
+from terzetto.video.geometry import Size
+
+PREFIX = "mark "  # then a Mark as JSON
+DATA_VARIABLE = "TERZETTO_BENCH_DATA"  # a folder for the app's settings and saves
+FIELD_RATE = 60
+WARM_UP_MARKS = 2
+PATIENCE_SECONDS = 600  # for one mark: the console may have to be compiled first
+
+
+class Mark(NamedTuple):
+    """Totals so far. The first mark comes with the first frame."""
+
+    pid: int
+    frames: int
+    seconds: float  # on the monotonic clock, which processes share
+    process_cpu: float
+    thread_cpu: float  # of the thread that draws
+    longest_gap: float = 0.0  # between two frames, since the mark before
+
+
+@dataclass(frozen=True)
+class Run:
+    started: float
+    marks: list[Mark]
+    peak_megabytes: float | None
+    log: str
+
+    @property
+    def steady(self) -> list[Mark]:
+        return self.marks[WARM_UP_MARKS:]
+
+
+def marks_for(seconds: int) -> int:
+    return WARM_UP_MARKS + seconds + 1
+
+
+def rates(marks: Sequence[Mark]) -> dict[str, float]:
+    first, last = marks[0], marks[-1]
+    frames = last.frames - first.frames
+    if not frames:
+        raise TerzettoError("The window showed no frames; was it hidden?")
+    return {
+        "frames_a_second": frames / (last.seconds - first.seconds),
+        "thread_cpu_ms": 1000 * (last.thread_cpu - first.thread_cpu) / frames,
+        "process_cpu_ms": 1000 * (last.process_cpu - first.process_cpu) / frames,
+    }
+
+
+def follow_app(act: str, size: Size, filters: Sequence[str], count: int, gpu: str = "") -> Run:
+    """Our own window. The acts are those of video_app.py."""
+    words = [act, *map(str, size), gpu, *filters]
+    command = [sys.executable, "-m", "terzetto.bench.video_app", *words]
+    with TemporaryDirectory() as data:
+        return follow("Terzetto", command, count, {"SDL_AUDIODRIVER": "dummy", DATA_VARIABLE: data})
+
+
+def follow(name: str, command: Sequence[str], count: int, variables: Mapping[str, str]) -> Run:
+    """Run the command until it has printed this many marks."""
+    with TemporaryFile("w+", errors="replace") as log:
+        started = monotonic()
+        with _start(name, command, variables, log) as process:
+            try:
+                marks = list(islice(_marks(process), count))
+                peak = memory_megabytes("VmHWM", marks[-1].pid) if marks else None
+            finally:
+                _kill(process)
+        log.seek(0)
+        said = log.read()
+    if len(marks) < count:
+        last_words = said.strip().rpartition("\n")[2].rstrip(".") or "it gave no reason"
+        raise TerzettoError(f"{name} stopped before it was measured: {last_words}.")
+    return Run(started, marks, peak, said)
+
+
+def memory_megabytes(kind: str, pid: int) -> float | None:
+    """A line of Linux's account of a process."""
+    with suppress(OSError, IndexError):
+        status = Path(f"/proc/{pid}/status").read_text()
+        return int(status.partition(f"{kind}:")[2].split()[0]) * 1024 / 1e6
+    return None
+
+
+def _start(
+    name: str, command: Sequence[str], variables: Mapping[str, str], log: IO[str]
+) -> "subprocess.Popen[str]":
+    try:
+        return subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            env={**os.environ, **variables},
+            errors="replace",
+            process_group=0,
+        )
+    except OSError as error:
+        raise TerzettoError(f"{name} cannot be started as {command[0]}: {reason(error)}.") from None
+
+
+def _marks(process: "subprocess.Popen[str]") -> Iterator[Mark]:
+    assert process.stdout is not None
+    while True:
+        watchdog = threading.Timer(PATIENCE_SECONDS, _kill, [process])
+        watchdog.start()
+        try:
+            line = next((line for line in process.stdout if line.startswith(PREFIX)), None)
+        finally:
+            watchdog.cancel()
+        if line is None:
+            return
+        yield Mark(*json.loads(line.removeprefix(PREFIX)))
+
+
+def _kill(process: "subprocess.Popen[str]") -> None:
+    """With its children, as the command may be a script round the real program."""
+    if sys.platform == "win32":
+        process.kill()
+    else:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)

@@ -1,0 +1,86 @@
+"""What a steady frame asks of Vulkan, and whether thousands of them leave anything behind."""
+
+import gc
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from unittest.mock import patch
+
+from terzetto.bench.report import Row
+from terzetto.bench.video_marks import memory_megabytes
+from terzetto.video.probe.run import Options, Probe, Result
+from terzetto.video.vulkan.binding import Handle, raw
+from terzetto.video.vulkan.device import Device
+from terzetto.video.vulkan.renderer import VulkanRenderer
+
+ROUNDS = 10  # and one more to warm up, as long as each of these
+
+
+def steady_row(options: Options) -> Row:
+    frames_a_round = max(1, options.frames // ROUNDS)
+    frames = ROUNDS * frames_a_round
+    with ExitStack() as stack:
+        calls = stack.enter_context(_counting_calls())
+        window = None
+        if not options.offscreen:
+            from terzetto.video.glfw_window import GlfwWindow
+
+            window = GlfwWindow("Terzetto", options.size, options.backend)
+            stack.enter_context(closing(window))
+        renderer = VulkanRenderer(window.for_vulkan() if window else None, options.gpu)
+        stack.enter_context(closing(renderer))
+        result = Result(options.size)
+        probe = Probe(replace(options, frames=frames_a_round, warmup=0), result, renderer, window)
+
+        def holdings_after(rounds: int) -> Row:
+            for _ in range(rounds):
+                probe.run()
+                result.present_seconds.clear()
+            return _holdings(renderer.device)
+
+        before = holdings_after(1)
+        calls.clear()
+        after = holdings_after(ROUNDS)
+        return {
+            "output": "offscreen" if options.offscreen else "window",
+            "frames": frames,
+            **{f"{kind}_calls_a_frame": calls[kind] / frames for kind in ("raw", "wrapped")},
+            **{
+                k: v
+                for key in before
+                for k, v in ((key, before[key]), (f"{key}_after", after[key]))
+            },
+        }
+
+
+def _holdings(device: Device) -> Row:
+    gc.collect()
+    return {
+        "objects": device.live_objects.total(),
+        "python_blocks": sys.getallocatedblocks(),
+        "megabytes": memory_megabytes("VmRSS", os.getpid()),
+    }
+
+
+@contextmanager
+def _counting_calls() -> Iterator[Counter[str]]:
+    """Of the devices that are opened in here."""
+    from vulkan import _vulkan
+
+    calls: Counter[str] = Counter()
+
+    def counted(kind: str, function: Handle) -> Handle:
+        def call(*arguments: object) -> object:
+            calls[kind] += 1
+            return function(*arguments)
+
+        return call
+
+    with (
+        patch.object(Device, "raw", lambda device, name: counted("raw", raw(device.handle, name))),
+        patch.object(_vulkan, "_callApi", counted("wrapped", _vulkan._callApi)),
+    ):
+        yield calls
