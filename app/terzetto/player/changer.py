@@ -32,6 +32,12 @@ class Changer:
     def current(self) -> Path:
         return self.inserted.path
 
+    @property
+    def following(self) -> Path:
+        """The set's next disc. After the last, or a disc from outside the set, its first."""
+        place = self.paths.index(self.current) + 1 if self.current in self.paths else 0
+        return self.paths[place % len(self.paths)]
+
     def swap(self, player: Player, path: Path) -> None:
         """Open the tray, change discs and close it. A disc that is refused changes nothing."""
         with self.changing_to(self._open(path)) as new, player.paused() as core:

@@ -9,7 +9,7 @@ OVERCLOCK_RANGE = (0.5, 8.0)
 MOST_RUN_AHEAD = 2
 FAST_FORWARD_RANGE = (2, 16)
 SLOW_MOTION_RANGE = (0.1, 0.9)
-FULL_VOLUME = 100
+FULL_VOLUME, VOLUME_STEP = 100, 10
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,10 @@ class SoundSettings:
     def gain(self) -> float:
         """Squared, so that equal steps of volume sound about equal."""
         return 0.0 if self.muted else (self.volume / FULL_VOLUME) ** 2
+
+    def turned(self, steps: int) -> int:
+        """The volume after so many presses of a key."""
+        return max(0, min(FULL_VOLUME, self.volume + steps * VOLUME_STEP))
 
 
 def check_range(value: float, least: float, most: float) -> None:

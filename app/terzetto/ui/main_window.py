@@ -22,6 +22,7 @@ from terzetto.ui.menus import Menus
 from terzetto.ui.message_boxes import AboutBox, LostSaveQuestion
 from terzetto.ui.notice_bar import NoticeBar
 from terzetto.ui.playback import Playback
+from terzetto.ui.playing import PlayMenus
 from terzetto.ui.preferences import Preferences
 from terzetto.ui.progress_window import ProgressWindow
 from terzetto.ui.video import VideoView
@@ -55,6 +56,9 @@ class MainWindow(QMainWindow):
         self.welcome = Welcome()
         self.notice_bar = NoticeBar()
         self.progress = ProgressWindow(self)
+        self.play_menus = PlayMenus(
+            self, self.menus, self.playback, self.preferences, self.notice_bar
+        )
         self._camera = Camera(self.view, folders.screenshots, housekeeping, self)
         self._picker = DiscPicker(self)
 
@@ -160,6 +164,7 @@ class MainWindow(QMainWindow):
         self._picker.picked.connect(self.open_disc)
         self.playback.accepted.connect(self._on_accepted)
         self.playback.waiting.connect(self.progress.report)
+        self.playback.finished.connect(self.progress.hide)
         self.playback.opened.connect(self._on_opened)
         self.playback.not_opened.connect(self._on_not_opened)
         self.playback.ejected.connect(self._on_ejected)

@@ -22,11 +22,12 @@ class Menus(QObject):
         self.full_screen = self._action(self.tr("F&ull screen"), "F11", "Alt+Return")
         self.full_screen.setCheckable(True)
         self.leave_full_screen = self._action(self.tr("Leave full screen"), "Esc")
+        self.console, self.help = self._console_menu(preferences), self._help_menu()
         self.all = [
             self._file_menu(),
-            self._console_menu(preferences),
+            self.console,
             VideoMenu(preferences, self.full_screen, housekeeping, window),
-            self._help_menu(),
+            self.help,
         ]
         for menu in self.all:
             window.menuBar().addMenu(menu)

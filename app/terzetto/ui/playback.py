@@ -2,11 +2,13 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
+from shiboken6 import isValid
 
 from terzetto.core import Button, Field
 from terzetto.errors import TerzettoError
@@ -44,7 +46,7 @@ class Playback(QObject):
     save_status_changed = Signal(str)  # why writes fail; empty once they work again
     guest_troubled = Signal(str)
     finished = Signal()  # a command on states or discs, whether or not it worked
-    _ended = Signal(Future, object)
+    _on_gui_thread = Signal(object)
 
     def __init__(self, folders: Folders, view: VideoView, parent: QObject) -> None:
         super().__init__(parent)
@@ -55,7 +57,7 @@ class Playback(QObject):
         self._cancel_latest = threading.Event()
         self._cancel_change = threading.Event()  # a change of discs may have one to unpack
         self._cancel_current = self._cancel_latest  # of the opening that the worker is busy with
-        self._ended.connect(self._tell_outcome)
+        self._on_gui_thread.connect(self._call)
 
     @property
     def save_failure(self) -> SaveError | None:
@@ -85,51 +87,66 @@ class Playback(QObject):
     def hold_fast_forward(self, held: bool) -> None:
         if held != self.deck.transport.fast_forward:
             self.deck.transport.set_fast_forward(held)
-            self._view.show_message(self.tr("Fast-forward") if held else "")
+            self.tell(self.tr("Fast-forward") if held else "")
 
     def hold_rewind(self, held: bool) -> None:
         transport = self.deck.transport
         if held and not transport.settings.rewind:
-            self._view.show_message(self.tr("Rewind is switched off"))
+            self.tell(self.tr("Rewind is switched off"))
         elif held != transport.rewinding:
             transport.set_rewinding(held)
-            self._view.show_message(self.tr("Rewinding") if held else "")
+            self.tell(self.tr("Rewinding") if held else "")
 
     def save_state(self, number: int) -> None:
-        self._follow(self.deck.save_state(number), self.tr("Saved to slot {0}").format(number))
+        self.follow(self.deck.save_state(number), self.tr("Saved to slot {0}").format(number))
 
     def load_state(self, number: int) -> None:
         loaded = self.tr("Resumed") if number == AUTOMATIC else self.tr("Loaded slot {0}")
-        self._follow(self.deck.load_state(number), loaded.format(number))
+        self.follow(self.deck.load_state(number), loaded.format(number))
 
     def undo_save(self) -> None:
-        self._follow(self.deck.undo_save(), self.tr("The slot is as it was before"))
+        self.follow(self.deck.undo_save(), self.tr("The slot is as it was before"))
 
     def undo_load(self) -> None:
-        self._follow(self.deck.undo_load(), self.tr("Back to before the load"))
+        self.follow(self.deck.undo_load(), self.tr("Back to before the load"))
 
     def swap_disc(self, path: Path) -> None:
-        self._follow(self.deck.swap_disc(path), self.tr("Inserted {0}").format(path.stem))
+        self.follow(self.deck.swap_disc(path), self.tr("Inserted {0}").format(path.stem))
 
     def shut_down(self) -> None:
         """Returns once the save is on disk."""
         self.cancel_opening()
         self.deck.close()
 
-    def _follow(self, command: Future[Any], success: str) -> None:
-        self._cancel_change.clear()
-        command.add_done_callback(lambda _: self._ended.emit(command, success))
+    def tell(self, message: str) -> None:
+        """Over the picture, for a few seconds."""
+        self._view.show_message(message)
 
-    def _tell_outcome(self, command: Future[Any], success: str) -> None:
-        error = command.exception()
-        if error is None:
-            self._view.show_message(success)
-        elif isinstance(error, TerzettoError):
-            self.warned.emit(str(error))
-        elif not isinstance(error, CancelledError):
-            log.error("A command failed", exc_info=error)
-            self.warned.emit(f"That met a fault in Terzetto: {error!r}.")
-        self.finished.emit()
+    def when_done(
+        self, job: Future[Any], use: Callable[[Any], object], user: QObject | None = None
+    ) -> None:
+        """Give a job's result to `use` on the GUI thread, unless `user` is gone by then."""
+
+        def deliver() -> None:
+            error = job.exception()
+            if error is None and (user is None or isValid(user)):
+                use(job.result())
+            elif isinstance(error, TerzettoError):
+                self.warned.emit(str(error))
+            elif error and not isinstance(error, CancelledError):
+                log.error("A command failed", exc_info=error)
+                self.warned.emit(f"That met a fault in Terzetto: {error!r}.")
+
+        job.add_done_callback(lambda _: self._on_gui_thread.emit(deliver))
+
+    def follow(self, command: Future[Any], success: str) -> None:
+        """Tell the player how a command turns out."""
+        self.when_done(command, lambda _: self.tell(success))
+        command.add_done_callback(lambda _: self._cancel_change.clear())
+        command.add_done_callback(lambda _: self.finished.emit())
+
+    def _call(self, function: Callable[[], None]) -> None:
+        function()
 
     def _open(
         self, path: Path, settings: Settings, field_limit: int | None, cancel: threading.Event
@@ -146,6 +163,7 @@ class Playback(QObject):
             self.not_opened.emit(TerzettoError(f"{path.name} met a fault in Terzetto: {error!r}."))
         else:
             self.opened.emit(path)
+        self._cancel_change.clear()
         self._cancel_current = self._cancel_change
 
     def _eject(self) -> None:

@@ -1,0 +1,45 @@
+"""Changing discs while the game runs on."""
+
+from functools import partial
+
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QMenu
+
+from terzetto.ui.disc_picker import DiscPicker
+from terzetto.ui.playback import Playback
+from terzetto.ui.playing.commands import Commands
+
+
+class DiscMenu(QMenu):
+    def __init__(self, commands: Commands, playback: Playback) -> None:
+        super().__init__(commands.window)
+        self.setTitle(self.tr("Change &disc"))
+        self._playback = playback
+        self._discs = QActionGroup(self)
+        self._end_of_discs = self.addSeparator()
+        picker = DiscPicker(commands.window)
+        picker.picked.connect(playback.swap_disc)
+        self._next = commands.add(self, "next-disc", self.tr("&Next disc"), self._insert_next)
+        self._other = commands.add(self, "other-disc", self.tr("&Another disc…"), picker.ask)
+
+    def refresh(self) -> None:
+        game = self._playback.deck.game
+        for action in self._discs.actions():
+            self._discs.removeAction(action)
+            self.removeAction(action)
+            action.deleteLater()
+        self._other.setEnabled(game is not None)
+        self._next.setEnabled(game is not None and len(game.discs.paths) > 1)
+        if game is None:
+            return
+        for path in dict.fromkeys([*game.discs.paths, game.discs.current]):
+            action = self._discs.addAction(path.stem.replace("&", "&&"))
+            action.setCheckable(True)
+            action.setChecked(path == game.discs.current)
+            if path != game.discs.current:
+                action.triggered.connect(partial(self._playback.swap_disc, path))
+            self.insertAction(self._end_of_discs, action)
+
+    def _insert_next(self) -> None:
+        if game := self._playback.deck.game:
+            self._playback.swap_disc(game.discs.following)

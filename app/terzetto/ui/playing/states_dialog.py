@@ -1,0 +1,129 @@
+"""Every slot at a glance, with its picture and time."""
+
+from PySide6.QtCore import QCoreApplication, QDateTime, QLocale, QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QImage, QPixmap
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QListWidget,
+    QListWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from terzetto.storage.state_store import AUTOMATIC, SLOT_NUMBERS, Slot
+from terzetto.storage.thumbnails import THUMBNAIL_SIZE
+from terzetto.ui.playback import Playback
+
+PICTURE = QSize(*THUMBNAIL_SIZE)
+COLUMNS, ROWS, TEXT_LINES, MARGIN = 4, 3, 2, 16
+ORDER = (*SLOT_NUMBERS, AUTOMATIC)
+Role = QDialogButtonBox.ButtonRole
+
+
+def describe_time(slot: Slot) -> str:
+    if slot.saved_at is None:
+        return QCoreApplication.translate("StatesDialog", "empty")
+    moment = QDateTime.fromSecsSinceEpoch(int(slot.saved_at))
+    return QLocale().toString(moment, QLocale.FormatType.ShortFormat)
+
+
+class StatesDialog(QDialog):
+    slot_used = Signal(int)
+
+    def __init__(self, playback: Playback, chosen: int, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(self.tr("Save states"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._playback = playback
+        self._filled: set[int] = set()
+        self.tiles = self._make_tiles()
+        self.tiles.setCurrentRow(ORDER.index(chosen))
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        self.load = buttons.addButton(self.tr("&Load"), Role.ActionRole)
+        self.save = buttons.addButton(self.tr("&Save here"), Role.ActionRole)
+        self.undo = buttons.addButton(self.tr("&Undo the last save"), Role.ResetRole)
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.tiles)
+        layout.addWidget(buttons)
+        self.load.setDefault(True)
+
+        buttons.rejected.connect(self.reject)
+        self.load.clicked.connect(self._load)
+        self.save.clicked.connect(self._save)
+        self.undo.clicked.connect(playback.undo_save)
+        self.tiles.itemDoubleClicked.connect(self.load.click)
+        self.tiles.currentRowChanged.connect(self._enable_buttons)
+        playback.finished.connect(self._ask_for_slots)
+        self._enable_buttons()
+        self._ask_for_slots()
+
+    @property
+    def _chosen(self) -> int:
+        return ORDER[self.tiles.currentRow()]
+
+    def _make_tiles(self) -> QListWidget:
+        tiles = QListWidget()
+        tiles.setAccessibleName(self.tr("Slots"))
+        tiles.setViewMode(QListWidget.ViewMode.IconMode)
+        tiles.setMovement(QListWidget.Movement.Static)
+        tiles.setResizeMode(QListWidget.ResizeMode.Adjust)
+        tiles.setIconSize(PICTURE)
+        text_height = TEXT_LINES * tiles.fontMetrics().lineSpacing()
+        cell = PICTURE + QSize(MARGIN, MARGIN + text_height)
+        tiles.setGridSize(cell)
+        scroll_bar = tiles.verticalScrollBar().sizeHint().width()  # Qt leaves room, shown or not
+        frame = 2 * tiles.frameWidth() + MARGIN // 2
+        tiles.setMinimumSize(
+            COLUMNS * cell.width() + scroll_bar + frame, ROWS * cell.height() + frame
+        )
+        for number in ORDER:
+            item = QListWidgetItem(self._icon(Slot(number)), self._name(number), tiles)
+            item.setSizeHint(cell - QSize(MARGIN // 2, MARGIN // 2))
+        return tiles
+
+    def _name(self, number: int) -> str:
+        is_automatic = number == AUTOMATIC
+        return self.tr("Where you left off") if is_automatic else self.tr("Slot {0}").format(number)
+
+    def _icon(self, slot: Slot) -> QIcon:
+        if slot.thumbnail is None:
+            picture = QPixmap(PICTURE)
+            picture.fill(self.palette().window().color())
+        else:
+            pixels, (width, height) = slot.thumbnail.tobytes(), THUMBNAIL_SIZE
+            image = QImage(pixels, width, height, 3 * width, QImage.Format.Format_RGB888)
+            picture = QPixmap.fromImage(image)
+        icon = QIcon(picture)
+        icon.addPixmap(picture, QIcon.Mode.Selected)  # not tinted
+        return icon
+
+    def _ask_for_slots(self) -> None:
+        self._playback.when_done(self._playback.deck.slots(), self._show, self)
+
+    def _show(self, slots: list[Slot]) -> None:
+        game = self._playback.deck.game
+        discs = [path.stem for path in game.discs.paths] if game else []
+        self._filled = {slot.number for slot in slots if slot.saved_at is not None}
+        for row, number in enumerate(ORDER):
+            slot, item, name = slots[number], self.tiles.item(row), self._name(number)
+            if len(discs) > 1 and slot.disc_name in discs:
+                name = self.tr("{0}, disc {1}").format(name, discs.index(slot.disc_name) + 1)
+            item.setIcon(self._icon(slot))
+            item.setText(f"{name}\n{describe_time(slot)}")
+        self._enable_buttons()
+
+    def _enable_buttons(self) -> None:
+        game = self._playback.deck.game
+        self.load.setEnabled(self._chosen in self._filled)
+        self.save.setEnabled(self._chosen != AUTOMATIC)
+        self.undo.setEnabled(game is not None and game.states.can_undo_save)
+
+    def _load(self) -> None:
+        self.slot_used.emit(self._chosen)
+        self._playback.load_state(self._chosen)
+        self.accept()
+
+    def _save(self) -> None:
+        self.slot_used.emit(self._chosen)
+        self._playback.save_state(self._chosen)

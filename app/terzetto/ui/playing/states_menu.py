@@ -1,0 +1,82 @@
+"""The States menu, and the slot that its keys work on."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from terzetto.storage.state_store import AUTOMATIC, SLOT_NUMBERS, Slot
+from terzetto.ui.playback import Playback
+from terzetto.ui.playing.commands import Commands
+from terzetto.ui.playing.states_dialog import StatesDialog, describe_time
+
+OFFER_AGAIN_MS = 2500  # a message fades sooner than a game's first picture may come
+
+
+class StatesMenu(QMenu):
+    def __init__(self, commands: Commands, playback: Playback, pause: QAction) -> None:
+        super().__init__(commands.window)
+        self.setTitle(self.tr("&States"))
+        self.slot = SLOT_NUMBERS[0]
+        self._window, self._playback, self._pause = commands.window, playback, pause
+        add, tr = commands.add, self.tr
+        self._save = add(self, "save-state", tr("&Save state"), self._save_slot, "F5")
+        self._load = add(self, "load-state", tr("&Load state"), self._load_slot, "F8")
+        add(self, "previous-slot", tr("&Previous slot"), lambda: self._move(-1), "F6")
+        add(self, "next-slot", tr("&Next slot"), lambda: self._move(1), "F7")
+        add(self, "show-states", tr("&All slots…"), self._show_all, "Ctrl+T")
+        self.addSeparator()
+        self._undo_save = add(self, "undo-save", tr("&Undo the last save"), playback.undo_save)
+        self._undo_load = add(self, "undo-load", tr("Un&do the last load"), playback.undo_load)
+        self.addSeparator()
+        self._resume = add(
+            self, "resume", tr("&Resume where you left off"), self._resume_game, "Ctrl+R"
+        )
+        self._second_offer = QTimer(self, singleShot=True, interval=OFFER_AGAIN_MS)
+        self._second_offer.timeout.connect(self._offer_to_resume)
+        playback.opened.connect(self._on_opened)
+        playback.finished.connect(self._second_offer.stop)
+
+    def refresh(self) -> None:
+        game = self._playback.deck.game
+        for action in self.actions():
+            action.setEnabled(game is not None)
+        if game:
+            self._undo_save.setEnabled(game.states.can_undo_save)
+            self._undo_load.setEnabled(game.states.can_undo_load)
+            self._resume.setEnabled(game.states.can_resume)
+
+    def _on_opened(self) -> None:
+        QTimer.singleShot(0, self, self._offer_to_resume)  # after the window has cleared messages
+        self._second_offer.start()
+
+    def _offer_to_resume(self) -> None:
+        game = self._playback.deck.game
+        if game and game.states.can_resume and not self._pause.isChecked():
+            keys = self._resume.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            offer = self.tr("{0} resumes where you left off")
+            self._playback.tell(offer.format(keys or self.tr("States > Resume")))
+
+    def _save_slot(self) -> None:
+        self._playback.save_state(self.slot)
+
+    def _load_slot(self) -> None:
+        self._playback.load_state(self.slot)
+
+    def _resume_game(self) -> None:
+        self._playback.load_state(AUTOMATIC)
+
+    def _move(self, by: int) -> None:
+        self.slot = SLOT_NUMBERS[(SLOT_NUMBERS.index(self.slot) + by) % len(SLOT_NUMBERS)]
+        self._playback.when_done(self._playback.deck.slots(), self._name_slot)
+
+    def _name_slot(self, slots: list[Slot]) -> None:
+        time = describe_time(slots[self.slot])
+        self._playback.tell(self.tr("Slot {0}: {1}").format(self.slot, time))
+
+    def _show_all(self) -> None:
+        dialog = StatesDialog(self._playback, self.slot, self._window)
+        dialog.slot_used.connect(lambda number: setattr(self, "slot", number or self.slot))
+        if not self._pause.isChecked():  # the dialog has the keys
+            self._pause.trigger()
+            dialog.finished.connect(self._pause.trigger)
+        dialog.open()
