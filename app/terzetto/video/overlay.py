@@ -1,4 +1,4 @@
-"""Small pictures drawn over the video: messages and statistics."""
+"""Small pictures drawn over the video: messages, statistics and menus."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,8 @@ class Panel:
     """Never changed once made, so a back end uploads it only when it meets a new one."""
 
     pixels: NDArray[np.uint8]  # height x width x RGBA, premultiplied
-    at_bottom: bool  # in the bottom left corner of the window, or else the top left
+    at_bottom: bool = False  # in the bottom left corner of the window, or else the top left
+    offset: tuple[int, int] = (0, 0)  # inwards from that corner, as far as there is room
 
     @property
     def size(self) -> Size:
@@ -24,7 +25,8 @@ class Panel:
     def place(self, output: Size) -> Rect:
         """Where it goes, less what does not fit at its right and bottom."""
         width, height = map(min, self.size, output)
-        return Rect(0, output.height - height if self.at_bottom else 0, width, height)
+        x, y = map(min, self.offset, (output.width - width, output.height - height))
+        return Rect(x, output.height - height - y if self.at_bottom else y, width, height)
 
 
 Overlay = tuple[Panel, ...]

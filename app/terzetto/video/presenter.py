@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from terzetto.core.field import Picture
 from terzetto.video.geometry import Size, visible_part
+from terzetto.video.layout import Layout
 from terzetto.video.overlay import Overlay
 from terzetto.video.plan import Plan, plan_frame, plan_native
 from terzetto.video.renderer import Outcome, Renderer, RendererLostError
@@ -34,6 +35,11 @@ class Presenter:
     @property
     def is_switching(self) -> bool:
         return self._next_settings is not None
+
+    def layout(self, picture: Size) -> Layout | None:
+        """For the machine's picture of this size, which deinterlacing may have doubled."""
+        plan = self._plan
+        return plan and Layout.of(plan, picture, self._settings)
 
     def apply(self, settings: VideoSettings) -> None:
         self._next_settings = settings

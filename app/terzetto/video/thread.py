@@ -17,8 +17,9 @@ from terzetto.core.field import LINE_WORDS, Field, Picture
 from terzetto.errors import TerzettoError
 from terzetto.video.deinterlace import deinterlace
 from terzetto.video.geometry import STANDARD_HEIGHT, STANDARD_WIDTH, Size
+from terzetto.video.layout import Layout
 from terzetto.video.overlay import Overlay
-from terzetto.video.presenter import Presenter
+from terzetto.video.presenter import Presenter, size_of
 from terzetto.video.renderer import Outcome, Renderer, VideoError
 from terzetto.video.settings import VideoSettings
 
@@ -47,6 +48,7 @@ class RenderThread:
         self._on_failure: Callable[[str], None] = log.error
         self._presenter: Presenter | None = None
         self._window_size: Size | None = None  # None while hidden
+        self._layers: dict[int, Overlay] = {}
         self._overlay: Overlay = ()
         self._shown: Field | None = None
         self._running = True
@@ -75,8 +77,14 @@ class RenderThread:
     def apply(self, settings: VideoSettings) -> None:
         self._tasks.put(partial(self._apply, settings))
 
-    def set_overlay(self, overlay: Overlay) -> None:
-        self._tasks.put(partial(self._set_overlay, overlay))
+    def set_overlay(self, overlay: Overlay, layer: int = 0) -> None:
+        """Replace one layer's panels. A higher layer is drawn over a lower."""
+        self._tasks.put(partial(self._set_overlay, overlay, layer))
+
+    def layout(self) -> Layout | None:
+        """None until something has been drawn."""
+        presenter, field = self._presenter, self._fields[0]
+        return presenter.layout(size_of(field.picture if field else BLACK)) if presenter else None
 
     def show_window(self, size: Size) -> None:
         """The window can be seen and has this many pixels. Draws it again."""
@@ -173,8 +181,9 @@ class RenderThread:
         if self._presenter is not None:
             self._presenter.apply(settings)
 
-    def _set_overlay(self, overlay: Overlay) -> None:
-        self._overlay = overlay
+    def _set_overlay(self, overlay: Overlay, layer: int) -> None:
+        self._layers[layer] = overlay
+        self._overlay = sum((self._layers[each] for each in sorted(self._layers)), ())
 
     def _show_window(self, size: Size) -> None:
         self._window_size = size

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import zip_longest
 from time import perf_counter
 
 from terzetto.core.field import Picture
@@ -105,10 +106,11 @@ class WindowOutput:
         before, self._overlay = self._overlay, overlay
         if _arrangement(overlay) != _arrangement(before):
             self._forget_batches()
+        if [panel.size for panel in overlay] != [panel.size for panel in before]:
             self._targets.discard(self._panel_scope)
             self._panels, before = [self._new_panel(panel.size) for panel in overlay], ()
-        for panel, (texture, upload) in zip(overlay, self._panels, strict=True):
-            if panel not in before:
+        for panel, old, (texture, upload) in zip_longest(overlay, before, self._panels):
+            if panel is not old:
                 texture.stage(panel.pixels)
                 self._timeline.submit_ahead(upload)
 
@@ -137,5 +139,5 @@ class WindowOutput:
         self._batch_scope.close()
 
 
-def _arrangement(overlay: Overlay) -> list[tuple[Size, bool]]:
-    return [(panel.size, panel.at_bottom) for panel in overlay]
+def _arrangement(overlay: Overlay) -> list[object]:
+    return [(panel.size, panel.at_bottom, panel.offset) for panel in overlay]
