@@ -1,0 +1,1 @@
+"""From keys, pads and the mouse to the console's controllers and the app's commands. No Qt."""

@@ -1,0 +1,90 @@
+"""What a player can choose about the controllers."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Annotated
+
+from terzetto.controls.inputs import parse_chords, spell_chords
+from terzetto.core.controllers import MOST_CONTROLLERS
+from terzetto.errors import TerzettoError
+from terzetto.storage.settings_schema import About
+
+PORTS = tuple(f"port{number}" for number in range(1, MOST_CONTROLLERS + 1))
+PLAYERS = tuple(f"player{number}" for number in range(1, MOST_CONTROLLERS + 1))
+HOTKEYS = "hotkeys"
+
+
+class Device(StrEnum):
+    PAD = "pad"
+    FLIGHT_STICK = "flight-stick"
+    MOUSE = "mouse"
+    LIGHT_GUN = "light-gun"
+    NONE = "none"
+
+
+class Control(StrEnum):
+    """What a player's keys and pad can be bound to. The first eleven are the pad's buttons."""
+
+    UP = "up"
+    DOWN = "down"
+    LEFT = "left"
+    RIGHT = "right"
+    A = "a"
+    B = "b"
+    C = "c"
+    L = "l"
+    R = "r"
+    P = "p"
+    X = "x"
+    STICK_UP = "stick-up"
+    STICK_DOWN = "stick-down"
+    STICK_LEFT = "stick-left"
+    STICK_RIGHT = "stick-right"
+    THROTTLE_UP = "throttle-up"
+    THROTTLE_DOWN = "throttle-down"
+    FIRE = "fire"
+
+
+def _parse_hotkey(text: str) -> str:
+    return spell_chords(parse_chords(text))
+
+
+def _parse_control(text: str) -> str:
+    if any(len(chord) > 1 for chord in parse_chords(text)):
+        raise TerzettoError("Only a hotkey can be several keys or buttons held together.")
+    return _parse_hotkey(text)
+
+
+Controls = Annotated[dict[Control, str], About("Controls", parse=_parse_control)]
+Hotkeys = Annotated[dict[str, str], About("Hotkeys", parse=_parse_hotkey)]
+
+
+@dataclass(frozen=True)
+class PortSettings:
+    port1: Annotated[Device, About("Port 1")] = Device.PAD
+    port2: Annotated[Device, About("Port 2")] = Device.PAD
+    port3: Annotated[Device, About("Port 3")] = Device.PAD
+    port4: Annotated[Device, About("Port 4")] = Device.PAD
+    port5: Annotated[Device, About("Port 5")] = Device.PAD
+    port6: Annotated[Device, About("Port 6")] = Device.PAD
+    port7: Annotated[Device, About("Port 7")] = Device.PAD
+    port8: Annotated[Device, About("Port 8")] = Device.PAD
+
+    @property
+    def devices(self) -> list[Device]:
+        return [getattr(self, port) for port in PORTS]
+
+
+@dataclass(frozen=True)
+class BindingSettings:
+    """Each table holds only what differs from the defaults, as in {"a": "Z, Pad West"}."""
+
+    player1: Controls = field(default_factory=dict)
+    player2: Controls = field(default_factory=dict)
+    player3: Controls = field(default_factory=dict)
+    player4: Controls = field(default_factory=dict)
+    player5: Controls = field(default_factory=dict)
+    player6: Controls = field(default_factory=dict)
+    player7: Controls = field(default_factory=dict)
+    player8: Controls = field(default_factory=dict)
+    hotkeys: Hotkeys = field(default_factory=dict)
