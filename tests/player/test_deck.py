@@ -6,7 +6,7 @@ import pytest
 from terzetto.errors import TerzettoError
 from terzetto.player.deck import Deck
 from terzetto.storage.folders import Folders
-from terzetto.storage.settings import DEFAULTS
+from terzetto.storage.settings_stack import SettingsStack
 from tests.support.fakes import FakeInputs, nvram_image, write_disc
 
 PATIENCE = 30
@@ -25,9 +25,9 @@ def deck(cores, listener, tmp_path):
     deck.close()
 
 
-def play(deck, path, save=None, settings=DEFAULTS):
+def play(deck, path, save=None, settings=None):
     """The save memory that the game starts with. It then saves `save`."""
-    deck.insert(path, settings)
+    deck.insert(path, settings or SettingsStack())
     has_run = threading.Event()
     with deck.game.player.paused() as core:
         found = core.nvram
@@ -81,7 +81,7 @@ def test_a_later_disc_plays_without_the_first_and_says_where_its_saves_are(
 
 
 def test_one_save_memory_for_all_games_is_a_setting(deck, tmp_path):
-    shared = DEFAULTS.changed({("saves", "shared"): True})
+    shared = SettingsStack({("saves", "shared"): True})
     play(deck, write_disc(tmp_path / "one.iso", 1), nvram_image(1), shared)
     assert play(deck, write_disc(tmp_path / "other.iso", 2), None, shared) == nvram_image(1)
     assert play(deck, tmp_path / "one.iso") == BLANK
@@ -95,7 +95,7 @@ def test_a_failed_open_leaves_the_running_game_alone(deck, listener, tmp_path, n
     running = deck.game
 
     with pytest.raises(TerzettoError, match=name):
-        deck.insert(tmp_path / name, DEFAULTS)
+        deck.insert(tmp_path / name, SettingsStack())
 
     shown = threading.Event()
     listener.present.side_effect = lambda field: shown.set()

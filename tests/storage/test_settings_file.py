@@ -69,7 +69,7 @@ def test_an_unquoted_ratio_is_not_a_number_in_base_60(path):
 
 def test_an_update_keeps_what_someone_else_changed_meanwhile(path):
     update_settings(path, {("video", "crop_x"): 4})
-    path.write_text(path.read_text().replace("ntsc", "pal1"))
+    path.write_text(path.read_text() + "console:\n  region: pal1\n")
     update_settings(path, {("video", "crop_y"): 6})
     stored, _ = read_settings(path)
     assert (stored.console.region, stored.video.crop_x, stored.video.crop_y) == (Region.PAL, 4, 6)
@@ -91,12 +91,12 @@ def test_an_update_keeps_what_someone_else_changed_meanwhile(path):
         ("saves:\n  shared: maybe\n", "line 2, saves.shared: 'maybe' is neither"),
         ("saves: true\n", "line 1, saves: Lines of the form"),
         ("version: 2\n", "line 1, version: This release knows only version 1"),
-        ("video:\n\tfilter: crt\n", "line 2, 'filter: crt': this is not valid YAML"),
-        ("video:\n  gpu: a\n  filter crt\n  crop_x: 1\n", "line 3, 'filter crt': this is not"),
-        ("video: {gpu: a\n", "line 1, 'video: {gpu: a': this is not valid YAML"),
+        ("video:\n\tfilter: crt\n", "line 2, filter: this is not valid YAML"),
+        ("video:\n  gpu: a\n  filter crt\n  crop_x: 1\n", "line 3, filter: this is not"),
+        ("video: {gpu: a\n", "line 1, video: this is not valid YAML"),
         ("video: \0", "is not UTF-8 text"),
         pytest.param("[" * 1000, "nested too deeply", id="deep"),
-        pytest.param("#" * 300_000, "larger than", id="large"),
+        pytest.param("#" * 300_000, "too large", id="large"),
     ],
 )
 def test_a_mistake_is_named_and_its_file_is_never_overwritten(path, text, complaint):

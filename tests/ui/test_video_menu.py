@@ -1,10 +1,9 @@
 import pytest
-from PySide6.QtWidgets import QDialogButtonBox, QDoubleSpinBox, QMenu, QSlider, QSpinBox
+from PySide6.QtWidgets import QMenu
 
 from terzetto.core import Region
 from terzetto.storage.settings import DEFAULTS
 from terzetto.storage.settings_file import read_settings
-from terzetto.ui.picture_dialog import PictureDialog
 from terzetto.video.filters import FILTERS
 from terzetto.video.settings import Aspect, Backend, Deinterlace, PresentMode
 from tests.support.menus import choose, find_item
@@ -42,34 +41,11 @@ def test_the_gpus_are_listed(start_window, wait):
     assert window.preferences.current.video.gpu.startswith("llvmpipe")
 
 
-def test_the_frame_controls_change_the_picture_at_once(playing, wait):
-    choose(playing, "Video", "Adjust")
-    dialog = playing.findChild(PictureDialog)
-    wait(lambda: playing.view.screenshot(True).exception() is None)
-
-    dialog.findChild(QDoubleSpinBox).setValue(2.0)
-    assert playing.view.screenshot(True).result().shape == (480, 960, 3)
-    assert find_item(playing, "Video", "Aspect", "Custom").isChecked()
-
-    dialog.findChild(QSpinBox).setValue(10)
-    assert playing.view.screenshot(False).result().shape == (240, 300, 3)
-
-
-def test_the_dialog_has_the_current_filters_sliders(start_window):
+def test_only_the_back_ends_own_filters_are_offered(start_window):
     window = start_window()
-    choose(window, "Video", "Adjust")
-    dialog = window.findChild(PictureDialog)
-    assert dialog.findChildren(QSlider) == []
-
-    crt = FILTERS["crt"]
-    choose(window, "Video", "Filter", crt.title)
-    widgets = dialog.findChildren(QSlider)
-    assert [each.accessibleName() for each in widgets] == [each.title for each in crt.sliders]
-
-    widgets[0].setValue(widgets[0].maximum())
-    assert window.preferences.current.video.sliders == {crt.sliders[0].name: crt.sliders[0].maximum}
-    dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.RestoreDefaults).click()
-    assert window.preferences.current.video.sliders == {}
+    assert find_item(window, "Video", "Filter", FILTERS["crt"].title) is None
+    choose(window, "Video", "Back end", "Vulkan")
+    assert find_item(window, "Video", "Filter", FILTERS["crt"].title)
 
 
 def test_a_settings_file_with_a_mistake_is_shown_and_left_alone(start_window, folders, wait):

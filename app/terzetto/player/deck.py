@@ -25,6 +25,7 @@ from terzetto.storage.save_folder import SaveError, SaveFolder
 from terzetto.storage.save_keeper import SaveKeeper
 from terzetto.storage.save_owner import SHARED, save_owner
 from terzetto.storage.settings import Settings
+from terzetto.storage.settings_stack import GameId, SettingsStack
 from terzetto.storage.state_store import Slot, StateStore
 
 Arguments = ParamSpec("Arguments")
@@ -54,6 +55,7 @@ class Listener(Audience, Protocol):
 
 @dataclass(frozen=True)
 class Game:
+    id: GameId
     discs: Changer
     saves: SaveKeeper
     player: Player
@@ -119,7 +121,7 @@ class Deck:
 
     # These two take long. Give them to `submit`, unless no other thread uses the deck.
 
-    def insert(self, path: Path, settings: Settings, field_limit: int | None = None) -> None:
+    def insert(self, path: Path, stack: SettingsStack, field_limit: int | None = None) -> None:
         """Start a game in place of the running one, which goes on if anything fails."""
         listener, root = self._listener, self._folders.saves
         unpacking = partial(listener.progress, Wait.UNPACKING)
@@ -129,6 +131,7 @@ class Deck:
             self.sound.start()
             discs = Changer(disc, path, unpacking)
             owner = save_owner(disc, path, root, unpacking, listener.warn)
+            settings = stack.effective(owner)
             make_core = load_console(settings.console, partial(listener.progress, Wait.COMPILING))
             saves = self._saves_in(root / (SHARED if settings.saves.shared else owner), undo)
             # The two games may have one save memory, so the old must not write to it from here on.
@@ -144,7 +147,7 @@ class Deck:
         sound = self.sound.play
         player = Player(timeline, self.inputs, self.transport, listener, sound, field_limit)
         states = States(StateStore(self._folders.states / owner), player, discs, listener.warn)
-        self.game = Game(discs, saves, player, states)
+        self.game = Game(GameId(owner, path.stem), discs, saves, player, states)
         player.start()
 
     def eject(self, keeping: SaveKeeper | None = None) -> None:

@@ -20,12 +20,13 @@ def read_whole(path: Path, largest: int) -> bytes:
     return contents
 
 
-def write_atomically(path: Path, contents: bytes) -> None:
+def write_atomically(path: Path, contents: bytes, mode: int = 0o666) -> None:
     """After a crash at any moment, `path` has all of its old contents or all of the new."""
     path = path.resolve()  # replace a link's target, not the link
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
     try:
+        draft.touch(mode)
         with draft.open("wb") as file:
             file.write(contents)
             file.flush()

@@ -1,47 +1,80 @@
-"""Everything a player can choose, in sections, and how each value is spelled.
+"""Everything a player can choose, in sections.
 
-To add a section, give Settings a frozen dataclass whose fields have defaults. Plain types and
-string enums need nothing more; the file and the flags both go through `parse_setting`.
+To add a section, give Settings a frozen dataclass whose fields have defaults and are declared as
+in settings_schema. The file and the flags both go through `parse_setting`.
 """
 
-import math
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from terzetto.core.region import REGION_ALIASES, Region
-from terzetto.errors import TerzettoError
+from terzetto.controls.settings import BindingSettings, PortSettings
 from terzetto.player.settings import ConsoleChoices, PlayingSettings, SoundSettings
-from terzetto.video.filters import FILTERS, filter_named
-from terzetto.video.names import choose, plain
-from terzetto.video.settings import VideoSettings, backend_named, present_mode_named
+from terzetto.storage.settings_schema import About, Key, Page, Section, declared_settings
+from terzetto.storage.settings_text import check_limits, parse_as
+from terzetto.video.filters import FILTERS
+from terzetto.video.settings import VideoSettings
 
-SWITCH_WORDS = dict.fromkeys(["true", "yes", "on"], True) | dict.fromkeys(
-    ["false", "no", "off"], False
-)
 SLIDERS = {slider.name: slider for each in FILTERS.values() for slider in each.sliders}
+
+
+class Theme(StrEnum):
+    SYSTEM = "system"
+    LIGHT = "light"
+    DARK = "dark"
+
+
+@dataclass(frozen=True)
+class GeneralSettings:
+    theme: Annotated[Theme, About("Theme")] = Theme.SYSTEM
 
 
 @dataclass(frozen=True)
 class SaveSettings:
-    shared: bool = False  # one save memory for all games, as on a real console
+    shared: Annotated[
+        bool,
+        About(
+            "One save memory for all games",
+            "As on a real console, where it can fill up. Takes effect when a disc is next opened.",
+        ),
+    ] = False
 
 
 @dataclass(frozen=True)
 class OverlaySettings:
-    frame_rate: bool = False
-    graph: bool = False
+    frame_rate: Annotated[bool, About("Show frame rate")] = False
+    graph: Annotated[bool, About("Show frame times", "A graph, in which a stutter shows.")] = False
 
 
 @dataclass(frozen=True)
 class Settings:
-    console: ConsoleChoices = field(default_factory=ConsoleChoices)
-    playing: PlayingSettings = field(default_factory=PlayingSettings)
-    sound: SoundSettings = field(default_factory=SoundSettings)
-    saves: SaveSettings = field(default_factory=SaveSettings)
-    video: VideoSettings = field(default_factory=VideoSettings)
-    overlay: OverlaySettings = field(default_factory=OverlaySettings)
+    general: Annotated[GeneralSettings, Section(Page.GENERAL, "Window", per_game=False)] = field(
+        default_factory=GeneralSettings
+    )
+    console: Annotated[ConsoleChoices, Section(Page.CONSOLE, "Machine")] = field(
+        default_factory=ConsoleChoices
+    )
+    playing: Annotated[PlayingSettings, Section(Page.PLAYING, "Playing")] = field(
+        default_factory=PlayingSettings
+    )
+    sound: Annotated[SoundSettings, Section(Page.PLAYING, "Sound")] = field(
+        default_factory=SoundSettings
+    )
+    saves: Annotated[SaveSettings, Section(Page.SAVES, "Save memory")] = field(
+        default_factory=SaveSettings
+    )
+    video: Annotated[VideoSettings, Section(Page.VIDEO, "Picture")] = field(
+        default_factory=VideoSettings
+    )
+    overlay: Annotated[OverlaySettings, Section(Page.GENERAL, "Over the picture")] = field(
+        default_factory=OverlaySettings
+    )
+    ports: Annotated[PortSettings, Section(Page.CONTROLS, "Ports")] = field(
+        default_factory=PortSettings
+    )
+    bindings: Annotated[BindingSettings, Section(Page.CONTROLS, "Bindings")] = field(
+        default_factory=BindingSettings
+    )
 
     def changed(self, changes: "Changes") -> Self:
         settings = self
@@ -54,9 +87,10 @@ class Settings:
         return getattr(getattr(self, section), key)
 
 
-Changes = dict[tuple[str, str], Any]  # new values, by section and key
+Changes = dict[Key, Any]  # new values, by section and key
 
 DEFAULTS = Settings()
+SETTINGS = {setting.key: setting for setting in declared_settings(Settings)}
 
 
 def parse_setting(section: str, key: str, text: str) -> Any:
@@ -65,65 +99,10 @@ def parse_setting(section: str, key: str, text: str) -> Any:
     >>> parse_setting("video", "filter", "Sharp"), parse_setting("video", "custom_aspect", "5:4")
     ('sharp-bilinear', 1.25)
     """
-    default = DEFAULTS.value(section, key)
-    value: object
-    if parse := SPECIAL_PARSERS.get((section, key)):
-        value = parse(text)
-    elif isinstance(default, StrEnum):
-        value = choose(key.replace("_", " "), text, type(default), {})
-    else:
-        value = PARSERS_BY_TYPE[type(default)](text)
-    DEFAULTS.changed({(section, key): value})  # a section checks its own ranges
+    setting = SETTINGS[section, key]
+    about = setting.about
+    value = about.parse(text) if about.parse else parse_as(setting.type, text, about.title.lower())
+    DEFAULTS.changed({setting.key: value})  # a section may check its values
+    if about.limits:
+        check_limits(value, *about.limits)
     return value
-
-
-def parse_slider(name: str, text: str) -> float:
-    slider = SLIDERS[name]
-    value = _number(text)
-    if not slider.minimum <= value <= slider.maximum:
-        raise TerzettoError(f"{text} is not from {slider.minimum:g} to {slider.maximum:g}.")
-    return value
-
-
-def _switch(text: str) -> bool:
-    if plain(text) not in SWITCH_WORDS:
-        raise TerzettoError(f"{text!r} is neither true nor false.")
-    return SWITCH_WORDS[plain(text)]
-
-
-def _number(text: str) -> float:
-    try:
-        number = float(text)
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise TerzettoError(f"{text!r} is not a number such as 2 or 0.5.")
-    return number
-
-
-def _whole_number(text: str) -> int:
-    number = _number(text)
-    if not number.is_integer():
-        raise TerzettoError(f"{text!r} is not a whole number.")
-    return int(number)
-
-
-def _ratio(text: str) -> float:
-    width, colon, height = text.partition(":")
-    divisor = _number(height) if colon else 1.0
-    return _number(width) / divisor if divisor else math.inf
-
-
-PARSERS_BY_TYPE: dict[type, Callable[[str], object]] = {
-    bool: _switch,
-    int: _whole_number,
-    float: _number,
-    str: str.strip,
-}
-SPECIAL_PARSERS: dict[tuple[str, str], Callable[[str], object]] = {
-    ("console", "region"): lambda text: choose("region", text, Region, REGION_ALIASES),
-    ("video", "filter"): lambda text: filter_named(text).name,
-    ("video", "backend"): backend_named,
-    ("video", "present_mode"): present_mode_named,
-    ("video", "custom_aspect"): _ratio,
-}

@@ -1,157 +1,132 @@
-"""Settings as a YAML file that people may edit.
+"""Settings as a YAML file that people may edit. A change alters its own line and no other."""
 
-The file is read as nodes, not values: they know their lines, and `4:3` stays text where YAML would
-make a number in base 60 of it.
-"""
-
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import asdict
+import contextlib
 from enum import Enum
+from io import BytesIO
 from pathlib import Path
+from typing import Any
 
-import yaml
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.error import YAMLError
 
 from terzetto.errors import TerzettoError
-from terzetto.storage.files import reason, write_atomically
-from terzetto.storage.settings import (
-    DEFAULTS,
-    SLIDERS,
-    Changes,
-    Settings,
-    parse_setting,
-    parse_slider,
-)
-from terzetto.video.names import choose
+from terzetto.storage.files import read_whole, reason, write_atomically
+from terzetto.storage.settings import Changes, Settings
+from terzetto.storage.settings_reader import VERSION, SettingsReader
+from terzetto.storage.settings_stack import GameId, SettingsStack
+from terzetto.video.names import plain
 
-VERSION = 1
 LARGEST_FILE = 256 * 1024
-END_MARK = "\0"  # the parser puts it after the text
-NULL_TAG = "tag:yaml.org,2002:null"
-HEADER = (
+PRIVATE = 0o600  # the file may hold a stream key
+UNFOLDED = 4096  # a line width
+NEW_FILE = (
     "# Terzetto's settings. Edits are read at the next start; a key left out has its default.\n"
-    "# Changing a setting in the app writes this file again, without any comments added to it.\n"
-)
-KEYS = {section: list(values) for section, values in asdict(DEFAULTS).items()}
+    f"version: {VERSION}\n"
+).encode()
 
 
-def read_settings(path: Path) -> tuple[Settings, list[str]]:
-    """The settings that the file gets right, and a sentence for each mistake."""
-    reader = _Reader(path)
-    return DEFAULTS.changed(reader.read()), reader.mistakes
+def read_stack(path: Path) -> tuple[SettingsStack, list[str]]:
+    """What the file gets right, and a sentence for each mistake."""
+    try:
+        return _interpret(path, _contents(path))
+    except TerzettoError as error:
+        return SettingsStack(), [str(error)]
 
 
-def update_settings(path: Path, changes: Changes) -> None:
+def read_settings(path: Path, game_key: str | None = None) -> tuple[Settings, list[str]]:
+    stack, mistakes = read_stack(path)
+    return stack.effective(game_key), mistakes
+
+
+def update_settings(path: Path, changes: Changes, game: GameId | None = None) -> None:
     """Change these settings and no others. A file with a mistake in it is left as it is."""
-    stored, mistakes = read_settings(path)
+    stack, mistakes = read_stack(path)
     if mistakes:
         raise TerzettoError(f"This change will not be remembered until you mend {mistakes[0]}")
-    sections = {
-        section: {key: each.value if isinstance(each, Enum) else each for key, each in keys.items()}
-        for section, keys in asdict(stored.changed(changes)).items()
-    }
-    text = yaml.safe_dump({"version": VERSION, **sections}, sort_keys=False, allow_unicode=True)
+    game_key = game.key if game else None
+    wanted = stack.changed(changes, game_key)
+    edited = b"{"
+    with contextlib.suppress(YAMLError, ValueError):  # a tag or a date that the loader rejects
+        edited = _edited(_contents(path), changes, game)
+    written, mistakes = _interpret(path, edited)
+    if mistakes or _differ(written, wanted):
+        raise TerzettoError(f"This change will not be remembered, as it would upset {path}.")
     try:
-        write_atomically(path, (HEADER + text).encode())
+        write_atomically(path, edited, PRIVATE)
     except OSError as error:
         raise TerzettoError(f"Settings could not be written to {path}: {reason(error)}.") from error
 
 
-class _Reader:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._changes: Changes = {}
-        self.mistakes: list[str] = []
+def _contents(path: Path) -> bytes:
+    try:
+        return read_whole(path, LARGEST_FILE)
+    except TerzettoError as error:
+        if isinstance(error.__cause__, FileNotFoundError | NotADirectoryError):
+            return b""
+        raise
 
-    def read(self) -> Changes:
-        root = self._compose()
-        if root is not None:
-            with self._blaming(root, "top level"):
-                for name, key, node in self._entries(root, "section", ["version", *KEYS]):
-                    with self._blaming(key, name):
-                        self._read_section(name, node)
-        return self._changes
 
-    def _compose(self) -> yaml.Node | None:
-        try:
-            with self._path.open("rb") as file:
-                contents = file.read(LARGEST_FILE + 1)
-            if len(contents) <= LARGEST_FILE:
-                root: yaml.Node | None = yaml.compose(contents, yaml.SafeLoader)
-                return root
-            problem = f": it is larger than {LARGEST_FILE // 1024} KB"
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        except OSError as error:
-            problem = f": {reason(error)}"
-        except yaml.MarkedYAMLError as error:
-            problem = _describe_syntax_error(error)
-        except yaml.YAMLError:
-            problem = ": it is not UTF-8 text"
-        except RecursionError:
-            problem = ": it is nested too deeply"
-        self.mistakes.append(f"{self._path}{problem}.")
-        return None
+def _interpret(path: Path, contents: bytes) -> tuple[SettingsStack, list[str]]:
+    reader = SettingsReader(str(path))
+    return reader.read(contents), reader.mistakes
 
-    def _read_section(self, section: str, node: yaml.Node) -> None:
-        if section == "version":
-            if _text(node) != str(VERSION):
-                raise TerzettoError(f"This release knows only version {VERSION} of the file.")
+
+def _differ(one: SettingsStack, other: SettingsStack) -> bool:
+    games = [None, *one.games, *other.games]
+    return any(one.effective(key) != other.effective(key) for key in games)
+
+
+def _edited(contents: bytes, changes: Changes, game: GameId | None) -> bytes:
+    yaml = YAML()
+    yaml.preserve_quotes, yaml.width = True, UNFOLDED
+    # The loader keeps comments only where there is a key to hang them on.
+    document = yaml.load(contents) or yaml.load(b"\n".join([contents, NEW_FILE]).lstrip())
+    place = ["games", game.key] if game else []
+    if game:
+        _put(document, [*place, "title"], game.title)
+    for key, value in changes.items():
+        _put(document, [*place, *key], value)
+    if game and len(_child(_child(document, "games"), game.key)) == 1:  # only its title
+        _put(document, place, None)
+    output = BytesIO()
+    yaml.dump(document, output)
+    return output.getvalue()
+
+
+def _put(mapping: CommentedMap, names: list[str], value: Any) -> None:
+    """Set the value at this path. None removes it, and each mapping that it leaves empty."""
+    name, *deeper = names
+    key = _spelling(mapping, name)
+    if deeper:
+        _put(_child(mapping, name), deeper, value)
+        if mapping[key]:
             return
-        for name, key, value in self._entries(node, f"{section} setting", KEYS[section]):
-            with self._blaming(key, f"{section}.{name}"):
-                if (section, name) == ("video", "sliders"):
-                    self._changes[section, name] = self._read_sliders(value)
-                else:
-                    self._changes[section, name] = parse_setting(section, name, _text(value))
-
-    def _read_sliders(self, node: yaml.Node) -> dict[str, float]:
-        sliders: dict[str, float] = {}
-        for name, key, value in self._entries(node, "slider", SLIDERS):
-            with self._blaming(key, f"video.sliders.{name}"):
-                sliders[name] = parse_slider(name, _text(value))
-        return sliders
-
-    def _entries(
-        self, node: yaml.Node, what: str, names: Iterable[str]
-    ) -> Iterator[tuple[str, yaml.Node, yaml.Node]]:
-        """A mapping's known keys that have a value: the proper name, the key and the value."""
-        if node.tag == NULL_TAG:
-            return
-        if not isinstance(node, yaml.MappingNode):
-            raise TerzettoError("Lines of the form 'name: value' belong here.")
-        seen = set()
-        for key, value in node.value:
-            name = None
-            with self._blaming(key, key.value if isinstance(key.value, str) else "key"):
-                name = choose(what, _text(key), names, {})
-                if name in seen:
-                    raise TerzettoError("It is given twice.")
-            if name and name not in seen and value.tag != NULL_TAG:
-                yield name, key, value
-            seen.add(name)
-
-    @contextmanager
-    def _blaming(self, node: yaml.Node, key: str) -> Iterator[None]:
-        """Turn a TerzettoError into a mistake at this node, and carry on."""
-        try:
-            yield
-        except TerzettoError as error:
-            self.mistakes.append(f"{self._path}, line {node.start_mark.line + 1}, {key}: {error}")
+        value = None
+    if value is not None:
+        mapping[key] = _as_yaml(value)
+    elif key in mapping.ca.items:  # comments would go with the key
+        mapping[key] = None
+    else:
+        mapping.pop(key, None)
 
 
-def _text(node: yaml.Node) -> str:
-    if not isinstance(node, yaml.ScalarNode):
-        raise TerzettoError("A single value belongs here.")
-    return str(node.value)
+def _child(mapping: CommentedMap, name: str) -> Any:
+    key = _spelling(mapping, name)
+    if mapping.get(key) is None:
+        mapping[key] = CommentedMap()
+    return mapping[key]
 
 
-def _describe_syntax_error(error: yaml.MarkedYAMLError) -> str:
-    mark = error.problem_mark
-    assert mark is not None
-    text = mark.buffer or END_MARK
-    # Something left unfinished is noticed only on a later line, so blame the place where it began.
-    if isinstance(error, yaml.scanner.ScannerError) or text[mark.pointer or 0] == END_MARK:
-        mark = error.context_mark or mark
-    line = text.splitlines()[mark.line].strip(f"{END_MARK} \t\ufeff")
-    return f", line {mark.line + 1}, {line[:40]!r}: this is not valid YAML ({error.problem})"
+def _spelling(mapping: CommentedMap, name: str) -> Any:
+    return next((key for key in mapping if plain(str(key)) == plain(name)), name)
+
+
+def _as_yaml(value: Any) -> Any:
+    if isinstance(value, dict):
+        return CommentedMap({_as_yaml(key): _as_yaml(each) for key, each in value.items()})
+    if isinstance(value, tuple):
+        items = CommentedSeq(_as_yaml(each) for each in value)
+        items.fa.set_flow_style()
+        return items
+    return value.value if isinstance(value, Enum) else value

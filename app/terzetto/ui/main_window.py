@@ -26,6 +26,7 @@ from terzetto.ui.playing import PlayMenus
 from terzetto.ui.preferences import Preferences
 from terzetto.ui.progress_window import ProgressWindow
 from terzetto.ui.video import VideoView
+from terzetto.ui.video_choices import VideoChoices
 from terzetto.ui.welcome import Welcome
 
 PICTURE_SIZE = QSize(960, 720)
@@ -52,7 +53,8 @@ class MainWindow(QMainWindow):
         self._applied = self.preferences.current
         self.view = VideoView(self._applied.video)
         self.playback = Playback(folders, self.view, self)
-        self.menus = Menus(self, self.preferences, housekeeping)
+        video_choices = VideoChoices(lambda: self.view.backend, housekeeping, self)
+        self.menus = Menus(self, self.preferences, video_choices)
         self.welcome = Welcome()
         self.notice_bar = NoticeBar()
         self.progress = ProgressWindow(self)
@@ -70,7 +72,7 @@ class MainWindow(QMainWindow):
     def start(self) -> None:
         """Show the window and open the disc that the command line named."""
         if self._launch.disc:
-            self.playback.open(self._launch.disc, self._applied, self._launch.field_limit)
+            self.playback.open(self._launch.disc, self.preferences.stack, self._launch.field_limit)
         for mistake in self.preferences.mistakes:
             self._warn(mistake)
         self._show_game(None)
@@ -85,7 +87,7 @@ class MainWindow(QMainWindow):
     def open_disc(self, path: Path) -> None:
         if self._may_leave_game():
             self._awaits_launch_disc = False
-            self.playback.open(path, self.preferences.current)
+            self.playback.open(path, self.preferences.stack)
 
     def quit_unasked(self, failure: TerzettoError | None = None) -> None:
         """Close with no question, as nobody may be there to answer it."""
@@ -180,6 +182,8 @@ class MainWindow(QMainWindow):
 
     def _show_game(self, game: Path | None) -> None:
         self._game = game
+        running = self.playback.deck.game
+        self.preferences.follow_game(running.id if running else None)
         self._camera.title = game.stem if game else ""
         self._show_page(self.view if game else self.welcome)
         self.menus.set_game_running(game is not None)
@@ -193,6 +197,7 @@ class MainWindow(QMainWindow):
         paused = self.menus.pause.isChecked()
         pattern = self.tr("{0} (paused) - Terzetto") if paused else self.tr("{0} - Terzetto")
         self.setWindowTitle(pattern.format(self._game.stem) if self._game else "Terzetto")
+        self.update()  # Wayland shows a new title only with the next frame
 
     def _on_accepted(self) -> None:
         if not self._is_closed:

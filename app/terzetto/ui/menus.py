@@ -1,7 +1,5 @@
 """The menu bar and its actions. What the actions do is up to the main window."""
 
-from concurrent.futures import Executor
-
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
@@ -9,12 +7,14 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from terzetto.core import Region
 from terzetto.ui.preferences import Preferences
 from terzetto.ui.setting_actions import ChoiceMenu, add_switch
+from terzetto.ui.settings.menu import SettingsMenu
+from terzetto.ui.video_choices import VideoChoices
 from terzetto.ui.video_menu import VideoMenu
 
 
 class Menus(QObject):
     def __init__(
-        self, window: QMainWindow, preferences: Preferences, housekeeping: Executor
+        self, window: QMainWindow, preferences: Preferences, video_choices: VideoChoices
     ) -> None:
         super().__init__(window)
         self._window = window
@@ -23,10 +23,12 @@ class Menus(QObject):
         self.full_screen.setCheckable(True)
         self.leave_full_screen = self._action(self.tr("Leave full screen"), "Esc")
         self.console, self.help = self._console_menu(preferences), self._help_menu()
+        self.settings = SettingsMenu(preferences, window)
         self.all = [
             self._file_menu(),
             self.console,
-            VideoMenu(preferences, self.full_screen, housekeeping, window),
+            VideoMenu(preferences, self.full_screen, self.settings, video_choices, window),
+            self.settings,
             self.help,
         ]
         for menu in self.all:

@@ -17,7 +17,7 @@ from terzetto.player.pacing import Refresh
 from terzetto.player.pads import PadLatch
 from terzetto.storage.folders import Folders
 from terzetto.storage.save_folder import SaveError
-from terzetto.storage.settings import Settings
+from terzetto.storage.settings_stack import SettingsStack
 from terzetto.storage.state_store import AUTOMATIC
 from terzetto.ui.video import VideoView
 
@@ -65,7 +65,7 @@ class Playback(QObject):
         game = self.deck.game
         return game.saves.failure if game else None
 
-    def open(self, path: Path, settings: Settings, field_limit: int | None = None) -> None:
+    def open(self, path: Path, settings: SettingsStack, field_limit: int | None = None) -> None:
         self.cancel_opening()
         self._cancel_latest = threading.Event()
         self.deck.submit(self._open, path, settings, field_limit, self._cancel_latest)
@@ -149,7 +149,7 @@ class Playback(QObject):
         function()
 
     def _open(
-        self, path: Path, settings: Settings, field_limit: int | None, cancel: threading.Event
+        self, path: Path, settings: SettingsStack, field_limit: int | None, cancel: threading.Event
     ) -> None:
         self._cancel_current = cancel
         try:

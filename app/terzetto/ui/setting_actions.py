@@ -7,7 +7,9 @@ from typing import TypeVar
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu
 
+from terzetto.storage.settings import SETTINGS
 from terzetto.ui.preferences import Preferences
+from terzetto.ui.settings.scope import translated
 
 Value = TypeVar("Value")
 
@@ -31,14 +33,17 @@ class ChoiceMenu(QMenu):
         self._group = QActionGroup(self)
         self._values: list[object] = []
         self.aboutToShow.connect(self._tick_current)
+        declared = SETTINGS[section, key].choices
+        self.offer({value: translated(title) for value, title in declared.items()})
 
     def offer(self, titles: Mapping[Value, str]) -> None:
+        """In place of the declared choices."""
+        self.clear()
+        self._values = list(titles)
         for value, title in titles.items():
-            action = self._group.addAction(title)
+            action = self._group.addAction(self.addAction(title))
             action.setCheckable(True)
             action.triggered.connect(partial(self._choose, value))
-            self.addAction(action)
-            self._values.append(value)
         self._tick_current()
 
     def _choose(self, value: object) -> None:

@@ -2,13 +2,18 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Annotated
 
 from terzetto.errors import TerzettoError
+from terzetto.storage.settings_schema import About
+from terzetto.storage.settings_text import parse_ratio
+from terzetto.video.filters import FILTERS, filter_named
 from terzetto.video.names import choose
 from terzetto.video.pool import DEFAULT_CAP_MB
 
 MAX_CROP = 32
 NARROWEST_ASPECT, WIDEST_ASPECT = 0.25, 4.0
+LARGEST_POOL_MB = 65_536
 
 
 class Backend(StrEnum):
@@ -39,29 +44,6 @@ class PresentMode(StrEnum):
     IMMEDIATE = "immediate"  # never wait
 
 
-@dataclass(frozen=True)
-class VideoSettings:
-    filter: str = "sharp-bilinear"  # a key of filters.FILTERS
-    sliders: dict[str, float] = field(default_factory=dict)  # by Slider.name; absent: the default
-    aspect: Aspect = Aspect.FOUR_THREE
-    custom_aspect: float = 16 / 9  # width over height
-    crop_x: int = 0  # pixels of a 320x240 picture hidden at the left, and at the right
-    crop_y: int = 0  # likewise at the top and the bottom
-    deinterlace: Deinterlace = Deinterlace.WEAVE
-    backend: Backend = Backend.AUTO
-    present_mode: PresentMode = PresentMode.FIFO
-    gpu: str = ""  # part of a Vulkan device's name, or its number from 0; empty for the fastest
-    target_pool_mb: int = DEFAULT_CAP_MB  # of spare Vulkan render targets; 0 keeps none
-
-    def __post_init__(self) -> None:
-        if not (0 <= self.crop_x <= MAX_CROP and 0 <= self.crop_y <= MAX_CROP):
-            raise TerzettoError(f"The overscan crop must be from 0 to {MAX_CROP} pixels.")
-        if not NARROWEST_ASPECT <= self.custom_aspect <= WIDEST_ASPECT:
-            raise TerzettoError("A custom aspect must be from 1:4 to 4:1.")
-        if self.target_pool_mb < 0:
-            raise TerzettoError("The target pool's size must be 0 MB or more.")
-
-
 BACKEND_ALIASES = {
     "default": Backend.AUTO,
     "vk": Backend.VULKAN,
@@ -76,3 +58,108 @@ def backend_named(text: str) -> Backend:
 
 def present_mode_named(text: str) -> PresentMode:
     return choose("present mode", text, PresentMode, {"vsync": PresentMode.FIFO})
+
+
+@dataclass(frozen=True)
+class VideoSettings:
+    filter: Annotated[
+        str,
+        About(
+            "Filter",
+            choices={name: each.title for name, each in FILTERS.items()},
+            parse=lambda text: filter_named(text).name,
+        ),
+    ] = "sharp-bilinear"
+    # By Slider.name. One that is absent has its default.
+    sliders: Annotated[dict[str, float], About("Filter adjustments")] = field(default_factory=dict)
+    aspect: Annotated[
+        Aspect,
+        About(
+            "Aspect",
+            choices={
+                Aspect.FOUR_THREE: "4:3, as on a television",
+                Aspect.INTEGER: "Whole multiples",
+                Aspect.STRETCH: "Stretch to the window",
+                Aspect.CUSTOM: "Custom",
+            },
+        ),
+    ] = Aspect.FOUR_THREE
+    custom_aspect: Annotated[
+        float,
+        About(
+            "Custom aspect",
+            "Width over height, used when the aspect is Custom.",
+            limits=(NARROWEST_ASPECT, WIDEST_ASPECT),
+            step=0.05,
+            unit=": 1",
+            parse=parse_ratio,
+        ),
+    ] = 16 / 9
+    # In pixels of a 320x240 picture, at each of the two edges.
+    crop_x: Annotated[int, About("Crop left and right", limits=(0, MAX_CROP), unit="pixels")] = 0
+    crop_y: Annotated[int, About("Crop top and bottom", limits=(0, MAX_CROP), unit="pixels")] = 0
+    deinterlace: Annotated[
+        Deinterlace,
+        About(
+            "Deinterlacing",
+            "Only for programs that draw 480 lines.",
+            choices={
+                Deinterlace.WEAVE: "Weave: sharpest",
+                Deinterlace.BOB: "Bob: smoothest motion",
+                Deinterlace.BLEND: "Blend: no flicker",
+            },
+        ),
+    ] = Deinterlace.WEAVE
+    backend: Annotated[
+        Backend,
+        About(
+            "Back end",
+            "Automatic takes the first of the others that works.",
+            choices={
+                Backend.AUTO: "Automatic",
+                Backend.VULKAN: "Vulkan",
+                Backend.OPENGL: "OpenGL",
+                Backend.SOFTWARE: "Software",
+            },
+            parse=backend_named,
+            heading="Device",
+        ),
+    ] = Backend.AUTO
+    present_mode: Annotated[
+        PresentMode,
+        About(
+            "Present mode",
+            choices={
+                PresentMode.FIFO: "FIFO: wait for the display",
+                PresentMode.MAILBOX: "Mailbox: less delay",
+                PresentMode.IMMEDIATE: "Immediate: least delay, may tear",
+            },
+            parse=present_mode_named,
+            heading="Device",
+        ),
+    ] = PresentMode.FIFO
+    # Part of a Vulkan device's name, or its number from 0.
+    gpu: Annotated[
+        str,
+        About("GPU", "Automatic takes the fastest.", choices={"": "Automatic"}, heading="Device"),
+    ] = ""
+    target_pool_mb: Annotated[
+        int,
+        About(
+            "Spare render targets",
+            "GPU memory that Vulkan keeps, so that going back to a size or a filter is instant.",
+            limits=(0, LARGEST_POOL_MB),
+            step=64,
+            unit="MB",
+            heading="Device",
+            per_game=False,
+        ),
+    ] = DEFAULT_CAP_MB
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.crop_x <= MAX_CROP and 0 <= self.crop_y <= MAX_CROP):
+            raise TerzettoError(f"The overscan crop must be from 0 to {MAX_CROP} pixels.")
+        if not NARROWEST_ASPECT <= self.custom_aspect <= WIDEST_ASPECT:
+            raise TerzettoError("A custom aspect must be from 1:4 to 4:1.")
+        if self.target_pool_mb < 0:
+            raise TerzettoError("The target pool's size must be 0 MB or more.")

@@ -1,0 +1,34 @@
+"""Where a setting's value comes from: a flag, the game's own settings, the file or the default."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
+
+from terzetto.storage.settings import DEFAULTS, Changes, Settings
+
+
+class GameId(NamedTuple):
+    key: str  # the content key of its first disc
+    title: str  # only so that people can tell which game is meant
+
+
+@dataclass(frozen=True)
+class SettingsStack:
+    common: Changes = field(default_factory=dict)
+    games: dict[str, Changes] = field(default_factory=dict)  # by GameId.key
+    flags: Changes = field(default_factory=dict)  # never stored
+
+    def effective(self, game_key: str | None = None) -> Settings:
+        return DEFAULTS.changed(self.common | self.own(game_key) | self.flags)
+
+    def own(self, game_key: str | None) -> Changes:
+        """The values that this game has for itself."""
+        return self.games.get(game_key, {}) if game_key else {}
+
+    def changed(self, changes: Changes, game_key: str | None = None) -> Self:
+        """A change outranks the flag for its setting. A value of None takes the setting out."""
+        flags = {key: value for key, value in self.flags.items() if key not in changes}
+        merged = (self.own(game_key) if game_key else self.common) | changes
+        layer = {key: value for key, value in merged.items() if value is not None}
+        if game_key:
+            return replace(self, games=self.games | {game_key: layer}, flags=flags)
+        return replace(self, common=layer, flags=flags)

@@ -1,0 +1,1 @@
+"""The settings dialog, built from the declarations in storage/settings.py."""

@@ -1,0 +1,132 @@
+"""The settings dialog. Each change applies at once, beside the running game."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QListWidget,
+    QStackedWidget,
+    QWidget,
+)
+
+from terzetto.storage.settings_schema import Page
+from terzetto.storage.settings_stack import GameId
+from terzetto.ui.notice_bar import NoticeBar
+from terzetto.ui.preferences import Preferences
+from terzetto.ui.settings.pages import PageView, Panel, page_contents
+from terzetto.ui.settings.scope import Scope, translated
+from terzetto.ui.theme import Hint
+
+SIZE = QSize(820, 640)
+PAGE_LIST_WIDTH = 170
+PAGE_LIST_STYLE = "QListWidget::item { padding: 7px 6px }"
+
+
+class SettingsDialog(QDialog):
+    def __init__(self, preferences: Preferences, panels: Sequence[Panel], parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(self.tr("Settings"))
+        self.resize(SIZE)
+        self._preferences, self._panels = preferences, panels
+        self._scope: Scope | None = None
+        self._games: list[GameId | None] = []
+        self._pages: list[Page] = []
+        self._views: dict[Page, PageView] = {}  # each is built when first shown
+
+        self.game_choice = QComboBox()
+        self.game_choice.setAccessibleName(self.tr("Settings for"))
+        self.page_list = QListWidget()
+        self.page_list.setAccessibleName(self.tr("Pages"))
+        self.page_list.setStyleSheet(PAGE_LIST_STYLE)
+        self._scope_hint = Hint()
+        self._notices = NoticeBar()
+        self._shown = QStackedWidget()
+        self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        self.reset_page = self._buttons.addButton(
+            self.tr("&Reset this page"), QDialogButtonBox.ButtonRole.ResetRole
+        )
+        self._lay_out()
+
+        self.game_choice.activated.connect(lambda row: self._set_game(self._games[row], self.page))
+        self.page_list.currentRowChanged.connect(self._show_page)
+        self.reset_page.clicked.connect(self._reset_page)
+        self._buttons.rejected.connect(self.reject)
+        preferences.failed.connect(self._notices.add)
+
+    @property
+    def page(self) -> Page | None:
+        return self._pages[self.page_list.currentRow()] if self._pages else None
+
+    @property
+    def view(self) -> PageView:
+        return self._views[self._pages[self.page_list.currentRow()]]
+
+    def present(self, game: GameId | None, page: Page | None) -> None:
+        """Offers the settings of all games, of the running one and of `game`."""
+        games = {each.key: each for each in (self._preferences.game, game) if each}
+        self._games = [None, *games.values()]
+        self.game_choice.clear()
+        self.game_choice.addItems([self.tr("All games"), *(each.title for each in games.values())])
+        self.game_choice.setCurrentIndex(self._games.index(game))
+        self._set_game(game, page or self.page)
+        self.page_list.setFocus()
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def _lay_out(self) -> None:
+        label = QLabel(self.tr("Settings &for"))
+        label.setBuddy(self.game_choice)
+        self.game_choice.setFixedWidth(PAGE_LIST_WIDTH * 3 // 2)
+        top = QHBoxLayout()
+        top.addWidget(label)
+        top.addWidget(self.game_choice)
+        top.addWidget(self._scope_hint, stretch=1)
+        self.page_list.setFixedWidth(PAGE_LIST_WIDTH)
+        self.page_list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for button in self._buttons.findChildren(type(self.reset_page)):
+            button.setAutoDefault(False)  # Enter belongs to the field being typed in
+        grid = QGridLayout(self)
+        grid.addLayout(top, 0, 0, 1, 2)
+        grid.addWidget(self._notices, 1, 0, 1, 2)
+        grid.addWidget(self.page_list, 2, 0)
+        grid.addWidget(self._shown, 2, 1)
+        grid.addWidget(self._buttons, 3, 0, 1, 2)
+        grid.setRowStretch(2, 1)
+
+    def _set_game(self, game: GameId | None, page: Page | None) -> None:
+        for old in (*self._views.values(), self._scope):
+            if old:
+                old.setParent(None)
+                old.deleteLater()
+        self._views = {}
+        self._scope = Scope(self._preferences, game, self)
+        self._scope_hint.setText(
+            self.tr("What you change here is for this game only, and shown in bold.")
+            if game
+            else self.tr("Changes apply at once.")
+        )
+        self.page_list.clear()
+        self._pages = [each for each in Page if page_contents(each, self._panels, bool(game))]
+        self.page_list.addItems([translated(each) for each in self._pages])
+        self.page_list.setCurrentRow(self._pages.index(page) if page in self._pages else 0)
+
+    def _show_page(self, row: int) -> None:
+        if row < 0 or self._scope is None:
+            return
+        page = self._pages[row]
+        if page not in self._views:
+            contents = page_contents(page, self._panels, self._scope.game is not None)
+            self._views[page] = PageView(self._scope, translated(page), contents)
+            self._shown.addWidget(self._views[page])
+        self._shown.setCurrentWidget(self._views[page])
+
+    def _reset_page(self) -> None:
+        assert self._scope is not None
+        self._scope.reset(key for row in self.view.rows for key in row.keys)

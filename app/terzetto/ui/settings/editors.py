@@ -1,0 +1,174 @@
+"""A widget for each type of setting. Each is tied to its value in both directions."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, get_origin
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QFileDialog,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QWidget,
+)
+
+from terzetto.errors import TerzettoError
+from terzetto.storage.settings import parse_setting
+from terzetto.storage.settings_schema import Setting, Text
+from terzetto.ui.settings.scope import Scope, translated
+
+UNLIMITED = (-1e9, 1e9)
+DECIMALS = 2
+
+
+class Link:
+    """One setting's value in one scope."""
+
+    def __init__(self, scope: Scope, setting: Setting) -> None:
+        self.scope, self.setting = scope, setting
+
+    @property
+    def value(self) -> Any:
+        return self.scope.current.value(*self.setting.key)
+
+    def set(self, value: object) -> None:
+        section, name = self.setting.key
+        self.scope.change(section, **{name: value})
+
+    def keep_showing(self, show: Callable[[], None]) -> None:
+        """`show` is a method of a widget, so that the connection ends with the widget."""
+        self.scope.changed.connect(show)
+        show()
+
+
+def editor_for(link: Link) -> QWidget | None:
+    """None for a tuple or a dict, which needs a panel of its own."""
+    setting = link.setting
+    if get_origin(setting.type):
+        return None
+    if setting.choices:
+        return Choice(link)
+    if setting.type is bool:
+        return Switch(link)
+    if setting.type in (int, float):
+        return Number(link)
+    return PathEntry(link) if setting.about.text in (Text.FILE, Text.FOLDER) else Entry(link)
+
+
+class Switch(QCheckBox):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link = link
+        self.clicked.connect(lambda: link.set(self.isChecked()))
+        link.keep_showing(self._show)
+
+    def _show(self) -> None:
+        self.setChecked(self._link.value)
+
+
+class Choice(QComboBox):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._link = link
+        self._titles = {value: translated(title) for value, title in link.setting.choices.items()}
+        self._values: list[Any] = []
+        self.activated.connect(lambda index: link.set(self._values[index]))
+        link.keep_showing(self._show)
+
+    def offer(self, titles: Mapping[Any, str]) -> None:
+        """In place of the declared choices."""
+        self._titles = dict(titles)
+        self._show()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # it scrolls the page, whatever passes under the pointer
+
+    def _show(self) -> None:
+        value = self._link.value
+        titles = dict(self._titles)
+        titles.setdefault(value, str(self._link.setting.choices.get(value, value)))
+        if list(titles) != self._values:
+            self._values = list(titles)
+            self.clear()
+            self.addItems(list(titles.values()))
+        self.setCurrentIndex(self._values.index(value))
+
+
+class Number(QDoubleSpinBox):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link = link
+        about, kind = link.setting.about, link.setting.type
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setKeyboardTracking(False)
+        self.setDecimals(0 if kind is int else DECIMALS)
+        self.setRange(*(about.limits or UNLIMITED))
+        self.setSingleStep(about.step or 1)
+        self.setSuffix(f" {translated(about.unit)}".rstrip())
+        self.valueChanged.connect(lambda value: link.set(kind(value)))
+        link.keep_showing(self._show)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def _show(self) -> None:
+        with QSignalBlocker(self):
+            self.setValue(self._link.value)
+
+
+class Entry(QLineEdit):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link = link
+        if link.setting.about.text is Text.SECRET:
+            self.setEchoMode(QLineEdit.EchoMode.Password)
+        self.editingFinished.connect(self.commit)
+        link.keep_showing(self._show)
+
+    def commit(self) -> None:
+        if self.text() == self._link.value:
+            return
+        try:
+            self._link.set(parse_setting(*self._link.setting.key, self.text()))
+        except TerzettoError as error:
+            self._link.scope.refuse(str(error))
+            self.setText(self._link.value)
+
+    def _show(self) -> None:
+        if not self.isModified() or not self.hasFocus():
+            self.setText(self._link.value)
+
+
+class PathEntry(QWidget):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._about = link.setting.about
+        self._entry = Entry(link)
+        title = translated(self._about.title)
+        self._entry.setAccessibleName(title)
+        browse = QPushButton(self.tr("Choose…"), autoDefault=False)
+        browse.setAccessibleName(self.tr("Choose: {0}").format(title))
+        browse.clicked.connect(self._browse)
+        self.setFocusProxy(self._entry)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self._entry)
+        layout.addWidget(browse)
+
+    def _browse(self) -> None:
+        dialog = QFileDialog(self, translated(self._about.title), self._entry.text())
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        mode = QFileDialog.FileMode
+        dialog.setFileMode(mode.Directory if self._about.text is Text.FOLDER else mode.ExistingFile)
+        dialog.fileSelected.connect(self._take)
+        dialog.open()
+
+    def _take(self, path: str) -> None:
+        self._entry.setText(path)
+        self._entry.commit()

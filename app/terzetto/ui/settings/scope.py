@@ -1,0 +1,57 @@
+"""The settings that a page shows: those of all games, or of one."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QCoreApplication, QObject, Signal
+
+from terzetto.storage.settings import Settings
+from terzetto.storage.settings_schema import Key
+from terzetto.storage.settings_stack import GameId
+from terzetto.ui.preferences import Preferences
+
+
+def translated(declared: str) -> str:
+    """A title or help from a declaration, which is made without Qt."""
+    return QCoreApplication.translate("Settings", declared)
+
+
+class Scope(QObject):
+    """It has the `current`, `change` and `changed` of Preferences, so a widget can take either."""
+
+    changed = Signal()
+
+    def __init__(self, preferences: Preferences, game: GameId | None, parent: QObject) -> None:
+        super().__init__(parent)
+        self.game = game
+        self._preferences = preferences
+        self._game_key = game.key if game else None
+        self.current: Settings = preferences.stack.effective(self._game_key)
+        preferences.changed.connect(self._follow)
+
+    def change(self, section: str, **values: object) -> None:
+        changes = {(section, name): value for name, value in values.items()}
+        self._preferences.store(changes, self.game)
+
+    def reset(self, keys: Iterable[Key]) -> None:
+        """To the default, or for one game to the value for all."""
+        self._preferences.store(dict.fromkeys(keys), self.game)
+
+    def refuse(self, sentence: str) -> None:
+        self._preferences.failed.emit(sentence)
+
+    def is_own(self, key: Key) -> bool:
+        return key in self._preferences.stack.own(self._game_key)
+
+    def is_flagged(self, key: Key) -> bool:
+        return key in self._preferences.stack.flags
+
+    def overruled_by(self, key: Key) -> GameId | None:
+        """The running game, if a change made here would not show because it has its own value."""
+        running = self._preferences.game
+        if self.game is None and running and key in self._preferences.stack.own(running.key):
+            return running
+        return None
+
+    def _follow(self) -> None:
+        self.current = self._preferences.stack.effective(self._game_key)
+        self.changed.emit()

@@ -1,0 +1,98 @@
+"""The video settings whose choices depend on the filter, the back end or the machine."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QFormLayout, QSlider, QWidget
+
+from terzetto.storage.settings import SETTINGS
+from terzetto.storage.settings_schema import Page
+from terzetto.ui.settings.editors import Choice, Link
+from terzetto.ui.settings.pages import Panel
+from terzetto.ui.settings.scope import Scope, translated
+from terzetto.ui.theme import Hint
+from terzetto.ui.video_choices import VideoChoices
+from terzetto.video.filters import FILTERS
+from terzetto.video.passes import Slider
+
+SLIDER_STEPS = 100
+
+
+def video_panels(choices: VideoChoices) -> list[Panel]:
+    builders = {
+        ("video", "filter"): lambda scope: FilterChoice(scope, choices),
+        ("video", "sliders"): FilterSliders,
+        ("video", "gpu"): lambda scope: GpuChoice(scope, choices),
+    }
+    return [
+        Panel(Page.VIDEO, translated(SETTINGS[key].about.title), build, [key], is_wide=False)
+        for key, build in builders.items()
+    ]
+
+
+class FilterChoice(Choice):
+    def __init__(self, scope: Scope, choices: VideoChoices) -> None:
+        link = Link(scope, SETTINGS["video", "filter"])
+        super().__init__(link)
+        self._scope, self._choices = scope, choices
+        link.keep_showing(self._offer_filters)
+
+    def _offer_filters(self) -> None:
+        self.offer(self._choices.filters(self._scope.current.video.backend))
+
+
+class GpuChoice(Choice):
+    def __init__(self, scope: Scope, choices: VideoChoices) -> None:
+        super().__init__(Link(scope, SETTINGS["video", "gpu"]))
+        self._choices = choices
+        choices.gpus_found.connect(self._offer_gpus)
+        self._offer_gpus()
+
+    def _offer_gpus(self) -> None:
+        self.offer(self._choices.gpus())
+
+
+class FilterSliders(QWidget):
+    def __init__(self, scope: Scope) -> None:
+        super().__init__()
+        self._scope = scope
+        self._filter = ""
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        scope.changed.connect(self._follow_filter)
+        self._follow_filter()
+
+    def _follow_filter(self) -> None:
+        if self._filter == self._scope.current.video.filter:
+            return
+        self._filter = self._scope.current.video.filter
+        while self._form.rowCount():
+            self._form.removeRow(0)
+        sliders = FILTERS[self._filter].sliders
+        for slider in sliders:
+            self._form.addRow(translated(slider.title), FilterSlider(self._scope, slider))
+        if not sliders:
+            self._form.addRow(Hint(self.tr("This filter has none.")))
+
+
+class FilterSlider(QSlider):
+    def __init__(self, scope: Scope, slider: Slider) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(SLIDER_STEPS)
+        self.setAccessibleName(translated(slider.title))
+        self._link = Link(scope, SETTINGS["video", "sliders"])
+        self._slider = slider
+        self._step = (slider.maximum - slider.minimum) / SLIDER_STEPS
+        self.valueChanged.connect(self._set)
+        self._link.keep_showing(self._show)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def _set(self, steps: int) -> None:
+        value = round(self._slider.minimum + steps * self._step, 6)
+        self._link.set(self._link.value | {self._slider.name: value})
+
+    def _show(self) -> None:
+        value = self._link.value.get(self._slider.name, self._slider.default)
+        with QSignalBlocker(self):
+            self.setValue(round((value - self._slider.minimum) / self._step))
