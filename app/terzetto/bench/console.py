@@ -11,21 +11,13 @@ from statistics import median
 
 from terzetto.bench.report import Row, Table
 from terzetto.bench.scenes import Scene, field_count
+from terzetto.children import child_command
 from terzetto.console.compiler import prepare
 from terzetto.errors import TerzettoError
 from terzetto.resources import demo_disc
 
 STATE_REPEATS, START_REPEATS = 200, 3
 BYTES_IN_A_MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024
-
-# A child's peak starts at its parent's size, so a small process in between does the measuring.
-_MEASURE = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-subprocess.run([sys.executable, "-m", "terzetto", *sys.argv[1:]], check=True)
-usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
-"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,7 +53,8 @@ def _repeat(name: str, action: Callable[[], object]) -> Row:
 
 
 def _whole_command(disc: Path, fields: int) -> Row:
-    command = [sys.executable, "-c", _MEASURE, "run", str(disc.absolute()), f"--frames={fields}"]
+    words = ("run", disc.absolute(), f"--frames={fields}")
+    command = child_command("terzetto.bench.whole_command", *words)
     figures = []
     for _ in range(START_REPEATS):
         result = subprocess.run(command, capture_output=True, text=True, check=False)

@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from time import monotonic
 from typing import IO, NamedTuple
 
+from terzetto.children import child_command
 from terzetto.errors import TerzettoError
 from terzetto.storage.files import reason
 from terzetto.video.geometry import Size
@@ -68,7 +69,7 @@ def rates(marks: Sequence[Mark]) -> dict[str, float]:
 def follow_app(act: str, size: Size, filters: Sequence[str], count: int, gpu: str = "") -> Run:
     """Our own window. The acts are those of video_app.py."""
     words = [act, *map(str, size), gpu, *filters]
-    command = [sys.executable, "-m", "terzetto.bench.video_app", *words]
+    command = child_command("terzetto.bench.video_app", *words)
     with TemporaryDirectory() as data:
         return follow("Terzetto", command, count, {"SDL_AUDIODRIVER": "dummy", DATA_VARIABLE: data})
 

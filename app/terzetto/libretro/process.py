@@ -4,7 +4,6 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
 import threading
 from contextlib import suppress
@@ -12,6 +11,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from terzetto.children import child_command
 from terzetto.errors import TerzettoError
 from terzetto.libretro.exchange import EXCHANGE_SIZE, Exchange, receive, send
 from terzetto.libretro.model import Reply
@@ -83,7 +83,7 @@ class CoreProcess:
         self.exchange = Exchange(self._shared)
         paths = (library.absolute(), self._scratch, self._shared)
         self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "terzetto.libretro.child", *paths],
+            child_command("terzetto.libretro.child", *paths),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},

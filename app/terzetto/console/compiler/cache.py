@@ -1,4 +1,7 @@
-"""Keeps each unit's object code in the user's cache folder, named by all that went into it."""
+"""Keeps each unit's object code in the user's cache folder, named by all that went into it.
+
+A bundle has no compiler and no source. It ships the code, in a folder for each level of processor.
+"""
 
 import hashlib
 import logging
@@ -13,8 +16,11 @@ from platformdirs import user_cache_path
 
 from terzetto.console.compiler import target
 from terzetto.console.compiler.marks import Unit
+from terzetto.errors import TerzettoError
 
 log = logging.getLogger(__name__)
+
+SHIPPED = Path(__file__).with_name("shipped")
 
 _IMPORT = re.compile(rb"^from (terzetto\.[\w.]+) import", re.MULTILINE)
 _WORKER = "terzetto.console.compiler.worker"
@@ -41,14 +47,38 @@ def _path(unit: Unit) -> Path:
     return folder / f"{unit.function.__name__}-{digest.hexdigest()[:24]}.o"
 
 
-def load(unit: Unit) -> bytes | None:
-    """The unit's code, unless it is absent or damaged."""
+def _shipped_path(folder: Path, unit: Unit) -> Path:
+    return folder / target.best_level() / f"{unit.symbol}.o"
+
+
+def _with_checksum(code: bytes) -> bytes:
+    return hashlib.sha256(code).digest() + code
+
+
+def _read(path: Path) -> bytes | None:
     try:
-        stored = _path(unit).read_bytes()
+        stored = path.read_bytes()
     except OSError:
         return None
-    checksum, code = stored[:_CHECKSUM_SIZE], stored[_CHECKSUM_SIZE:]
-    return code if hashlib.sha256(code).digest() == checksum else None
+    code = stored[_CHECKSUM_SIZE:]
+    return code if _with_checksum(code) == stored else None
+
+
+def load(unit: Unit) -> bytes | None:
+    """The unit's code, or None if it has to be compiled."""
+    if not SHIPPED.is_dir():
+        return _read(_path(unit))
+    path = _shipped_path(SHIPPED, unit)
+    if (code := _read(path)) is None:
+        raise TerzettoError(f"{path} is missing or damaged; install Terzetto again.")
+    return code
+
+
+def ship(unit: Unit, code: bytes, folder: Path) -> None:
+    """Write the code into what will be a bundle's `SHIPPED`."""
+    path = _shipped_path(folder, unit)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(_with_checksum(code))
 
 
 def store(unit: Unit, code: bytes) -> None:
@@ -60,7 +90,7 @@ def store(unit: Unit, code: bytes) -> None:
             if time.time() - old.stat().st_mtime > _STALE_SECONDS:
                 old.unlink(missing_ok=True)
         with tempfile.NamedTemporaryFile(dir=path.parent, prefix=path.stem, delete=False) as file:
-            file.write(hashlib.sha256(code).digest() + code)
+            file.write(_with_checksum(code))
         Path(file.name).replace(path)
     except OSError as error:
         log.warning("cannot keep the compiled console in %s: %s", path.parent, error.strerror)

@@ -25,26 +25,26 @@ def prepare(progress: Progress = lambda done, total: None) -> None:
     """
     with _lock:
         if any(unit.native is None for unit in UNITS):
-            _link(_object_code(progress))
+            _link(object_code(progress))
 
 
-def _object_code(progress: Progress) -> list[bytes]:
+def object_code(progress: Progress) -> list[tuple[Unit, bytes]]:
     cached = [(unit, cache.load(unit)) for unit in UNITS]
-    objects = [code for _, code in cached if code]
+    objects = [(unit, code) for unit, code in cached if code]
     if missing := [unit for unit, code in cached if not code]:
         with closing(compile_units(missing)) as results:
             for compiled in results:
                 if compiled:
                     cache.store(*compiled)
-                    objects.append(compiled[1])
+                    objects.append(compiled)
                 progress(len(objects), len(UNITS))
     return objects
 
 
-def _link(objects: list[bytes]) -> None:
+def _link(objects: list[tuple[Unit, bytes]]) -> None:
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target.target_machine())
     _engines.append(engine)
-    for code in objects:
+    for _, code in objects:
         engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     for unit in UNITS:

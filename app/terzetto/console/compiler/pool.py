@@ -2,13 +2,13 @@
 
 import os
 import subprocess
-import sys
 from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from itertools import groupby
 from queue import Empty, SimpleQueue
 
+from terzetto.children import child_command
 from terzetto.console.compiler.marks import Unit
 from terzetto.errors import TerzettoError
 
@@ -18,7 +18,7 @@ _PATIENCE_SECONDS = 0.1
 
 def _start_worker() -> subprocess.Popen[str]:
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "terzetto.console.compiler.worker"],
+        child_command("terzetto.console.compiler.worker"),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
