@@ -39,7 +39,7 @@ class Presenter:
     def layout(self, picture: Size) -> Layout | None:
         """For the machine's picture of this size, which deinterlacing may have doubled."""
         plan = self._plan
-        return plan and Layout.of(plan, picture, self._settings)
+        return Layout.of(plan, picture, self._settings) if plan else None
 
     def apply(self, settings: VideoSettings) -> None:
         self._next_settings = settings
