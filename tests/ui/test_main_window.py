@@ -43,21 +43,21 @@ def do_in_next_field(core, action):
 
 def test_the_empty_window_leads_to_the_demo_and_back(start_window, wait):
     window = start_window()
-    assert window.welcome.isVisible()
+    assert window.home.welcome.isVisible()
     assert not find_item(window, "File", "Screenshot").isEnabled()
 
-    window.welcome.demo_button.click()
+    window.home.welcome.demo_button.click()
     wait(lambda: window.windowTitle() == "demo - Terzetto")
     assert window.view.isVisible()
     assert window.view.size() == QSize(960, 720)
 
     choose(window, "File", "Close")
-    wait(window.welcome.isVisible)
+    wait(window.home.welcome.isVisible)
 
 
 def test_a_disc_is_opened_through_the_file_dialog(start_window, wait, tmp_path):
     window = start_window()
-    window.welcome.open_button.click()
+    window.home.welcome.open_button.click()
     dialog = window.findChild(QFileDialog)
     dialog.findChild(QLineEdit).setText(str(write_disc(tmp_path / "chosen.iso")))
     dialog.accept()
@@ -97,10 +97,10 @@ def test_a_long_start_shows_progress_and_can_be_cancelled(
     window = start_window(disc=write_disc(tmp_path / "game.iso"))
     wait(window.progress.isVisible)
     window.progress.reject()
-    wait(window.welcome.isVisible)
+    wait(window.home.welcome.isVisible)
     assert not window.progress.isVisible()
 
-    window.welcome.demo_button.click()
+    window.home.welcome.demo_button.click()
     wait(window.progress.isVisible)
     assert window.close()
 

@@ -43,6 +43,10 @@ class Folders:
         return self.data / "screenshots"
 
     @property
+    def library_file(self) -> Path:
+        return self.data / "library.sqlite"
+
+    @property
     def refuge(self) -> Path:
         """For saves that their own folder would not take, so it never follows `data`."""
         return PLATFORM.user_state_path / "unwritten-saves"

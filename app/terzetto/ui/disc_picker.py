@@ -1,5 +1,6 @@
 """The two ways to hand the window a disc: a file dialog, and drag and drop."""
 
+import os.path
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
@@ -15,6 +16,7 @@ class DiscPicker(QObject):
     """Also an event filter, for each window that takes drops."""
 
     picked = Signal(Path)
+    folder_dropped = Signal(Path)
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -40,6 +42,12 @@ class DiscPicker(QObject):
         event.setDropAction(Qt.DropAction.CopyAction)  # told of a move, the source would delete it
         event.accept()
         if event.type() == QEvent.Type.Drop:
-            # A cue sheet dropped with its tracks speaks for them.
-            self.picked.emit(min(files, key=lambda path: path.suffix.lower() != ".cue"))
+            self._take(files)
         return True
+
+    def _take(self, dropped: list[Path]) -> None:
+        folders = list(filter(os.path.isdir, dropped))
+        for folder in folders:
+            self.folder_dropped.emit(folder)
+        if not folders:  # a cue sheet dropped with its tracks speaks for them
+            self.picked.emit(min(dropped, key=lambda path: path.suffix.lower() != ".cue"))

@@ -18,6 +18,7 @@ from terzetto.ui.controls_help import ControlsHelp
 from terzetto.ui.disc_picker import DiscPicker
 from terzetto.ui.keyboard import KeyboardPad
 from terzetto.ui.launch import Launch
+from terzetto.ui.library import Home
 from terzetto.ui.menus import Menus
 from terzetto.ui.message_boxes import AboutBox, LostSaveQuestion
 from terzetto.ui.notice_bar import NoticeBar
@@ -27,7 +28,6 @@ from terzetto.ui.preferences import Preferences
 from terzetto.ui.progress_window import ProgressWindow
 from terzetto.ui.video import VideoView
 from terzetto.ui.video_choices import VideoChoices
-from terzetto.ui.welcome import Welcome
 
 PICTURE_SIZE = QSize(960, 720)
 FULL_SCREEN = Qt.WindowState.WindowFullScreen
@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
         self.playback = Playback(folders, self.view, self)
         video_choices = VideoChoices(lambda: self.view.backend, housekeeping, self)
         self.menus = Menus(self, self.preferences, video_choices)
-        self.welcome = Welcome()
+        self.home = Home(launch, self.playback, self.menus)
         self.notice_bar = NoticeBar()
         self.progress = ProgressWindow(self)
         self.play_menus = PlayMenus(
@@ -100,6 +100,7 @@ class MainWindow(QMainWindow):
         self.hide()
         self.playback.shut_down()
         self.view.shut_down()
+        self.home.shut_down()
         self._housekeeping.shutdown()
         self.closed.emit()
 
@@ -119,7 +120,7 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         self.view.setAccessibleName(self.tr("Game picture"))
         self._pages = QStackedWidget()
-        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(self.home)
         self._pages.addWidget(self.view)
         centre = QWidget()
         self.setCentralWidget(centre)
@@ -159,11 +160,12 @@ class MainWindow(QMainWindow):
         }
         for action, command in commands.items():
             action.triggered.connect(command)
-        self.welcome.open_wanted.connect(menus.open.trigger)
-        self.welcome.demo_wanted.connect(menus.demo.trigger)
 
     def _connect_parts(self) -> None:
         self._picker.picked.connect(self.open_disc)
+        self._picker.folder_dropped.connect(self.home.librarian.add_folder)
+        self.home.play_wanted.connect(self.open_disc)
+        self.home.librarian.warned.connect(self._warn)
         self.playback.accepted.connect(self._on_accepted)
         self.playback.waiting.connect(self.progress.report)
         self.playback.finished.connect(self.progress.hide)
@@ -185,7 +187,7 @@ class MainWindow(QMainWindow):
         running = self.playback.deck.game
         self.preferences.follow_game(running.id if running else None)
         self._camera.title = game.stem if game else ""
-        self._show_page(self.view if game else self.welcome)
+        self._show_page(self.view if game else self.home)
         self.menus.set_game_running(game is not None)
         self._show_title()
 

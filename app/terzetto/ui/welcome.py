@@ -1,4 +1,4 @@
-"""What the window shows while no game runs."""
+"""What the window shows until the library has a folder."""
 
 from importlib.resources import files
 
@@ -15,20 +15,24 @@ GAP = 20
 
 class Welcome(QWidget):
     open_wanted = Signal()
+    folder_wanted = Signal()
     demo_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName(self.tr("Welcome"))
         self.open_button = self._button(self.tr("Open a disc…"))
+        self.folder_button = self._button(self.tr("Add a folder…"))
         self.demo_button = self._button(self.tr("Play the demo"))
         self.open_button.clicked.connect(self.open_wanted)
+        self.folder_button.clicked.connect(self.folder_wanted)
         self.demo_button.clicked.connect(self.demo_wanted)
         self.setFocusProxy(self.open_button)
 
         buttons = QHBoxLayout()
         buttons.addStretch()
         buttons.addWidget(self.open_button)
+        buttons.addWidget(self.folder_button)
         buttons.addWidget(self.demo_button)
         buttons.addStretch()
 
@@ -40,7 +44,9 @@ class Welcome(QWidget):
         layout.addSpacing(GAP)
         layout.addLayout(buttons)
         layout.addSpacing(GAP)
-        layout.addWidget(_centred(self.tr("Or drop a CHD, ISO or CUE file on this window.")))
+        layout.addWidget(
+            _centred(self.tr("Or drop a disc image, or a folder of them, on this window."))
+        )
         layout.addStretch(3)
 
     def _icon(self) -> QLabel:

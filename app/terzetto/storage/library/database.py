@@ -1,0 +1,111 @@
+"""The SQLite file: its tables, its version, and what happens when it is damaged."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from terzetto.errors import TerzettoError
+from terzetto.storage.files import claim_dated_name, reason
+
+VERSION = 1
+# Paths are the file system's own bytes, since a name need not be valid text.
+SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE folders (path BLOB PRIMARY KEY);
+CREATE TABLE history (
+    key TEXT PRIMARY KEY,
+    is_favourite INTEGER NOT NULL DEFAULT 0,
+    last_played REAL NOT NULL DEFAULT 0,
+    seconds_played INTEGER NOT NULL DEFAULT 0,
+    last_path BLOB);
+CREATE TABLE aliases (alias TEXT PRIMARY KEY, key TEXT NOT NULL);
+CREATE TABLE choices (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE findings (
+    path BLOB PRIMARY KEY, stamp TEXT, key TEXT, problem TEXT, size INTEGER, parts BLOB);
+CREATE TABLE games (
+    place INTEGER PRIMARY KEY, path BLOB, title TEXT, key TEXT, discs INTEGER, size INTEGER,
+    problem TEXT, cover BLOB, cover_stamp TEXT, is_away INTEGER);
+CREATE INDEX games_by_key ON games (key);
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+IRREPLACEABLE_TABLES = ("folders", "history", "aliases", "choices")  # a scan remakes the rest
+PATIENCE_SECONDS = 10  # for another copy of the app to finish writing
+DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class LibraryError(TerzettoError):
+    """The library could not be read or written."""
+
+
+class Database:
+    """Connects for each transaction, so it follows a file that another process has replaced."""
+
+    def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
+        self.path = path
+        self._warn = warn
+        self._is_checked = False
+
+    @contextmanager
+    def transaction(self, writes: bool = False) -> Iterator[sqlite3.Connection]:
+        try:
+            if not (self._is_checked and self.path.exists()):
+                self._prepare()
+            with closing(self._connect()) as connection, connection:
+                connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+                yield connection
+        except (sqlite3.Error, OSError) as error:
+            self._is_checked = False
+            cause = reason(error) if isinstance(error, OSError) else error
+            raise LibraryError(f"The library in {self.path} cannot be used: {cause}.") from error
+
+    def lock(self, purpose: str) -> FileLock:
+        return FileLock(self.path.with_name(f".{self.path.name}.{purpose}.lock"))
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(self.path, PATIENCE_SECONDS, isolation_level=None)
+
+    def _prepare(self) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self.lock("opening").acquire(PATIENCE_SECONDS):
+            version = self._version()
+            if version is None:
+                self._start_afresh()
+            elif version == 0:
+                with closing(self._connect()) as connection:
+                    connection.executescript(SCHEMA)
+            elif version != VERSION:
+                raise LibraryError(
+                    f"The library in {self.path} is from a newer Terzetto, so it is left alone."
+                )
+        self._is_checked = True
+
+    def _version(self) -> int | None:
+        """0 for a new file, and None for a damaged one."""
+        try:
+            with closing(self._connect()) as connection:
+                (version,) = connection.execute("PRAGMA user_version").fetchone()
+                (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode & 0xFF not in DAMAGE:
+                raise
+            return None
+        return int(version) if verdict == "ok" else None
+
+    def _start_afresh(self) -> None:
+        damaged = claim_dated_name(self.path.parent, f"{self.path.stem} damaged", self.path.suffix)
+        self.path.replace(damaged)
+        with closing(self._connect()) as connection:
+            connection.executescript(SCHEMA)
+            with suppress(sqlite3.DatabaseError):
+                connection.execute("ATTACH ? AS damaged", (f"{damaged}",))
+            for table in IRREPLACEABLE_TABLES:
+                with suppress(sqlite3.DatabaseError):
+                    connection.execute(f"INSERT INTO main.{table} SELECT * FROM damaged.{table}")
+        self._warn(
+            f"The library was damaged, so it is set aside as {damaged} "
+            "and a new one is made from what could still be read."
+        )

@@ -1,0 +1,108 @@
+"""What one file is, found out without unpacking it."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from terzetto.disc import DiscError, disc_set, open_disc
+from terzetto.disc.archive.cache import claim, folder_for
+from terzetto.disc.archive.unpack import is_archive, may_hold_a_set
+from terzetto.disc.faults import fault
+from terzetto.disc.formats.cue_syntax import parse_cue
+from terzetto.disc.formats.playlist import first_disc, is_playlist, read_playlist
+from terzetto.disc.formats.sheet import find_file
+from terzetto.disc.identity import content_key
+from terzetto.disc.source import File
+from terzetto.storage.library.records import STAND_IN, Finding
+
+SHEET_SUFFIXES = (".cue", ".ccd", ".mds")
+
+
+def examine(path: str) -> Finding:
+    """Never fails: whatever is wrong becomes the finding's problem."""
+    file, key, problem = Path(path), "", ""
+    parts: list[Path] = []
+    unread = file_stamp(path)  # first, so that a file still being copied is looked at again
+    try:
+        parts += _named_files(file)
+        key = _key(file, parts)
+        if is_playlist(file):
+            _require_all_discs(file)
+    except DiscError as error:
+        problem = str(error)
+    except Exception as error:  # our own fault, which must not end the scan
+        problem = str(fault(file, f"met a fault in Terzetto: {error!r}"))
+    names = tuple(dict.fromkeys(str(_in_real_folder(part)) for part in parts))
+    stamp = stamp_of(path, names, bool(problem)) if file_stamp(path) == unread else ""
+    return Finding(stamp, key, problem, sum(map(_size, (path, *names))), names)
+
+
+def stamp_of(path: str, parts: Sequence[str], is_bad: bool) -> str:
+    """A bad file may be mended by what is put beside it, so its folder counts too."""
+    folder = [path.rpartition(os.sep)[0]] if is_bad else []
+    return " ".join(map(file_stamp, (path, *parts, *folder)))
+
+
+def file_stamp(path: str) -> str:
+    try:
+        status = os.stat(path)  # noqa: PTH116 - making a Path takes longer than the call
+    except OSError:
+        return "-"
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_mode}"
+
+
+def stand_in_key(path: Path) -> str | None:
+    """For an archive, or a playlist that starts with one: a key that outlasts renaming."""
+    with _first_file(path) as file:
+        if not is_archive(file):
+            return None
+        may_hold_a_set(file)  # reads its list of files, and refuses one with no disc
+        return STAND_IN + folder_for(file).name
+
+
+def needs_unpacking(path: Path) -> bool:
+    with _first_file(path) as file:
+        return is_archive(file) and not claim(folder_for(file))
+
+
+def _first_file(path: Path) -> File:
+    return File(first_disc(path) if is_playlist(path) else path)
+
+
+def _named_files(path: Path) -> list[Path]:
+    """Asked before the disc is opened, so that a broken sheet still speaks for its tracks."""
+    if is_playlist(path):
+        return disc_set(path)
+    if path.suffix.lower() != ".cue":
+        return []
+    with File(path) as sheet:
+        return [found for each in parse_cue(sheet) if (found := find_file(path, each.name))]
+
+
+def _key(path: Path, parts: list[Path]) -> str:
+    """Adds to `parts` the files that a sheet turns out to use."""
+    if stand_in := stand_in_key(path):
+        return stand_in
+    with open_disc(path) as disc:
+        if path.suffix.lower() in SHEET_SUFFIXES:
+            files = (file for file in disc.contents.files if isinstance(file, File))
+            parts += [file.path for file in files if file.path != path]
+        return content_key(disc)
+
+
+def _require_all_discs(playlist: Path) -> None:
+    for written, path in read_playlist(playlist):
+        if path is None:
+            raise fault(playlist, f"needs {written}, which is not there")
+
+
+def _in_real_folder(path: Path) -> Path:
+    """As a survey spells it."""
+    return Path(os.path.realpath(path.parent), path.name)
+
+
+def _size(path: str) -> int:
+    with suppress(OSError, ValueError):
+        return Path(path).stat().st_size
+    return 0

@@ -1,0 +1,127 @@
+"""From files to games: one for a whole set of discs, and none for a sheet's tracks."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from terzetto.disc.names import PLAYLIST_SUFFIXES, folded, set_place
+from terzetto.storage.library.examining import SHEET_SUFFIXES, file_stamp
+from terzetto.storage.library.records import Finding, Game
+from terzetto.storage.library.survey import Name, Survey
+from terzetto.storage.library.titles import as_spelled, title_of, title_order
+
+FOLDER_COVERS = ("cover", "front", "folder")  # for a game that has a folder to itself
+_DATA_SUFFIXES = (".bin", ".img", ".mdf")
+
+
+class _File(NamedTuple):
+    path: str
+    folder: str
+    stem: str
+    suffix: str
+    finding: Finding
+
+
+class _Group(NamedTuple):
+    first: _File
+    name: str
+    discs: int
+    members: list[_File]
+
+
+def games_from(findings: Mapping[str, Finding], survey: Survey) -> list[Game]:
+    """In order of title."""
+    files = {path: _File(path, *_split(path), finding) for path, finding in findings.items()}
+    groups = list(_groups(files))
+    crowd = Counter(group.first.folder for group in groups)
+    games = [
+        _game(group, _cover(group, survey.pictures, crowd[group.first.folder] == 1), survey)
+        for group in groups
+    ]
+    return sorted(games, key=lambda game: (title_order(game.title), game.path))
+
+
+def _split(path: str) -> tuple[str, str, str]:
+    folder, name = os.path.split(path)
+    stem, dot, suffix = name.rpartition(".")
+    return folder, stem, dot + suffix.lower()
+
+
+def _groups(files: Mapping[str, _File]) -> Iterator[_Group]:
+    sets: dict[tuple[str, ...], dict[int, list[_File]]] = defaultdict(lambda: defaultdict(list))
+    for file in _unspoken_for(files):
+        if file.suffix in PLAYLIST_SUFFIXES:
+            listed = [files[part] for part in file.finding.parts if part in files]
+            yield _Group(file, file.stem, max(1, len(file.finding.parts)), [file, *listed])
+        elif place := set_place(file.stem):
+            sets[*_home_of_set(file.folder), place.title][place.number].append(file)
+        else:
+            yield _Group(file, file.stem, 1, [file])
+    for (*_, title), discs in sets.items():
+        # A disc may be there in several formats or revisions. Each first disc is a game.
+        firsts, *later = (discs[number] for number in sorted(discs))
+        best = [min(forms, key=lambda form: (form.finding.problem, form.path)) for forms in later]
+        for first in firsts:
+            name = as_spelled(first.stem, title) or _folder_title(first.folder)
+            yield _Group(first, name if later else first.stem, len(discs), [first, *best])
+
+
+def _unspoken_for(files: Mapping[str, _File]) -> Iterator[_File]:
+    tracks: set[str] = set()
+    listed: set[Name] = set()  # by stem: a playlist may name a disc's data in place of its sheet
+    sheets: set[Name] = set()  # one that cannot be read at all still owns its namesake
+    for file in files.values():
+        if file.suffix in PLAYLIST_SUFFIXES:
+            listed.update(_split(part)[:2] for part in file.finding.parts)
+        elif file.suffix in SHEET_SUFFIXES:
+            tracks.update(file.finding.parts)
+            sheets.add((file.folder, file.stem))
+    for file in files.values():
+        name = file.folder, file.stem
+        is_track = file.path in tracks or (
+            name in sheets and file.suffix in _DATA_SUFFIXES and bool(file.finding.problem)
+        )
+        if file.suffix in PLAYLIST_SUFFIXES or not (is_track or name in listed):
+            yield file
+
+
+def _home_of_set(folder: str) -> tuple[str, str]:
+    """Equal for the folders of one set, where each disc has its own."""
+    parent, name = os.path.split(folder)
+    place = set_place(name)
+    return (parent, place.title) if place else (folder, "")
+
+
+def _folder_title(folder: str) -> str:
+    """For discs that are called no more than "Disc 1"."""
+    parent, name = os.path.split(folder)
+    place = set_place(name)
+    return (as_spelled(name, place.title) or os.path.split(parent)[1]) if place else name
+
+
+def _cover(group: _Group, pictures: Mapping[Name, str], is_alone: bool) -> str:
+    if not pictures:
+        return ""
+    names = [(member.folder, folded(member.stem)) for member in group.members]
+    names.insert(1, (group.first.folder, folded(group.name)))
+    names += [(group.first.folder, stem) for stem in FOLDER_COVERS if is_alone]
+    return next((pictures[name] for name in names if name in pictures), "")
+
+
+def _game(group: _Group, cover: str, survey: Survey) -> Game:
+    first, findings = group.first, [member.finding for member in group.members]
+    # A playlist's own size counts the files that it lists, but not their tracks.
+    sizes = [finding.size for finding in findings]
+    is_playlist = first.suffix in PLAYLIST_SUFFIXES
+    return Game(
+        path=first.path,
+        title=title_of(group.name),
+        key=first.finding.key,
+        discs=group.discs,
+        size=max(sizes[0], sum(sizes[1:])) if is_playlist else sum(sizes),
+        problem=next((finding.problem for finding in findings if finding.problem), ""),
+        cover=cover,
+        cover_stamp=cover and file_stamp(cover),
+        is_away=survey.is_away(first.path),
+    )

@@ -1,0 +1,41 @@
+"""Runs a scan in a process of low priority, which shares no interpreter lock with the game."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from terzetto.storage.library.records import Report
+
+RETRY_FLAG = "--retry"
+LOW_PRIORITY = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)  # elsewhere it lowers its own
+
+
+class Scanner:
+    def __init__(self, database: Path, retries_bad: bool = False) -> None:
+        flags = [RETRY_FLAG] if retries_bad else []
+        self._is_cancelled = False
+        self._child = subprocess.Popen(
+            [sys.executable, "-P", "-m", str(__package__), str(database), *flags],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            creationflags=LOW_PRIORITY,
+        )
+
+    def reports(self) -> Iterator[Report]:
+        """Waits for each, and ends with the scan."""
+        with self._child as child:
+            for line in child.stdout or ():
+                yield Report(*json.loads(line))
+        if child.returncode and not self._is_cancelled:
+            yield Report(warning=f"The search for games ended early, with code {child.returncode}.")
+
+    @property
+    def was_cut_off(self) -> bool:
+        return bool(self._child.returncode)
+
+    def cancel(self) -> None:
+        """From any thread. SQLite undoes a write that this interrupts."""
+        self._is_cancelled = True
+        self._child.kill()

@@ -1,0 +1,144 @@
+"""Every question put to the library's database, and every change made to it."""
+
+import os
+from collections.abc import Iterable, Mapping
+from os import fsdecode, fsencode
+from pathlib import Path
+
+from terzetto.storage.library.database import Database
+from terzetto.storage.library.records import Catalogue, Finding, Game, History, Recent
+from terzetto.storage.library.titles import title_of
+
+MOST_RECENT = 10
+
+_GAMES = """
+SELECT path, title, coalesce(aliases.key, games.key), discs, size, problem, cover, cover_stamp,
+       is_away
+FROM games LEFT JOIN aliases ON alias = games.key ORDER BY place"""
+# A game is offered from where it was last opened, unless the library now has it elsewhere.
+_WHEREABOUTS = """
+SELECT path, title FROM games
+WHERE key = :key OR key IN (SELECT alias FROM aliases WHERE key = :key)
+ORDER BY is_away, path != :path, place LIMIT 1"""
+_BEGIN_PLAY = """
+INSERT INTO history (key, last_played, last_path) VALUES (:key, :now, :path)
+ON CONFLICT (key) DO UPDATE SET last_played = :now, last_path = :path"""
+_INHERIT = """
+UPDATE history SET is_favourite = history.is_favourite OR old.is_favourite,
+                   seconds_played = history.seconds_played + old.seconds_played
+FROM (SELECT * FROM history WHERE key = :alias) AS old WHERE history.key = :key"""
+_SET_FAVOURITE = """
+INSERT INTO history (key, is_favourite) VALUES (:key, :wanted)
+ON CONFLICT (key) DO UPDATE SET is_favourite = :wanted"""
+
+
+class Store(Database):
+    """Any call may wait for the disk. A change touches only its own rows, so copies can share."""
+
+    def catalogue(self) -> Catalogue:
+        with self.transaction() as connection:
+            games = [
+                Game(fsdecode(path), title, key, discs, size, why, fsdecode(cover), stamp, away > 0)
+                for path, title, key, discs, size, why, cover, stamp, away in connection.execute(
+                    _GAMES
+                )
+            ]
+            rows = connection.execute(
+                "SELECT key, is_favourite, last_played, seconds_played FROM history"
+            )
+            histories = {key: History(bool(liked), *played) for key, liked, *played in rows}
+            choices = dict(connection.execute("SELECT name, value FROM choices"))
+        return Catalogue(self.folders(), games, histories, choices)
+
+    def folders(self) -> list[str]:
+        with self.transaction() as connection:
+            rows = connection.execute("SELECT path FROM folders ORDER BY path")
+            return [fsdecode(path) for (path,) in rows]
+
+    def add_folder(self, folder: Path) -> None:
+        self._change("INSERT OR IGNORE INTO folders VALUES (?)", fsencode(os.path.realpath(folder)))
+
+    def remove_folder(self, folder: str) -> None:
+        """Its games go with the next scan. Their history stays."""
+        self._change("DELETE FROM folders WHERE path = ?", fsencode(folder))
+
+    def choose(self, name: str, value: str) -> None:
+        self._change("INSERT OR REPLACE INTO choices VALUES (?, ?)", name, value)
+
+    def set_favourite(self, key: str, wanted: bool) -> None:
+        with self.transaction(writes=True) as connection:
+            connection.execute(_SET_FAVOURITE, {"key": key, "wanted": wanted})
+
+    def begin_play(self, path: Path, key: str, now: float, alias: str) -> None:
+        """`alias` is the key that a scan gives this file, if need be tied to `key` from now on."""
+        values = {"key": key, "now": now, "path": fsencode(path.absolute()), "alias": alias}
+        with self.transaction(writes=True) as connection:
+            connection.execute(_BEGIN_PLAY, values)
+            if alias != key:
+                connection.execute("REPLACE INTO aliases VALUES (:alias, :key)", values)
+                connection.execute(_INHERIT, values)
+                connection.execute("DELETE FROM history WHERE key = :alias", values)
+
+    def add_play_time(self, key: str, seconds: int) -> None:
+        statement = "UPDATE history SET seconds_played = seconds_played + ? WHERE key = ?"
+        self._change(statement, seconds, key)
+
+    def recent(self) -> list[Recent]:
+        statement = (
+            "SELECT key, last_path FROM history WHERE last_path IS NOT NULL "
+            "ORDER BY last_played DESC LIMIT ?"
+        )
+        found = []
+        with self.transaction() as connection:
+            for key, last_path in connection.execute(statement, (MOST_RECENT,)).fetchall():
+                listed = connection.execute(_WHEREABOUTS, {"key": key, "path": last_path})
+                path, title = listed.fetchone() or (last_path, None)
+                found.append(Recent(fsdecode(path), title or title_of(Path(fsdecode(path)).stem)))
+        return found
+
+    def clear_recent(self) -> None:
+        self._change("UPDATE history SET last_played = 0, last_path = NULL")
+
+    def has_work_for_a_scan(self) -> bool:
+        statement = "SELECT 1 FROM folders UNION ALL SELECT 1 FROM games LIMIT 1"
+        with self.transaction() as connection:
+            return connection.execute(statement).fetchone() is not None
+
+    def findings(self) -> dict[str, Finding]:
+        with self.transaction() as connection:
+            return {
+                fsdecode(path): Finding(stamp, key, problem, size, _split(parts))
+                for path, stamp, key, problem, size, parts in connection.execute(
+                    "SELECT * FROM findings"
+                )
+            }
+
+    def record_scan(
+        self, learnt: Mapping[str, Finding], gone: Iterable[str], games: Iterable[Game]
+    ) -> bool:
+        """Whether the list of games is now another."""
+        findings = [
+            (fsencode(path), *finding[:-1], fsencode("\0".join(finding.parts)))
+            for path, finding in learnt.items()
+        ]
+        rows = [
+            (place, fsencode(game.path), *game[1:-3], fsencode(game.cover), *game[-2:])
+            for place, game in enumerate(games)
+        ]
+        with self.transaction(writes=True) as connection:
+            connection.executemany("REPLACE INTO findings VALUES (?, ?, ?, ?, ?, ?)", findings)
+            paths = ((fsencode(path),) for path in gone)
+            connection.executemany("DELETE FROM findings WHERE path = ?", paths)
+            if rows == connection.execute("SELECT * FROM games ORDER BY place").fetchall():
+                return False
+            connection.execute("DELETE FROM games")
+            connection.executemany("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            return True
+
+    def _change(self, statement: str, *values: object) -> None:
+        with self.transaction(writes=True) as connection:
+            connection.execute(statement, values)
+
+
+def _split(parts: bytes) -> tuple[str, ...]:
+    return tuple(fsdecode(parts).split("\0")) if parts else ()

@@ -1,0 +1,81 @@
+"""Which disc images and pictures lie in the player's folders."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from terzetto.disc.names import DISC_SUFFIXES, folded
+
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+MOST_NAMES = 500_000  # under one of the player's folders, of any kind
+MOST_DISC_FILES = 50_000
+
+Name = tuple[str, str]  # a folder, and a folded stem
+
+
+class Survey:
+    """Walks the shallowest folders first, and each only once, however many links lead to it."""
+
+    def __init__(self, roots: Iterable[str], on_folder: Callable[[], None]) -> None:
+        self.files: list[str] = []
+        self.pictures: dict[Name, str] = {}
+        self.too_large: list[str] = []
+        self._on_folder = on_folder
+        self._away: tuple[str, ...] = ()
+        self._seen: set[str] = set()
+        for root in roots:
+            self._walk(root)
+
+    def is_away(self, path: str) -> bool:
+        """Whether it lay under a root that is missing, or bare like an unused mount point."""
+        return path.startswith(self._away)
+
+    def _walk(self, root: str) -> None:
+        self._names_left = MOST_NAMES
+        self._most_files = len(self.files) + MOST_DISC_FILES
+        waiting = deque([os.path.realpath(root)])
+        if waiting[0] in self._seen:
+            return
+        while waiting and not self._is_full():
+            if (folder := waiting.popleft()) not in self._seen:
+                self._seen.add(folder)
+                waiting += self._read(folder)
+                self._on_folder()
+        if self._is_full():
+            self.too_large.append(root)
+        elif self._names_left == MOST_NAMES:
+            self._away += (root.rstrip(os.sep) + os.sep,)
+
+    def _is_full(self) -> bool:
+        return self._names_left < 0 or len(self.files) > self._most_files
+
+    def _read(self, folder: str) -> list[str]:
+        """Notes the files, and returns the real paths of the folders."""
+        inner = []
+        with suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                self._names_left -= 1
+                if self._is_full():
+                    break
+                if entry.name.startswith((".", "$")):  # caches, waste bins and macOS's "._" files
+                    continue
+                if not _is_folder(entry):
+                    self._note(folder, entry)
+                else:
+                    inner.append(os.path.realpath(entry) if entry.is_symlink() else entry.path)
+        return sorted(inner)
+
+    def _note(self, folder: str, file: os.DirEntry[str]) -> None:
+        name = file.name.lower()
+        if name.endswith(DISC_SUFFIXES):
+            self.files.append(file.path)
+        elif name.endswith(PICTURE_SUFFIXES):
+            self.pictures[folder, folded(file.name.rpartition(".")[0])] = file.path
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # a link to itself
+        return False

@@ -1,0 +1,152 @@
+"""The controls above the games, and the line of news below them."""
+
+from dataclasses import replace
+from enum import StrEnum
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QProgressBar,
+    QPushButton,
+    QStylePainter,
+    QWidget,
+)
+
+from terzetto.ui.library.model import Column, Query, Shelf
+
+MARGIN, SPACING = 16, 12
+PROGRESS_SIZE = (160, 8)
+PILLS = """
+QPushButton { border: 2px solid transparent; border-radius: 13px; padding: 3px 11px;
+              min-height: 18px; background: transparent; outline: none }
+QPushButton:hover { background: rgba(128, 128, 128, 50) }
+QPushButton:checked { background: palette(highlight); color: palette(highlighted-text) }
+QPushButton:focus { border-color: palette(text) }
+"""
+
+
+class Look(StrEnum):
+    GRID = "grid"
+    LIST = "list"
+
+
+class Pills(QWidget):
+    """A row of buttons of which one is down. It is one tab stop, and arrows move within it."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, titles: dict[Any, str]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setStyleSheet(PILLS)
+        self.buttons = {value: QPushButton(title) for value, title in titles.items()}
+        group, layout = QButtonGroup(self), QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        for button in self.buttons.values():
+            button.setCheckable(True)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys to the games
+            group.addButton(button)
+            layout.addWidget(button)
+        group.buttons()[0].setChecked(True)
+        group.buttonToggled.connect(self._tell)
+
+    def _tell(self, button: QPushButton, is_down: bool) -> None:
+        if is_down:
+            self.chosen.emit(next(value for value, each in self.buttons.items() if each is button))
+
+
+class TopBar(QWidget):
+    query_changed = Signal()
+
+    def __init__(self, headings: dict[Column, str], folders_menu: QMenu) -> None:
+        super().__init__()
+        self.query = Query()
+        self.shelves = Pills(
+            self.tr("Shelf"),
+            {
+                Shelf.ALL: self.tr("All"),
+                Shelf.FAVOURITES: self.tr("Favourites"),
+                Shelf.RECENT: self.tr("Recent"),
+            },
+        )
+        self.search = QLineEdit(placeholderText=self.tr("Search"), clearButtonEnabled=True)
+        self.search.setAccessibleName(self.tr("Search"))
+        self.order = QComboBox()
+        self.order.setAccessibleName(self.tr("Sort by"))
+        self.order.addItems([self.tr("Sort: {0}").format(each) for each in headings.values()])
+        self.looks = Pills(
+            self.tr("View"), {Look.GRID: self.tr("Grid"), Look.LIST: self.tr("List")}
+        )
+        folders = QPushButton(self.tr("Folders"))
+        folders.setMenu(folders_menu)
+
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(MARGIN, SPACING, MARGIN, SPACING)
+        layout.setSpacing(SPACING)
+        for widget in (self.shelves, self.search, self.order, self.looks, folders):
+            layout.addWidget(widget, stretch=widget is self.search)
+        self.shelves.chosen.connect(lambda shelf: self.change(shelf=shelf))
+        self.search.textChanged.connect(lambda text: self.change(search=text))
+        self.order.activated.connect(self.sort_by)
+
+    def sort_by(self, column: int) -> None:
+        """Choosing the same again turns the order round."""
+        if self.order.isEnabled():
+            is_reversed = column == self.query.order and not self.query.is_reversed
+            self.change(order=Column(column), is_reversed=is_reversed)
+        else:
+            self.change()
+
+    def change(self, **values: Any) -> None:
+        self.query = replace(self.query, **values)
+        self.order.setCurrentIndex(self.query.in_force.order)
+        self.order.setEnabled(self.query.shelf is not Shelf.RECENT)
+        self.query_changed.emit()
+
+
+class _ElidedLabel(QLabel):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideMiddle, self.width()
+        )
+        with QStylePainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+class StatusLine(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.detail = _ElidedLabel(textFormat=Qt.TextFormat.PlainText)
+        self.detail.setMinimumWidth(1)  # a long path must not widen the window
+        self.count = QLabel()
+        self._scanning = QLabel()
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName(self.tr("Progress of the scan"))
+        self.progress.setFixedSize(*PROGRESS_SIZE)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(MARGIN, SPACING // 2, MARGIN, SPACING // 2)
+        layout.setSpacing(SPACING)
+        for widget in (self.detail, self._scanning, self.progress, self.count):
+            layout.addWidget(widget, stretch=widget is self.detail)
+        self.hide_progress()
+
+    def show_progress(self, done: int, total: int) -> None:
+        reading = self.tr("Reading {0} of {1}").format(done + 1, total)
+        self._scanning.setText(reading if total else self.tr("Looking for games…"))
+        self.progress.setRange(0, total)
+        self.progress.setValue(done)
+        self._scanning.show()
+        self.progress.show()
+
+    def hide_progress(self) -> None:
+        self._scanning.hide()
+        self.progress.hide()

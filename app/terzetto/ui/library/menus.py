@@ -1,0 +1,57 @@
+"""The menus of recent games and of the library's folders."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QWidget
+
+from terzetto.disc.names import printable
+from terzetto.storage.library.records import Recent
+from terzetto.ui.library.librarian import Librarian
+
+
+class RecentMenu(QMenu):
+    chosen = Signal(Path)
+
+    def __init__(self, librarian: Librarian, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setTitle(self.tr("R&ecent"))
+        self.setEnabled(False)
+        self._librarian = librarian
+        librarian.recent_loaded.connect(self._offer)
+
+    def _offer(self, games: list[Recent]) -> None:
+        self.clear()
+        self.setEnabled(bool(games))
+        for number, game in enumerate(games, 1):
+            play = partial(self.chosen.emit, Path(game.path))
+            self.addAction(f"&{number % 10}  {_literal(game.title)}", play)
+        self.addSeparator()
+        self.addAction(self.tr("&Clear the list"), self._librarian.clear_recent)
+
+
+class FoldersMenu(QMenu):
+    def __init__(self, librarian: Librarian, add: QAction, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setTitle(self.tr("Li&brary folders"))
+        self._librarian = librarian
+        self.addAction(add)
+        self._removals = self.addMenu(self.tr("&Remove from the library"))
+        self.addSeparator()
+        self._rescan = self.addAction(self.tr("&Scan again"), lambda: librarian.scan(True))
+        self._offer([])
+        librarian.folders_loaded.connect(self._offer)
+
+    def _offer(self, folders: list[str]) -> None:
+        self._removals.clear()
+        for folder in folders:
+            remove = partial(self._librarian.remove_folder, folder)
+            self._removals.addAction(_literal(printable(folder)), remove)
+        self._removals.setEnabled(bool(folders))
+        self._rescan.setEnabled(bool(folders))
+
+
+def _literal(text: str) -> str:
+    return text.replace("&", "&&")

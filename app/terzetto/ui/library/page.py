@@ -1,0 +1,213 @@
+"""The page of games."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QLabel,
+    QMenu,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from terzetto.disc.names import printable
+from terzetto.storage.library.records import Catalogue, History
+from terzetto.ui.library.bars import Look, StatusLine, TopBar
+from terzetto.ui.library.commands import GameMenu
+from terzetto.ui.library.gallery import Gallery
+from terzetto.ui.library.librarian import Librarian
+from terzetto.ui.library.model import Column, GameModel, Shelf
+from terzetto.ui.library.views import Grid, List
+
+Key = Qt.Key
+ENTER_KEYS = (Key.Key_Return, Key.Key_Enter)
+ORDERS = {column.name.lower(): column for column in Column}
+
+
+class LibraryPage(QWidget):
+    def __init__(self, librarian: Librarian, folders_menu: QMenu, screenshots: Path) -> None:
+        super().__init__()
+        self.setAccessibleName(self.tr("Library"))
+        self._librarian = librarian
+        self._choices: dict[str, str] = {}
+        self.model = GameModel(self)
+        self.gallery = Gallery(screenshots, self)
+        self.bar = TopBar(self.model.headings, folders_menu)
+        self.status = StatusLine()
+        self.commands = GameMenu(self)
+        self.grid, self.list = Grid(self.model, self.gallery), List(self.model, self.gallery)
+        self.list.setSelectionModel(self.grid.selectionModel())
+        self.view: QAbstractItemView = self.grid
+        self._lay_out()
+        self._connect()
+
+    def show_catalogue(self, catalogue: Catalogue) -> None:
+        is_first = not self.model.catalogue.folders
+        self.model.catalogue = catalogue
+        if is_first:
+            self._restore(catalogue.choices)
+        self._arrange(keeps_selection=True)
+
+    def shut_down(self) -> None:
+        self.gallery.shut_down()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.gallery.look_again()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Typing among the games searches, and Enter or Down in the search box reaches them."""
+        if not isinstance(event, QKeyEvent):
+            return False
+        search, key = self.bar.search, event.key()
+        if event.type() == QEvent.Type.ShortcutOverride and key == Key.Key_Escape and search.text():
+            event.accept()  # ahead of leaving full screen
+            return True
+        if event.type() != QEvent.Type.KeyPress:
+            return False
+        if key == Key.Key_Escape:
+            search.clear()
+            self.view.setFocus()
+        elif key in ENTER_KEYS:
+            if not event.isAutoRepeat():
+                self.commands.play.trigger()
+        elif watched is search and key == Key.Key_Down:
+            self.view.setFocus()
+        elif watched is not search and _is_typing(event):
+            search.setFocus()
+            QApplication.sendEvent(search, event)
+        else:
+            return False
+        return True
+
+    def _lay_out(self) -> None:
+        self._views = QStackedWidget()
+        self._views.addWidget(self.grid)
+        self._views.addWidget(self.list)
+        self.empty = QLabel(alignment=Qt.AlignmentFlag.AlignCenter, wordWrap=True)
+        self.empty.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        for widget in (self.bar, self._views, self.status):
+            layout.addWidget(widget, stretch=widget is self._views)
+        self._show_look(Look.GRID)
+
+    def _connect(self) -> None:
+        self.bar.query_changed.connect(self._on_query)
+        self.bar.looks.chosen.connect(self._on_look)
+        self.bar.search.installEventFilter(self)
+        self.list.horizontalHeader().sectionClicked.connect(self.bar.sort_by)
+        self.grid.selectionModel().currentChanged.connect(self._describe_selection)
+        for view in (self.grid, self.list):
+            view.installEventFilter(self)
+            view.doubleClicked.connect(self.commands.play.trigger)
+            view.customContextMenuRequested.connect(self._open_menu)
+        self.commands.favourite_wanted.connect(self._set_favourite)
+        self._librarian.progressed.connect(self.status.show_progress)
+        self._librarian.scan_ended.connect(self.status.hide_progress)
+        self._librarian.scan_ended.connect(self._describe_shelf)
+        QShortcut(QKeySequence("Ctrl+F"), self).activated.connect(self._go_to_search)
+
+    def _restore(self, choices: dict[str, str]) -> None:
+        self._choices = dict(choices)
+        order = choices.get("order", "")
+        self.bar.change(
+            order=ORDERS.get(order.removeprefix("-"), Column.TITLE), is_reversed=order[:1] == "-"
+        )
+        self.bar.looks.buttons[Look.LIST].setChecked(choices.get("look") == Look.LIST)
+
+    def _remember(self, name: str, value: str) -> None:
+        if self._choices.get(name) != value:
+            self._choices[name] = value
+            self._librarian.choose(name, value)
+
+    def _on_query(self) -> None:
+        query = self.bar.query
+        self._remember("order", "-" * query.is_reversed + query.order.name.lower())
+        shown = query.in_force
+        way = Qt.SortOrder.DescendingOrder if shown.is_descending else Qt.SortOrder.AscendingOrder
+        self.list.horizontalHeader().setSortIndicator(shown.order, way)
+        self._arrange(keeps_selection=False)
+
+    def _on_look(self, look: Look) -> None:
+        self._remember("look", look)
+        self._show_look(look)
+        self.view.scrollTo(self.view.currentIndex())
+
+    def _show_look(self, look: Look) -> None:
+        self.view = self.grid if look == Look.GRID else self.list
+        self._select(self.grid.currentIndex().row())  # the grid has only the first column
+        self._views.setCurrentWidget(self.view)
+        self.setFocusProxy(self.view)
+        (self.view.viewport().layout() or QVBoxLayout(self.view.viewport())).addWidget(self.empty)
+
+    def _arrange(self, keeps_selection: bool) -> None:
+        selected, row = self.commands.game, self.view.currentIndex().row()
+        self.model.arrange(self.bar.query)
+        if keeps_selection and selected:
+            paths = [game.path for game in self.model.games]
+            row = paths.index(selected.path) if selected.path in paths else row
+            self.view.setAutoScroll(False)  # the player may be looking somewhere else
+            self._select(row)
+            self.view.setAutoScroll(True)
+        else:
+            self._select(0)
+            self.view.scrollToTop()
+        self._describe_selection()
+        self._describe_shelf()
+
+    def _select(self, row: int) -> None:
+        self.view.setCurrentIndex(self.model.index(min(row, len(self.model.games) - 1), 0))
+
+    def _describe_selection(self) -> None:
+        row, games = self.view.currentIndex().row(), self.model.games
+        game = games[row] if 0 <= row < len(games) else None
+        self.commands.aim_at(game, self.model.history(game) if game else History())
+        trouble = self.model.wording.trouble
+        self.status.detail.setText(trouble(game) or printable(game.path) if game else "")
+
+    def _describe_shelf(self) -> None:
+        shown, total = len(self.model.games), len(self.model.catalogue.games)
+        whole = self.tr("1 game") if total == 1 else self.tr("{0} games").format(total)
+        part = self.tr("{0} of {1}").format(shown, whole)
+        self.status.count.setText(whole if shown == total else part)
+        self.empty.setText("" if shown else self._why_empty())
+
+    def _why_empty(self) -> str:
+        if not self.model.catalogue.games:
+            if self._librarian.is_scanning:
+                return self.tr("Looking for games…")
+            return self.tr("No discs were found. Drop a folder of CHD, ISO or CUE files here.")
+        if self.bar.query.search.strip():
+            return self.tr("No game matches your search.")
+        if self.bar.query.shelf is Shelf.FAVOURITES:
+            return self.tr("No favourites yet. Select a game and press Ctrl+D, or right-click it.")
+        return self.tr("The games that you play will be listed here.")
+
+    def _set_favourite(self, key: str, wanted: bool) -> None:
+        histories = self.model.catalogue.histories
+        histories[key] = histories.get(key, History())._replace(is_favourite=wanted)
+        self._librarian.set_favourite(key, wanted)
+        self._arrange(keeps_selection=True)
+
+    def _open_menu(self, place: QPoint) -> None:
+        if not self.commands.game:
+            return
+        is_on_game = self.view.indexAt(place).row() == self.view.currentIndex().row()
+        if not is_on_game:  # from the keyboard
+            place = self.view.visualRect(self.view.currentIndex()).center()
+        self.commands.popup(self.view.viewport().mapToGlobal(place))
+
+    def _go_to_search(self) -> None:
+        self.bar.search.setFocus()
+        self.bar.search.selectAll()
+
+
+def _is_typing(event: QKeyEvent) -> bool:
+    commanding = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+    is_text = event.text().isalnum() or event.key() == Key.Key_Backspace
+    return is_text and not event.modifiers() & commanding

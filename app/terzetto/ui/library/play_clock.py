@@ -1,0 +1,45 @@
+"""Counts the seconds for which each game is really played."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, QTimer
+
+from terzetto.ui.library.librarian import Librarian
+from terzetto.ui.playback import Playback
+
+TICK_MS = 1000  # ticks, not a clock: none come while the computer sleeps
+TICKS_A_WRITE = 60
+
+
+class PlayClock(QObject):
+    def __init__(self, playback: Playback, librarian: Librarian) -> None:
+        super().__init__(librarian)
+        self._deck = playback.deck
+        self._librarian = librarian
+        self._key = ""
+        self._unwritten = 0
+        self._timer = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        playback.opened.connect(self._start)
+        playback.ejected.connect(self.stop)
+
+    def stop(self) -> None:
+        self._timer.stop()
+        self._write()
+
+    def _start(self, path: Path) -> None:
+        self.stop()
+        if game := self._deck.game:
+            self._key = game.id.key
+            self._librarian.begin_play(path, game.id.key, game.discs.inserted.key)
+            self._timer.start()
+
+    def _tick(self) -> None:
+        self._unwritten += not self._deck.transport.paused
+        if self._unwritten >= TICKS_A_WRITE:
+            self._write()
+
+    def _write(self) -> None:
+        if self._unwritten:
+            self._librarian.add_play_time(self._key, self._unwritten)
+            self._unwritten = 0

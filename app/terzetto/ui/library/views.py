@@ -1,0 +1,77 @@
+"""The grid and the list. Both show one model, and share one selection."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QFrame,
+    QHeaderView,
+    QListView,
+    QStyle,
+    QTableView,
+)
+
+from terzetto.ui.library.delegates import RowDelegate, TileDelegate
+from terzetto.ui.library.gallery import Gallery
+from terzetto.ui.library.model import Column, GameModel
+
+MARGIN = 8
+SCROLL_STEP = 24
+COLUMN_LETTERS = 15
+
+
+class Grid(QListView):
+    def __init__(self, model: GameModel, gallery: Gallery) -> None:
+        super().__init__()
+        self._tiles = TileDelegate(model, gallery, self)
+        self.setItemDelegate(self._tiles)
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setUniformItemSizes(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setViewportMargins(MARGIN, 0, 0, 0)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        _set_up(self, model, gallery)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Spreads the tiles evenly. Qt wraps as if the scroll bar were always there."""
+        bar = self.style().pixelMetric(QStyle.PixelMetric.PM_ScrollBarExtent)
+        room, least = (
+            self.maximumViewportSize().width() - bar - MARGIN // 2,
+            self._tiles.least_size(),
+        )
+        columns = max(1, room // least.width())
+        self._tiles.size = QSize(max(room // columns, least.width()), least.height())
+        self.setGridSize(self._tiles.size)
+        super().resizeEvent(event)
+
+
+class List(QTableView):
+    def __init__(self, model: GameModel, gallery: Gallery) -> None:
+        super().__init__()
+        rows = RowDelegate(model, gallery, self)
+        self.setItemDelegate(rows)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(rows.height())
+        _set_up(self, model, gallery)
+        header = self.horizontalHeader()
+        header.setDefaultSectionSize(COLUMN_LETTERS * self.fontMetrics().averageCharWidth())
+        header.setSectionResizeMode(Column.TITLE, QHeaderView.ResizeMode.Stretch)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setHighlightSections(False)
+        header.setSortIndicatorShown(True)
+        header.sectionPressed.disconnect()  # a heading sorts, and selects nothing
+
+
+def _set_up(view: QAbstractItemView, model: GameModel, gallery: Gallery) -> None:
+    view.setModel(model)
+    view.setAccessibleName(view.tr("Games"))
+    view.setFrameShape(QFrame.Shape.NoFrame)
+    view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+    view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+    view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+    view.verticalScrollBar().setSingleStep(SCROLL_STEP)
+    view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    gallery.changed.connect(view.viewport().update)
