@@ -14,6 +14,7 @@ COMMANDS = {
     "run": "run a disc with no window, and save its picture and sound",
     "info": "describe a disc, or verify it",
     "files": "list a disc's files, or extract them",
+    "nvram": "list, export, import or delete in-game saves",
     "bench": "measure speed, beside a libretro core if you like",
 }
 PROBE_FLAGS = ("--vk-probe", "--vk-window-probe", "--gl-probe")

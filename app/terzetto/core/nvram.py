@@ -1,19 +1,128 @@
-"""The save memory's file system, which a console's ROM would format."""
+"""The save memory's file system: a label, then a ring of blocks that lie end to end.
+
+The first block is an anchor, and each of the others is a file or free. There are no folders.
+"""
 
 import struct
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from terzetto.errors import TerzettoError
 
 NVRAM_SIZE = 32_768
-LABEL_SIZE, HEADER_SIZE = 132, 20
-ANCHOR_BLOCK, FREE_BLOCK = 0x855A_02B6, 0x7AA5_65BD
+LABEL_START = b"\x01ZZZZZ"
+LABEL_SIZE, HEADER_SIZE, FILE_HEADER_SIZE = 132, 20, 64
+ANCHOR_BLOCK, FREE_BLOCK, FILE_BLOCK = 0x855A_02B6, 0x7AA5_65BD, 0xBE4F_32A6
+CAPACITY = NVRAM_SIZE - LABEL_SIZE - HEADER_SIZE
+LONGEST_NAME = 31
+# The OS reads a file's header from every block, and formats a volume where that read fails.
+# So it gives a smaller remainder than this to the file before it, and so do we.
+SMALLEST_FREE_BLOCK = FILE_HEADER_SIZE + 32
 
 _LABEL = struct.Struct(">7sx32s32s8i28x")
 _BLOCK = struct.Struct(">5I")  # kind, next, previous, size with header, header size
+_FILE = struct.Struct(">II4s32s")  # after the block's header: length, identifier, type, name
+
+
+class VolumeError(TerzettoError):
+    """Its message can follow a colon."""
+
+
+@dataclass(frozen=True)
+class SaveFile:
+    name: str  # a character for each byte
+    data: bytes
+    type: bytes = b"    "
+    identifier: int = 0
+    spare: bytes = b""  # room past its end, which the game may count on
+
+    @property
+    def footprint(self) -> int:
+        return FILE_HEADER_SIZE + len(self.data) + len(self.spare)
+
+
+@dataclass(frozen=True)
+class Volume:
+    files: tuple[SaveFile, ...] = ()
+    damage: str = ""  # why there may be more files than these
+
+    @property
+    def free(self) -> int:
+        return CAPACITY - sum(file.footprint for file in self.files)
 
 
 def blank_nvram() -> bytes:
-    """A label, then a ring of two blocks: the anchor and all the free space."""
-    anchor, free = LABEL_SIZE, LABEL_SIZE + HEADER_SIZE
-    label = _LABEL.pack(b"\x01ZZZZZ\x02", b"", b"nvram", -1, 1, NVRAM_SIZE, -2, 0, 1, 0, anchor)
-    blocks = _BLOCK.pack(ANCHOR_BLOCK, free, free, HEADER_SIZE, HEADER_SIZE)
-    blocks += _BLOCK.pack(FREE_BLOCK, anchor, anchor, NVRAM_SIZE - free, HEADER_SIZE)
-    return (label + blocks).ljust(NVRAM_SIZE, b"\0")
+    """What a console's ROM would format."""
+    return write_volume([])
+
+
+def read_volume(image: bytes) -> Volume:
+    """The files up to the first damage. A memory of zeros is an empty one.
+
+    >>> read_volume(write_volume([SaveFile("Scores", b"100")])).files[0].data
+    b'100'
+    """
+    files: list[SaveFile] = []
+    try:
+        if any(image):
+            files.extend(_files_in(image))
+    except VolumeError as error:
+        return Volume(tuple(files), str(error))
+    return Volume(tuple(files))
+
+
+def write_volume(files: Sequence[SaveFile]) -> bytes:
+    """The files in order, and all the free space after them."""
+    files, free = list(files), Volume(tuple(files)).free
+    if free < 0:
+        raise VolumeError(f"it would take {-free:,} bytes more than there is room for")
+    if free < SMALLEST_FREE_BLOCK:
+        files[-1] = replace(files[-1], spare=files[-1].spare + bytes(free))
+    blocks = [(ANCHOR_BLOCK, b""), *((FILE_BLOCK, _file_body(file)) for file in files)]
+    if free >= SMALLEST_FREE_BLOCK:
+        blocks.append((FREE_BLOCK, bytes(free - HEADER_SIZE)))
+
+    image = _LABEL.pack(
+        LABEL_START + b"\2", b"", b"nvram", -1, 1, NVRAM_SIZE, -2, 0, 1, 0, LABEL_SIZE
+    )
+    previous = NVRAM_SIZE - HEADER_SIZE - len(blocks[-1][1])
+    for kind, body in blocks:
+        start, size = len(image), HEADER_SIZE + len(body)
+        following = start + size if start + size < NVRAM_SIZE else LABEL_SIZE
+        header_size = FILE_HEADER_SIZE if kind == FILE_BLOCK else HEADER_SIZE
+        image += _BLOCK.pack(kind, following, previous, size, header_size) + body
+        previous = start
+    return image
+
+
+def _file_body(file: SaveFile) -> bytes:
+    header = _FILE.pack(len(file.data), file.identifier, file.type, file.name.encode("latin-1"))
+    return header + file.data + file.spare
+
+
+def _files_in(image: bytes) -> Iterator[SaveFile]:
+    if len(image) != NVRAM_SIZE or not image.startswith(LABEL_START):
+        raise VolumeError("it has no volume label")
+    start = LABEL_SIZE
+    while True:  # each block must lie after the last, so this ends
+        kind, following, _, size, header_size = _BLOCK.unpack_from(image, start)
+        kinds = (ANCHOR_BLOCK,) if start == LABEL_SIZE else (FILE_BLOCK, FREE_BLOCK)
+        if kind not in kinds:
+            raise VolumeError(f"the block at byte {start:,} is of no known kind")
+        if kind == FILE_BLOCK:
+            yield _file_in(image[start : start + size], size, header_size, start)
+        if following == LABEL_SIZE:
+            return
+        if size < HEADER_SIZE or not start + size == following <= NVRAM_SIZE - HEADER_SIZE:
+            raise VolumeError(f"the block at byte {start:,} does not lead to the next")
+        start = following
+
+
+def _file_in(block: bytes, size: int, header_size: int, start: int) -> SaveFile:
+    if header_size == FILE_HEADER_SIZE <= size == len(block):
+        length, identifier, file_type, name = _FILE.unpack_from(block, HEADER_SIZE)
+        room = block[FILE_HEADER_SIZE:]
+        if length <= len(room):
+            name = name.partition(b"\0")[0].decode("latin-1")
+            return SaveFile(name, room[:length], file_type, identifier, room[length:])
+    raise VolumeError(f"the file at byte {start:,} has an impossible size")

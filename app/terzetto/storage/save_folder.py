@@ -2,25 +2,29 @@
 
 current.nvram            what the game starts with
 version-NUMBER.nvram     the last few images written, the current one included
+before change DATE.nvram what the save manager replaced
 damaged DATE.nvram       a current.nvram that made no sense, set aside
 overtaken DATE.nvram     saves that the game wrote over after a state or rewind took it back
 second copy DATE.nvram   what was saved while another copy of the app had the game open
 """
 
 import contextlib
+import glob
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from terzetto.core.nvram import NVRAM_SIZE
+from terzetto.core.nvram import LABEL_START, NVRAM_SIZE
 from terzetto.errors import TerzettoError
 from terzetto.storage.files import claim_dated_name, reason, remove_drafts, write_atomically
 
 SUFFIX = ".nvram"
 VERSIONS_KEPT = 8
-VOLUME_LABEL_START = b"\x01ZZZZZ"
+CURRENT = f"current{SUFFIX}"
+BEFORE_CHANGE = "before change"
 
 
 class SaveError(TerzettoError):
@@ -31,12 +35,17 @@ class SaveAtRiskError(SaveError):
     """The latest save could not be written anywhere: it exists only in memory."""
 
 
+class Kept(NamedTuple):
+    time: float
+    path: Path
+
+
 class SaveFolder:
     """Reads and writes at once, on the caller's thread. `warn` gets sentences for the player."""
 
     def __init__(self, path: Path, refuge: Path, warn: Callable[[str], None]) -> None:
         self.path = path
-        self._current = path / f"current{SUFFIX}"
+        self._current = path / CURRENT
         self._refugee = refuge / f"{hashlib.sha1(bytes(path)).hexdigest()}{SUFFIX}"
         self._warn = warn
         self._lock = FileLock(path / "lock", timeout=0, thread_local=False)
@@ -51,7 +60,7 @@ class SaveFolder:
             return self._bring_home_refugee() or self._load_current()
         except OSError as error:
             # Playing on with an empty memory would end in overwriting the real one.
-            raise SaveError(f"The save in {self.path} cannot be read: {reason(error)}.") from error
+            raise self._unreadable(error) from error
 
     def store(self, image: bytes) -> None:
         try:
@@ -64,8 +73,7 @@ class SaveFolder:
 
     def set_aside(self, image: bytes) -> None:
         try:
-            kept = claim_dated_name(self.path, "overtaken", SUFFIX)
-            write_atomically(kept, image)
+            kept = keep_dated_copy(self.path, "overtaken", image)
         except OSError as error:
             raise SaveAtRiskError(
                 f"Your save could not be written to {self.path}: {reason(error)}; "
@@ -73,8 +81,42 @@ class SaveFolder:
             ) from error
         self._warn(f"The game has saved over what you saved later on, which is kept as {kept}.")
 
+    def peek(self) -> bytes | None:
+        """What `load` would give, with nothing locked or written."""
+        try:
+            image = _read(self._refugee) or _read(self._current)
+            return (
+                image if image and self._is_sound(image) else next(iter(self._kept_images()), None)
+            )
+        except OSError as error:
+            raise self._unreadable(error) from error
+
+    def edit(self, change: Callable[[bytes | None], bytes]) -> None:
+        """Refused while a game has the folder open, as its OS remembers where the files lie."""
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            with self._lock:
+                old = self.load()
+                if (new := change(old)) == old:
+                    return
+                if old:
+                    keep_dated_copy(self.path, BEFORE_CHANGE, old)
+                self._store_here(new)
+        except Timeout as error:
+            raise SaveError("A running game is using these saves; close it first.") from error
+        except OSError as error:
+            raise SaveError(
+                f"The saves in {self.path} were not changed: {reason(error)}."
+            ) from error
+
+    def kept(self) -> list[Kept]:
+        return [kept for kept in kept_in(self.path) if kept.path != self._current]
+
     def close(self) -> None:
         self._lock.release(force=True)
+
+    def _unreadable(self, error: OSError) -> SaveError:
+        return SaveError(f"The save in {self.path} cannot be read: {reason(error)}.")
 
     def _claim(self) -> None:
         if self._lock.is_locked or self._is_second_copy:
@@ -110,7 +152,7 @@ class SaveFolder:
     def _is_sound(self, image: bytes) -> bool:
         # A program may use the memory without a file system; then we know the image as our own.
         return len(image) == NVRAM_SIZE and (
-            image.startswith(VOLUME_LABEL_START) or image in self._kept_images()
+            image.startswith(LABEL_START) or image in self._kept_images()
         )
 
     def _store_here(self, image: bytes) -> None:
@@ -175,6 +217,26 @@ class SaveFolder:
             with contextlib.suppress(OSError):
                 self._store_here(image)
         return image
+
+
+def keep_dated_copy(folder: Path, stem: str, image: bytes) -> Path:
+    """Unlike a version, it is never removed."""
+    path = claim_dated_name(folder, stem, SUFFIX)
+    try:
+        write_atomically(path, image)
+    except OSError:
+        path.unlink()
+        raise
+    return path
+
+
+def kept_in(folder: Path, stem: str = "") -> list[Kept]:
+    """Newest first."""
+    found = []
+    for path in folder.glob(f"{glob.escape(stem)}*{SUFFIX}"):
+        with contextlib.suppress(OSError):  # a running game has just dropped its oldest version
+            found.append(Kept(path.stat().st_mtime, path))
+    return sorted(found, reverse=True)
 
 
 def _read(path: Path) -> bytes | None:

@@ -26,6 +26,7 @@ from terzetto.ui.playback import Playback
 from terzetto.ui.playing import PlayMenus
 from terzetto.ui.preferences import Preferences
 from terzetto.ui.progress_window import ProgressWindow
+from terzetto.ui.saves.manager import SaveManager
 from terzetto.ui.video import VideoView
 from terzetto.ui.video_choices import VideoChoices
 
@@ -61,6 +62,7 @@ class MainWindow(QMainWindow):
         self.play_menus = PlayMenus(
             self, self.menus, self.playback, self.preferences, self.notice_bar
         )
+        self.saves = SaveManager(folders, self.preferences, self.playback, self.menus, self)
         self._camera = Camera(self.view, folders.screenshots, housekeeping, self)
         self._picker = DiscPicker(self)
 
@@ -99,6 +101,7 @@ class MainWindow(QMainWindow):
         self.preferences.flush()
         self.hide()
         self.playback.shut_down()
+        self.saves.session.shut_down()
         self.view.shut_down()
         self.home.shut_down()
         self._housekeeping.shutdown()

@@ -24,8 +24,9 @@ class Menus(QObject):
         self.leave_full_screen = self._action(self.tr("Leave full screen"), "Esc")
         self.console, self.help = self._console_menu(preferences), self._help_menu()
         self.settings = SettingsMenu(preferences, window)
+        self.file = self._file_menu()
         self.all = [
-            self._file_menu(),
+            self.file,
             self.console,
             VideoMenu(preferences, self.full_screen, self.settings, video_choices, window),
             self.settings,

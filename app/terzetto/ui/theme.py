@@ -16,17 +16,18 @@ SCHEMES = {
 }
 # Each role's colour in the light theme, and in the dark.
 COLOURS = {
-    (Role.Window,): ("#f3f3f5", "#26272b"),
-    (Role.Button,): ("#f3f3f5", "#3a3c42"),
+    (Role.Window,): ("#f3f3f5", "#34363c"),
+    (Role.Button,): ("#f3f3f5", "#454850"),
     (Role.Base, Role.ToolTipBase): ("#ffffff", "#1a1b1e"),
     (Role.AlternateBase,): ("#f6f6f8", "#222327"),
     (Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText): ("#1b1c1f", "#e9eaee"),
-    (Role.PlaceholderText,): ("#5d6068", "#a5a8b1"),
+    (Role.PlaceholderText,): ("#5d6068", "#b0b3bc"),
     (Role.Highlight, Role.Accent): ("#2563c9", "#3672dc"),
     (Role.HighlightedText,): ("#ffffff", "#ffffff"),
     (Role.Link,): ("#1d55b3", "#86b2ff"),
 }
-DISABLED_TEXT = ("#9a9ca3", "#73767e")
+DISABLED_TEXT = ("#9a9ca3", "#82858e")
+HEADING_SCALE = 1.3
 
 
 @lru_cache(maxsize=1)  # restyling every widget is slow, so only a new theme does it
@@ -44,6 +45,15 @@ def _palette(is_dark: bool) -> QPalette:
     for role in (Role.WindowText, Role.Text, Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(DISABLED_TEXT[is_dark]))
     return palette
+
+
+class Heading(QLabel):
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * HEADING_SCALE)
+        font.setBold(True)
+        self.setFont(font)
 
 
 class Hint(QLabel):

@@ -6,11 +6,12 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
-    QDialogButtonBox,
     QGridLayout,
     QHBoxLayout,
     QLabel,
     QListWidget,
+    QListWidgetItem,
+    QPushButton,
     QStackedWidget,
     QWidget,
 )
@@ -25,7 +26,7 @@ from terzetto.ui.theme import Hint
 
 SIZE = QSize(820, 640)
 PAGE_LIST_WIDTH = 170
-PAGE_LIST_STYLE = "QListWidget::item { padding: 7px 6px }"
+PAGE_LIST_LINES = 2  # the height of an entry
 
 
 class SettingsDialog(QDialog):
@@ -43,20 +44,18 @@ class SettingsDialog(QDialog):
         self.game_choice.setAccessibleName(self.tr("Settings for"))
         self.page_list = QListWidget()
         self.page_list.setAccessibleName(self.tr("Pages"))
-        self.page_list.setStyleSheet(PAGE_LIST_STYLE)
         self._scope_hint = Hint()
         self._notices = NoticeBar()
         self._shown = QStackedWidget()
-        self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        self.reset_page = self._buttons.addButton(
-            self.tr("&Reset this page"), QDialogButtonBox.ButtonRole.ResetRole
-        )
+        # Neither is the default button: Enter belongs to the field being typed in.
+        self.reset_page = QPushButton(self.tr("&Reset this page"), autoDefault=False)
+        self._close = QPushButton(self.tr("Close"), autoDefault=False)
         self._lay_out()
 
         self.game_choice.activated.connect(lambda row: self._set_game(self._games[row], self.page))
         self.page_list.currentRowChanged.connect(self._show_page)
         self.reset_page.clicked.connect(self._reset_page)
-        self._buttons.rejected.connect(self.reject)
+        self._close.clicked.connect(self.reject)
         preferences.failed.connect(self._notices.add)
 
     @property
@@ -90,14 +89,13 @@ class SettingsDialog(QDialog):
         top.addWidget(self._scope_hint, stretch=1)
         self.page_list.setFixedWidth(PAGE_LIST_WIDTH)
         self.page_list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for button in self._buttons.findChildren(type(self.reset_page)):
-            button.setAutoDefault(False)  # Enter belongs to the field being typed in
         grid = QGridLayout(self)
         grid.addLayout(top, 0, 0, 1, 2)
         grid.addWidget(self._notices, 1, 0, 1, 2)
         grid.addWidget(self.page_list, 2, 0)
         grid.addWidget(self._shown, 2, 1)
-        grid.addWidget(self._buttons, 3, 0, 1, 2)
+        grid.addWidget(self.reset_page, 3, 0)
+        grid.addWidget(self._close, 3, 1, Qt.AlignmentFlag.AlignRight)
         grid.setRowStretch(2, 1)
 
     def _set_game(self, game: GameId | None, page: Page | None) -> None:
@@ -114,7 +112,9 @@ class SettingsDialog(QDialog):
         )
         self.page_list.clear()
         self._pages = [each for each in Page if page_contents(each, self._panels, bool(game))]
-        self.page_list.addItems([translated(each) for each in self._pages])
+        for each in self._pages:
+            item = QListWidgetItem(translated(each), self.page_list)
+            item.setSizeHint(QSize(0, self.fontMetrics().height() * PAGE_LIST_LINES))
         self.page_list.setCurrentRow(self._pages.index(page) if page in self._pages else 0)
 
     def _show_page(self, row: int) -> None:

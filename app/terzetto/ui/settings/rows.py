@@ -31,7 +31,7 @@ class Row(QWidget):
         self._scope, self._explanation = scope, explanation
         editor.setAccessibleName(editor.accessibleName() or title)
         self._hint = Hint()
-        self._reset = QToolButton(autoRaise=True)
+        self._reset = QToolButton()
         self._reset.setText(self.tr("Reset"))
         self._reset.setAccessibleName(self.tr("Reset: {0}").format(title))
         self._reset.setToolTip(

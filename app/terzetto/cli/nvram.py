@@ -1,0 +1,126 @@
+"""List, export, import and delete in-game saves. What a change replaces is always kept."""
+
+import argparse
+import json
+import logging
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from terzetto.cli.progress import progress_line
+from terzetto.core.nvram import read_volume
+from terzetto.disc.names import printable
+from terzetto.errors import TerzettoError
+from terzetto.storage import save_manager
+from terzetto.storage.folders import Folders
+from terzetto.storage.save_manager import SaveMemory
+from terzetto.storage.settings_file import read_stack
+
+log = logging.getLogger(__name__)
+
+Command = Callable[[SaveMemory, argparse.Namespace], None]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, carry_out: Command, purpose: str) -> Callable[..., object]:
+        each = commands.add_parser(name, help=purpose, description=purpose)
+        each.set_defaults(carry_out=carry_out)
+        add = each.add_argument
+        add("memory", type=Path, metavar="MEMORY", help="a disc, a save folder or an NVRAM image")
+        add("--data-dir", type=Path, metavar="DIR", help="as when playing")
+        return add
+
+    add = command("list", _list, "list the saves")
+    add("--json", action="store_true", help="print a JSON object")
+    add = command("export", _export, "write all the saves, or those named, as a new NVRAM image")
+    add("file", type=Path, metavar="FILE")
+    add("names", nargs="*", default=[], metavar="NAME")
+    add = command("extract", _extract, "write all the saves, or those named, as plain files")
+    add("folder", type=Path, metavar="FOLDER")
+    add("names", nargs="*", default=[], metavar="NAME")
+    add = command("import", _import, "add plain files, or the saves in NVRAM images")
+    add("files", nargs="+", type=Path, metavar="FILE")
+    add = command("replace", _replace, "take a whole image from Opera, 4DO, 5DO or an export")
+    add("file", type=Path, metavar="FILE")
+    add = command("delete", _delete, "delete saves")
+    add("names", nargs="+", metavar="NAME")
+    command("versions", _versions, "list the earlier images that are kept")
+    add = command("restore", _restore, "go back to a kept image")
+    add("version", metavar="VERSION", help="a name that 'versions' prints")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    folders = Folders.locate(arguments.data_dir)
+    settings, mistakes = read_stack(folders.settings_file)
+    for mistake in mistakes:
+        _warn(mistake)
+    with progress_line("Unpacking") as report:
+        memory = save_manager.memory_at(arguments.memory, folders, settings, report, _warn)
+    arguments.carry_out(memory, arguments)
+    return 0
+
+
+def _warn(sentence: str) -> None:
+    log.warning("%s", sentence)
+
+
+def _list(memory: SaveMemory, arguments: argparse.Namespace) -> None:
+    volume = read_volume(memory.peek() or b"")
+    if arguments.json:
+        files = [
+            {"name": file.name, "size": len(file.data), "type": file.type.decode("latin-1")}
+            for file in volume.files
+        ]
+        found = {"path": str(memory.path), "files": files, "free": volume.free}
+        print(json.dumps(found, indent=2))
+    else:
+        for file in volume.files:
+            print(f"{len(file.data):>6}  {printable(file.name)}")
+        print(f"{volume.free:>6}  bytes free in {memory.path}")
+    _complain_of_damage(memory)
+
+
+def _complain_of_damage(memory: SaveMemory) -> None:
+    if damage := read_volume(memory.peek() or b"").damage:
+        raise TerzettoError(f"{memory.path} is damaged, so saves may be missing: {damage}.")
+
+
+def _export(memory: SaveMemory, arguments: argparse.Namespace) -> None:
+    if arguments.file.exists():
+        raise TerzettoError(f"Nothing was exported, as {arguments.file} is already there.")
+    image = save_manager.exported_image(memory.peek(), arguments.names)
+    save_manager.write_export(arguments.file, image)
+
+
+def _extract(memory: SaveMemory, arguments: argparse.Namespace) -> None:
+    for path in save_manager.extract_saves(memory.peek(), arguments.names, arguments.folder):
+        print(path)
+    _complain_of_damage(memory)
+
+
+def _import(memory: SaveMemory, arguments: argparse.Namespace) -> None:
+    for file in save_manager.add_saves(memory, arguments.files):
+        print(f"Added {printable(file.name)}")
+
+
+def _replace(memory: SaveMemory, arguments: argparse.Namespace) -> None:
+    save_manager.replace_memory(memory, arguments.file)
+
+
+def _delete(memory: SaveMemory, arguments: argparse.Namespace) -> None:
+    save_manager.delete_saves(memory, arguments.names)
+
+
+def _versions(memory: SaveMemory, _: argparse.Namespace) -> None:
+    for kept in memory.kept():
+        print(f"{time.strftime('%Y-%m-%d %H:%M:%S', time.localtime(kept.time))}  {kept.path.stem}")
+
+
+def _restore(memory: SaveMemory, arguments: argparse.Namespace) -> None:
+    for kept in memory.kept():
+        if arguments.version in (kept.path.stem, kept.path.name):
+            save_manager.replace_memory(memory, kept.path)
+            return
+    raise TerzettoError(f"{memory.path} has no kept version called {arguments.version!r}.")

@@ -1,0 +1,212 @@
+"""Moving saves into and out of a save memory. What a change replaces is always kept."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+from urllib.parse import quote, unquote
+
+from terzetto.core.nvram import (
+    LABEL_START,
+    LONGEST_NAME,
+    NVRAM_SIZE,
+    SaveFile,
+    Volume,
+    VolumeError,
+    blank_nvram,
+    read_volume,
+    write_volume,
+)
+from terzetto.disc import open_disc
+from terzetto.disc.names import printable
+from terzetto.disc.source import Progress
+from terzetto.storage.files import read_whole, reason, write_atomically
+from terzetto.storage.folders import Folders
+from terzetto.storage.save_folder import (
+    BEFORE_CHANGE,
+    CURRENT,
+    Kept,
+    SaveError,
+    SaveFolder,
+    keep_dated_copy,
+    kept_in,
+)
+from terzetto.storage.save_owner import SHARED, save_owner
+from terzetto.storage.settings_stack import SettingsStack
+
+IMAGE_SUFFIXES = (".nvram", ".srm", ".ram")  # ours, Opera's, and 4DO's and 5DO's
+SAFE_IN_FILE_NAMES = " !#$&'()+,;=@[]^`{}"
+
+Warn = Callable[[str], None]
+
+
+class SaveMemory(Protocol):
+    @property
+    def path(self) -> Path: ...
+
+    def peek(self) -> bytes | None:
+        """The image as it is now, with nothing locked or written."""
+
+    def edit(self, change: Callable[[bytes | None], bytes]) -> None: ...
+
+    def kept(self) -> list[Kept]:
+        """Earlier images, newest first."""
+
+
+@dataclass(frozen=True)
+class ImageFile:
+    """A save memory outside our folders, such as another emulator's."""
+
+    path: Path
+
+    def peek(self) -> bytes:
+        return read_image(self.path)
+
+    def edit(self, change: Callable[[bytes | None], bytes]) -> None:
+        old = self.peek()
+        if (new := change(old)) == old:
+            return
+        try:
+            keep_dated_copy(self.path.parent, self._kept_stem, old)
+            write_atomically(self.path, new)
+        except OSError as error:
+            raise SaveError(f"{self.path} was not changed: {reason(error)}.") from error
+
+    def kept(self) -> list[Kept]:
+        return kept_in(self.path.parent, self._kept_stem)
+
+    @property
+    def _kept_stem(self) -> str:
+        return f"{self.path.name} {BEFORE_CHANGE}"
+
+
+def memory_of_game(key: str, folders: Folders, settings: SettingsStack, warn: Warn) -> SaveFolder:
+    owner = SHARED if settings.effective(key).saves.shared else key
+    return SaveFolder(folders.saves / owner, folders.refuge, warn)
+
+
+def memory_at(
+    path: Path, folders: Folders, settings: SettingsStack, progress: Progress, warn: Warn
+) -> SaveMemory:
+    """That of a disc, or a save folder, or an image file."""
+    if path.resolve().name == CURRENT:  # a game may have it open
+        return SaveFolder(path.resolve().parent, folders.refuge, warn)
+    if (path / CURRENT).is_file():
+        return SaveFolder(path.resolve(), folders.refuge, warn)
+    if path.suffix.lower() in IMAGE_SUFFIXES or (
+        path.is_file() and path.stat().st_size == NVRAM_SIZE
+    ):
+        return ImageFile(path)
+    with open_disc(path, progress) as disc:
+        key = save_owner(disc, path, folders.saves, progress, warn)
+    return memory_of_game(key, folders, settings, warn)
+
+
+def read_image(path: Path) -> bytes:
+    image = read_whole(path, NVRAM_SIZE)
+    if len(image) != NVRAM_SIZE:
+        raise SaveError(
+            f"{path} is not a 3DO save memory: it has {len(image):,} bytes, not {NVRAM_SIZE:,}."
+        )
+    return image
+
+
+def add_saves(memory: SaveMemory, sources: Iterable[Path]) -> list[SaveFile]:
+    """Plain files, or all the files in images. Each replaces any that has its name."""
+    added = {_folded(file.name): file for source in sources for file in _saves_from(source)}
+
+    def change(image: bytes | None) -> bytes:
+        files = _sound_files(image, memory.path)
+        staying = [file for file in files if _folded(file.name) not in added]
+        try:
+            return write_volume([*staying, *added.values()])
+        except VolumeError as error:
+            raise SaveError(f"Nothing was added to {memory.path}: {error}.") from error
+
+    memory.edit(change)
+    return list(added.values())
+
+
+def delete_saves(memory: SaveMemory, names: Sequence[str]) -> None:
+    def change(image: bytes | None) -> bytes:
+        files = _sound_files(image, memory.path)
+        going = _named(files, names)
+        return write_volume([file for file in files if file not in going])
+
+    memory.edit(change)
+
+
+def replace_memory(memory: SaveMemory, source: Path) -> None:
+    """With another emulator's image or a kept one, byte for byte. The OS mends what it can."""
+    image = read_image(source)
+    is_ours = any(kept.path == source for kept in memory.kept())
+    if any(image) and not image.startswith(LABEL_START) and not is_ours:
+        raise SaveError(f"{source} is not a 3DO save memory: it has no volume label.")
+    memory.edit(lambda _: image if any(image) else blank_nvram())
+
+
+def exported_image(image: bytes | None, names: Sequence[str]) -> bytes:
+    """An image with only these files, or with no names the whole of it."""
+    image = image or blank_nvram()
+    return write_volume(_named(read_volume(image).files, names)) if names else image
+
+
+def extract_saves(image: bytes | None, names: Sequence[str], folder: Path) -> list[Path]:
+    """As plain files: these, or with no names all. Nothing is overwritten."""
+    files = read_volume(image or b"").files
+    targets = {
+        folder / _file_name(file): file for file in (_named(files, names) if names else files)
+    }
+    if taken := next((path for path in targets if path.exists()), None):
+        raise SaveError(f"Nothing was extracted, as {taken} is already there.")
+    for path, file in targets.items():
+        write_export(path, file.data)
+    return list(targets)
+
+
+def write_export(path: Path, contents: bytes) -> None:
+    try:
+        write_atomically(path, contents)
+    except OSError as error:
+        raise SaveError(f"{path} could not be written: {reason(error)}.") from error
+
+
+def _saves_from(source: Path) -> Sequence[SaveFile]:
+    contents = read_whole(source, NVRAM_SIZE)
+    if contents.startswith(LABEL_START) or source.suffix.lower() in IMAGE_SUFFIXES:
+        return _sound_files(read_image(source), source)
+    name = unquote(source.name, "latin-1")
+    if len(name) > LONGEST_NAME or not source.name.isascii() or {"/", "\0"} & set(name):
+        raise SaveError(f"Rename {source}: a save's name is up to {LONGEST_NAME} ASCII characters.")
+    return [SaveFile(name, contents)]
+
+
+def _sound_files(image: bytes | None, where: Path) -> Sequence[SaveFile]:
+    """Writing a damaged volume again would drop whatever lies past the damage."""
+    volume = read_volume(image) if image else Volume()
+    if volume.damage:
+        raise SaveError(f"Nothing was changed, as {where} is damaged: {volume.damage}.")
+    return volume.files
+
+
+def _named(files: Sequence[SaveFile], names: Sequence[str]) -> list[SaveFile]:
+    present = {_folded(file.name) for file in files}
+    if missing := [name for name in names if _folded(name) not in present]:
+        raise SaveError(f"There is no save called {printable(missing[0])!r}.")
+    wanted = set(map(_folded, names))
+    return [file for file in files if _folded(file.name) in wanted]
+
+
+def _folded(name: str) -> bytes:
+    """The OS tells no case apart in ASCII."""
+    return name.encode(errors="replace").lower()
+
+
+def _file_name(file: SaveFile) -> str:
+    """A name that stays inside its folder, and that importing turns back into the save's own.
+
+    >>> _file_name(SaveFile("../Tom & Jerry?", b""))
+    '%2E.%2FTom & Jerry%3F'
+    """
+    name = quote(file.name, SAFE_IN_FILE_NAMES, "latin-1") or "unnamed"
+    return f"%2E{name[1:]}" if name.startswith(".") else name

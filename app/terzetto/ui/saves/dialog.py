@@ -1,0 +1,221 @@
+"""The save manager's window. Nothing asks "are you sure", since every change can be undone."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QProgressBar,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from terzetto.core.nvram import CAPACITY
+from terzetto.storage import save_manager
+from terzetto.storage.save_folder import SUFFIX
+from terzetto.ui.notice_bar import NoticeBar
+from terzetto.ui.saves.session import SaveSession
+from terzetto.ui.saves.views import FileList, VersionList
+from terzetto.ui.theme import Heading, Hint
+
+SIZE = QSize(800, 500)
+VERSIONS_WIDTH = 220
+BAR_HEIGHT = 8
+Mode = QFileDialog.FileMode
+
+
+class SavesDialog(QDialog):
+    other_wanted = Signal(Path)  # a disc or an image
+    game_in_the_way = Signal()
+
+    def __init__(self, session: SaveSession, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(self.tr("Saves"))
+        self.resize(SIZE)
+        self._session = session
+        self._in_use: Path | None = None
+        self.notices = NoticeBar()
+        self.versions, self.files = VersionList(), FileList()
+        self.status = Hint()
+        self._title = Heading()
+        self._space = QLabel()
+        self._used = QProgressBar(maximum=CAPACITY, textVisible=False)
+        self._used.setAccessibleName(self.tr("Space used"))
+        self._make_buttons()
+        self._lay_out()
+        self.versions.chosen.connect(session.show_version)
+        self.files.itemSelectionChanged.connect(self._enable_buttons)
+        session.listed.connect(self._show_listing)
+        session.failed.connect(self.notices.add)
+        self._show_listing()
+
+    def set_in_use(self, folder: Path | None) -> None:
+        """The save folder of the game that is running in this window."""
+        self._in_use = folder
+        self._show_listing()
+
+    def _button(self, title: str, purpose: str, command: Callable[[], object]) -> QPushButton:
+        button = QPushButton(title, autoDefault=False)
+        button.setToolTip(purpose)
+        button.clicked.connect(command)
+        return button
+
+    def _make_buttons(self) -> None:
+        make, tr = self._button, self.tr
+        self.other = make(tr("&Open…"), tr("Show the saves of a disc, or in an image"), self._open)
+        self.add = make(tr("&Add…"), tr("Add plain files, or the saves in an image"), self._add)
+        self.replace = make(
+            tr("Re&place all…"), tr("Take a whole image from Opera, 4DO or 5DO"), self._replace
+        )
+        self.export = make(
+            tr("&Export…"), tr("Write the selected saves, or all, as an image"), self._export
+        )
+        self.extract = make(
+            tr("E&xtract…"), tr("Write the selected saves, or all, as plain files"), self._extract
+        )
+        self.delete = make(tr("Delete"), tr("Delete the selected saves"), self._delete)
+        self.delete.setShortcut(QKeySequence.StandardKey.Delete)
+        self.restore = make(tr("&Restore"), tr("Make this version the current one"), self._restore)
+        self.close_game = make(tr("Close the &game"), "", self.game_in_the_way.emit)
+        self._close = make(tr("Close"), "", self.reject)
+
+    def _lay_out(self) -> None:
+        self.versions.setFixedWidth(VERSIONS_WIDTH)
+        self._used.setFixedHeight(BAR_HEIGHT)
+        grid = QGridLayout(self)
+        grid.addWidget(self._title, 0, 0, 1, 2)
+        grid.addWidget(self.other, 0, 2)
+        grid.addWidget(self.notices, 1, 0, 1, 3)
+        grid.addWidget(self.versions, 2, 0)
+        grid.addWidget(self.files, 2, 1)
+        column = QVBoxLayout()
+        grid.addLayout(column, 2, 2)
+        for button in (self.add, self.replace, self.export, self.extract, self.delete):
+            column.addWidget(button)
+        column.addStretch()
+        column.addWidget(self.close_game)
+        grid.addWidget(self.restore, 3, 0)
+        space = QHBoxLayout()
+        grid.addLayout(space, 3, 1)
+        space.addWidget(self._used, stretch=1)
+        space.addWidget(self._space)
+        grid.addWidget(self.status, 4, 0, 1, 2)
+        grid.addWidget(self._close, 4, 2)
+        grid.setRowStretch(2, 1)
+        grid.setColumnStretch(1, 1)
+
+    @property
+    def _is_in_use(self) -> bool:
+        memory = self._session.listing.memory
+        return memory is not None and memory.path == self._in_use
+
+    def _show_listing(self) -> None:
+        listing = self._session.listing
+        self._title.setText(listing.title or self.tr("No game is chosen"))
+        self.versions.show_listing(listing)
+        self.files.show_files(listing.volume.files)
+        self._used.setValue(CAPACITY - listing.volume.free)
+        self._space.setText(self.tr("{0} bytes free").format(f"{listing.volume.free:,}"))
+        self.status.setText(self._advice())
+        self._enable_buttons()
+
+    def _advice(self) -> str:
+        listing = self._session.listing
+        if listing.memory is None:
+            return self.tr("Open a disc, or another emulator's save memory.")
+        if listing.outcome:
+            return listing.outcome
+        if listing.volume.damage:
+            return self.tr("Damaged, so saves may be missing: {0}.").format(listing.volume.damage)
+        if self._is_in_use:
+            return self.tr("The game is running, so its saves can be exported but not changed.")
+        if not listing.volume.files:
+            return self.tr("There are no saves here.")
+        return self.tr("Before each change, a copy is kept in the list of versions.")
+
+    def _enable_buttons(self) -> None:
+        listing = self._session.listing
+        may_change = listing.memory is not None and not self._is_in_use
+        may_edit = may_change and listing.version is None and not listing.volume.damage
+        self.add.setEnabled(may_edit)
+        self.delete.setEnabled(may_edit and bool(self.files.selectedItems()))
+        self.replace.setEnabled(may_change)
+        self.restore.setEnabled(may_change and listing.version is not None)
+        self.export.setEnabled(listing.image is not None)
+        self.extract.setEnabled(bool(listing.volume.files))
+        self.close_game.setVisible(self._is_in_use)
+
+    def _ask(self, title: str, mode: Mode, take: Callable[[list[Path]], object]) -> QFileDialog:
+        dialog = QFileDialog(self, title)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setFileMode(mode)
+        dialog.filesSelected.connect(lambda names: take([Path(name) for name in names]))
+        return dialog
+
+    def _open(self) -> None:
+        title = self.tr("Open a disc or a save memory")
+        self._ask(title, Mode.ExistingFile, lambda paths: self.other_wanted.emit(paths[0])).open()
+
+    def _add(self) -> None:
+        def add(paths: list[Path]) -> None:
+            outcome = self.tr("Added. Any save of the same name is in the version before.")
+            self._session.change(lambda memory: save_manager.add_saves(memory, paths), outcome)
+
+        self._ask(self.tr("Add saves"), Mode.ExistingFiles, add).open()
+
+    def _replace(self) -> None:
+        title = self.tr("Replace all the saves")
+        dialog = self._ask(title, Mode.ExistingFile, lambda paths: self._replace_with(paths[0]))
+        patterns = " ".join(f"*{suffix}" for suffix in save_manager.IMAGE_SUFFIXES)
+        dialog.setNameFilters(
+            [self.tr("Save memories ({0})").format(patterns), self.tr("All files (*)")]
+        )
+        dialog.open()
+
+    def _restore(self) -> None:
+        if version := self._session.listing.version:
+            self._replace_with(version)
+
+    def _replace_with(self, source: Path) -> None:
+        outcome = self.tr("Done. What was here before is in the list of versions.")
+        self._session.change(lambda memory: save_manager.replace_memory(memory, source), outcome)
+
+    def _delete(self) -> None:
+        names = self.files.selected_names
+        outcome = self.tr("Deleted. To undo it, restore the version before.")
+        self._session.change(lambda memory: save_manager.delete_saves(memory, names), outcome)
+
+    def _export(self) -> None:
+        names = self.files.selected_names
+
+        def export(paths: list[Path]) -> None:
+            self._session.export(
+                lambda image: save_manager.write_export(
+                    paths[0], save_manager.exported_image(image, names)
+                ),
+                self.tr("Exported to {0}").format(paths[0]),
+            )
+
+        dialog = self._ask(self.tr("Export saves"), Mode.AnyFile, export)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(SUFFIX)
+        dialog.selectFile(self._session.listing.title + SUFFIX)
+        dialog.open()
+
+    def _extract(self) -> None:
+        names = self.files.selected_names
+
+        def extract(paths: list[Path]) -> None:
+            self._session.export(
+                lambda image: save_manager.extract_saves(image, names, paths[0]),
+                self.tr("Extracted to {0}").format(paths[0]),
+            )
+
+        self._ask(self.tr("Extract saves to a folder"), Mode.Directory, extract).open()

@@ -1,0 +1,75 @@
+"""The save manager's two lists."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QDateTime, QLocale, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QListWidget, QTreeWidget, QTreeWidgetItem
+
+from terzetto.core.nvram import SaveFile
+from terzetto.disc.names import printable
+from terzetto.storage.save_folder import BEFORE_CHANGE, Kept
+from terzetto.ui.saves.session import Listing
+
+NAME, SIZE = range(2)
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class VersionList(QListWidget):
+    chosen = Signal(object)  # a Path, or None for the current image
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName(self.tr("Versions"))
+        self.setSpacing(2)
+        self._kept: list[Kept] | None = None
+        self._paths: list[Path | None] = []
+        self.currentRowChanged.connect(lambda row: self.chosen.emit(self._paths[row]))
+
+    def show_listing(self, listing: Listing) -> None:
+        with QSignalBlocker(self):
+            if listing.kept != self._kept:
+                self._kept = listing.kept
+                self._paths = [None, *(kept.path for kept in listing.kept)]
+                self.clear()
+                self.addItems([self.tr("Current"), *map(self._describe, listing.kept)])
+            self.setCurrentRow(self._paths.index(listing.version))
+
+    def _describe(self, kept: Kept) -> str:
+        reasons = {
+            BEFORE_CHANGE: self.tr("Before a change made here"),
+            "version-": self.tr("Saved"),
+            "damaged": self.tr("Damaged"),
+            "overtaken": self.tr("Before going back in time"),
+            "second copy": self.tr("Saved in a second window"),
+        }
+        name = kept.path.stem
+        reason = next((text for mark, text in reasons.items() if mark in name), name)
+        moment = QDateTime.fromSecsSinceEpoch(int(kept.time))
+        return f"{reason}\n{QLocale().toString(moment, QLocale.FormatType.ShortFormat)}"
+
+
+class FileList(QTreeWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName(self.tr("Saves"))
+        self.setRootIsDecorated(False)
+        self.setAlternatingRowColors(True)
+        self.setSelectionMode(self.SelectionMode.ExtendedSelection)
+        self.setHeaderLabels([self.tr("Name"), self.tr("Bytes")])
+        self.headerItem().setTextAlignment(SIZE, RIGHT)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        self._files: tuple[SaveFile, ...] = ()
+
+    @property
+    def selected_names(self) -> list[str]:
+        return [self._files[self.indexOfTopLevelItem(item)].name for item in self.selectedItems()]
+
+    def show_files(self, files: tuple[SaveFile, ...]) -> None:
+        if files == self._files:
+            return
+        self.clear()
+        self._files = files
+        for file in files:
+            item = QTreeWidgetItem(self, [printable(file.name), f"{len(file.data):,}"])
+            item.setTextAlignment(SIZE, RIGHT)
