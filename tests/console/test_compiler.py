@@ -7,7 +7,7 @@ import pytest
 
 from terzetto import Console, TerzettoError
 from terzetto.console.cel.paint import paint_span
-from terzetto.console.compiler import cache, pool
+from terzetto.console.compiler import cache, pool, target
 from terzetto.console.compiler.marks import UNITS
 from terzetto.console.drive.expansion_bus import queue_reply
 from tests.support.demo import DEMO_DISC
@@ -88,3 +88,12 @@ def test_an_index_past_an_array_is_clamped_to_its_last_item(bench):
     bench.m.drive.command_length = 200
     bench.write(0x0340_0580, 0x55)
     assert bench.m.drive.command[:] == [0] * 6 + [0x55]
+
+
+def test_a_bundle_picks_the_best_level_that_the_processor_has_in_full(monkeypatch):
+    monkeypatch.setattr(target, "_is_x86", lambda: True)
+    features = dict.fromkeys(target.levels()["x86-64-v3"], True)
+    monkeypatch.setattr(target, "_host_features", lambda: features)
+    assert target.best_level() == "x86-64-v3"
+    features["bmi2"] = False
+    assert target.best_level() == "x86-64-v2"

@@ -1,0 +1,27 @@
+name: macOS
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  bundle:
+    runs-on: macos-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - run: python packaging/build.py
+      - run: dist/terzetto/Terzetto.app/Contents/MacOS/terzetto run --demo --frames 120 --frame-out dist/demo.png
+      - uses: actions/upload-artifact@v4
+        with:
+          name: terzetto-macos
+          path: |
+            dist/*.dmg
+            dist/demo.png
