@@ -2,10 +2,10 @@
 
 import json
 import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from terzetto.children import child_command
 from terzetto.storage.library.records import Report
 
 RETRY_FLAG = "--retry"
@@ -17,7 +17,7 @@ class Scanner:
         flags = [RETRY_FLAG] if retries_bad else []
         self._is_cancelled = False
         self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", str(__package__), str(database), *flags],
+            child_command(str(__package__), database, *flags),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             creationflags=LOW_PRIORITY,
