@@ -9,7 +9,7 @@ from terzetto.core.field import SAMPLE_RATE
 from terzetto.player.resampler import Resampler
 
 # Queue lengths in samples, as found just before a field's sound is added.
-TARGET_FILL = round(0.028 * SAMPLE_RATE)
+TARGET_FILL = round(0.033 * SAMPLE_RATE)
 LARGEST_FILL = round(0.090 * SAMPLE_RATE)
 
 LARGEST_STRETCH = 0.005  # 9 cents of pitch
@@ -34,6 +34,7 @@ class SoundDevice(Protocol):
 
 class RateControl:
     def __init__(self, device: SoundDevice) -> None:
+        self.times_empty = 0
         self._device = device
         self._resampler = Resampler()
         self._mean_fill = float(TARGET_FILL)
@@ -44,6 +45,7 @@ class RateControl:
         if fill > LARGEST_FILL:  # the device has stalled: a gap is better than a lasting delay
             return
         if fill == 0:  # stretching alone would take seconds to build the cushion
+            self.times_empty += 1
             self._device.enqueue(np.zeros((TARGET_FILL, 2), np.int16))
             fill = TARGET_FILL
         self._mean_fill += SMOOTHING * (fill - self._mean_fill)

@@ -38,7 +38,8 @@ class History:
     def __init__(self, budget: int = BUDGET) -> None:
         self._budget = budget
         self._packer = ThreadPoolExecutor(1, "rewind")
-        self._packing: Future[None] | None = None
+        # Started from here, its thread does not inherit the emulation thread's high priority.
+        self._packing: Future[None] | None = self._packer.submit(lambda: None)
         self._newest: Snapshot | None = None
         self._older: list[_Difference] = []  # oldest first
         self._packed_size = 0
@@ -51,21 +52,21 @@ class History:
     @property
     def size(self) -> int:
         """The most memory that it needs as it stands."""
-        self._settle()
+        self.settle()
         return self._packed_size + WORKING_STATES * len(self._newest.state if self._newest else b"")
 
     @property
     def moments(self) -> list[float]:
-        self._settle()
+        self.settle()
         return [each.moment for each in (*self._older, self._newest) if each]
 
     def add(self, snapshot: Snapshot) -> None:
-        self._settle()
+        self.settle()
         self._packing = self._packer.submit(self._pack, snapshot)
 
     def back_to(self, moment: float) -> Snapshot | None:
         """Forget what came after `moment`, and give the newest that is left; the oldest stays."""
-        self._settle()
+        self.settle()
         while self._newest and self._newest.moment > moment and self._older:
             older = self._take(-1)
             state = _xor(self._newest.state, zstd.decompress(older.packed))[: older.size]
@@ -73,13 +74,14 @@ class History:
         return self._newest
 
     def clear(self) -> None:
-        self._settle()
+        self.settle()
         self._newest, self._older, self._packed_size = None, [], 0
 
     def close(self) -> None:
         self._packer.shutdown()
 
-    def _settle(self) -> None:
+    def settle(self) -> None:
+        """Wait for the packing."""
         packing, self._packing = self._packing, None
         if packing:
             packing.result()

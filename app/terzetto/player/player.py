@@ -11,6 +11,7 @@ from terzetto.core import Controller, Core, Field
 from terzetto.errors import TerzettoError
 from terzetto.player.audio import Samples, splice
 from terzetto.player.pacing import Clock, Pacer, Refresh
+from terzetto.player.priority import hurry_this_thread
 from terzetto.player.timeline import Timeline, silenced
 from terzetto.player.transport import Transport
 
@@ -139,6 +140,7 @@ class Player:
             self._turn.notify_all()
 
     def _run(self) -> None:
+        hurry_this_thread()  # on a busy computer it otherwise wakes up to 30 ms late
         while self._claim_core():
             speed = 1.0
             try:
@@ -179,9 +181,10 @@ class Player:
         return speed
 
     def _advance(self) -> Field:
+        if self._transport.settings.rewind and not self.is_booting:
+            self.timeline.remember()
         self._controllers = self._inputs.read()
-        remember = self._transport.settings.rewind and not self.is_booting
-        field = self.timeline.advance(self._controllers, remember)
+        field = self.timeline.advance(self._controllers)
         self._fields_run += 1
         self._has_failed = False
         if self.is_booting:

@@ -5,12 +5,12 @@ from numpy.typing import NDArray
 
 from terzetto.core.field import SAMPLE_RATE
 from terzetto.errors import TerzettoError
+from terzetto.player.priority import hurry_this_thread
 from terzetto.player.sdl import last_error, sdl2, start_subsystem, stop_subsystem
 
 CHANNELS = 2
 BYTES_PER_SAMPLE = CHANNELS * 2
-# What the device takes at a time. A busy machine starves it at 512; at 1024 the delay passes 50 ms.
-BLOCK_SAMPLES = 768
+BLOCK_SAMPLES = 512  # what the device takes at a time; at 768 the delay passes 50 ms
 
 
 class NoSoundError(TerzettoError):
@@ -21,6 +21,7 @@ class Speaker:
     """The default output, as a SoundDevice."""
 
     def __init__(self) -> None:
+        hurry_this_thread()  # SDL hurries its own, but not the one that talks to PulseAudio
         sdl2.SDL_SetHint(sdl2.SDL_HINT_AUDIO_DEVICE_APP_NAME, b"Terzetto")
         if not start_subsystem(sdl2.SDL_INIT_AUDIO):
             raise _no_sound()

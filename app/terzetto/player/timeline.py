@@ -31,11 +31,17 @@ class Timeline:
         self._fields_since_snapshot = FIELDS_BETWEEN_SNAPSHOTS
         self._rewound_to: float | None = None  # runs smoothly, between the snapshots
 
-    def advance(self, controllers: Controllers, remember: bool) -> Field:
+    def remember(self) -> None:
+        """Call before each field that may later be rewound."""
+        self._fields_since_snapshot += 1
+        is_due = self._fields_since_snapshot >= FIELDS_BETWEEN_SNAPSHOTS
+        if is_due and not self.history.is_busy and (state := self._state()):
+            self.history.add(Snapshot(self.moment, state))
+            self._fields_since_snapshot = 0
+
+    def advance(self, controllers: Controllers) -> Field:
         """Run a field that really happens."""
         self._rewound_to = None
-        if remember:
-            self._remember()
         try:
             self.latest = self.core.run_field(controllers)
         finally:
@@ -76,13 +82,6 @@ class Timeline:
                 self.latest = self.core.run_field(controllers)
             self.core.load_state(state)
         self._fields_since_snapshot = 0
-
-    def _remember(self) -> None:
-        self._fields_since_snapshot += 1
-        is_due = self._fields_since_snapshot >= FIELDS_BETWEEN_SNAPSHOTS
-        if is_due and not self.history.is_busy and (state := self._state()):
-            self.history.add(Snapshot(self.moment, state))
-            self._fields_since_snapshot = 0
 
     def _state(self) -> bytes | None:
         try:

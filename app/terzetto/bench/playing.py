@@ -1,0 +1,106 @@
+"""Measure what rewind and run-ahead cost, and how long a player waits for a save state."""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from terzetto.bench.report import Row, Table
+from terzetto.bench.scenes import Scene, field_count, scenes_in
+from terzetto.console.compiler import prepare
+from terzetto.core import Button
+from terzetto.player.timeline import Timeline
+from terzetto.resources import demo_disc
+from terzetto.storage.state_file import Label
+from terzetto.storage.state_store import SLOT_NUMBERS, StateStore
+from terzetto.storage.thumbnails import encode_thumbnail
+
+REPEATS = 20
+REWOUND_TICKS = 200
+IDLE = [Button.NONE]
+
+
+class _NoSaves:
+    def offer(self, image: bytes) -> None:
+        pass
+
+    set_aside = offer
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", nargs="?", type=Path, metavar="FOLDER", help="of discs; else the demo")
+    add("--scenes", type=Path, metavar="TABLE", help="pad scripts, as for the discs suite")
+    add("--frames", type=field_count, default=3700, metavar="N", help="fields to play (3700)")
+
+
+def run(arguments: argparse.Namespace) -> Iterator[Table]:
+    prepare()
+    scenes = [Scene("demo", demo_disc(), 1)]
+    if arguments.folder:
+        scenes = scenes_in(arguments.folder, 1, arguments.scenes)
+    rewinds, flows = [], []
+    for scene in scenes:
+        with scene.on_console(instant_cels=False) as console:
+            timeline = Timeline(console, _NoSaves(), print)
+            with closing(timeline.history):
+                rewinds.append({"scene": scene.name, **_rewind(timeline, scene, arguments.frames)})
+                flows.append({"scene": scene.name, **_flows(timeline)})
+    yield Table("Rewind: CPU time a field, on the emulation thread and beside it", rewinds)
+    yield Table("Median times of states and run-ahead", flows)
+
+
+def _rewind(timeline: Timeline, scene: Scene, fields: int) -> Row:
+    own_ns = 0
+    process_start, thread_start = time.process_time_ns(), time.thread_time_ns()
+    for controllers in scene.pads(fields - scene.fields):
+        timeline.history.settle()  # as a player's pause between fields allows
+        start = time.thread_time_ns()
+        timeline.remember()
+        own_ns += time.thread_time_ns() - start
+        timeline.advance(controllers)
+    other_ns = time.process_time_ns() - process_start - (time.thread_time_ns() - thread_start)
+    moments = timeline.history.moments
+    row: Row = {
+        "emulation_ms": own_ns / 1e6 / fields,
+        "packer_ms": other_ns / 1e6 / fields,
+        "seconds_kept": moments[-1] - moments[0],
+        "snapshots": len(moments),
+        "megabytes": timeline.history.size / 1e6,
+    }
+    start = time.thread_time_ns()
+    for _ in range(REWOUND_TICKS):
+        timeline.rewind(IDLE)
+    return {**row, "going_back_ms": (time.thread_time_ns() - start) / 1e6 / REWOUND_TICKS}
+
+
+def _flows(timeline: Timeline) -> Row:
+    with tempfile.TemporaryDirectory() as folder:
+        store, slot = StateStore(Path(folder)), SLOT_NUMBERS[0]
+        picture = timeline.advance(IDLE).picture
+
+        def save() -> None:
+            label = Label("", Path(), time.time(), encode_thumbnail(picture))
+            store.write(slot, timeline.core.save_state(), label)
+
+        return {
+            "save_ms": _median_ms(save),
+            "load_ms": _median_ms(lambda: timeline.jump(store.read(slot)[0], IDLE)),
+            "list_ms": _median_ms(store.slots),
+            "field_ms": _median_ms(partial(timeline.advance, IDLE)),
+            "ahead_1_ms": _median_ms(partial(timeline.glance_ahead, IDLE, 1)),
+            "ahead_2_ms": _median_ms(partial(timeline.glance_ahead, IDLE, 2)),
+        }
+
+
+def _median_ms(action: Callable[[], object]) -> float:
+    times = []
+    for _ in range(REPEATS):
+        start = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - start)
+    return 1000 * median(times)

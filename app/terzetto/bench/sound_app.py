@@ -1,0 +1,72 @@
+"""The app under a restless player, sounding the test signal. It prints its figures on SIGTERM.
+
+python -m terzetto.bench.sound_app DATA_DIR GAMES
+"""
+
+import json
+import signal as signals
+import sys
+import time
+from itertools import cycle
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from terzetto.bench.sound_signal import signal
+from terzetto.player.audio import Samples
+from terzetto.resources import demo_disc
+from terzetto.storage.folders import Folders
+from terzetto.ui.app import SWITCH_INTERVAL_SECONDS
+from terzetto.ui.launch import Launch
+from terzetto.ui.main_window import MainWindow
+
+MENU_MS = 400
+FIRST_MENU_MS = 4000  # once the listener is listening
+
+
+class RestlessPlayer:
+    def __init__(self, window: MainWindow) -> None:
+        self.figures = {"menus": 0, "queue_ran_dry": 0, "longest_tick_ms": 0.0}
+        self._window = window
+        self._menus = cycle(window.menuBar().actions())
+        self._samples = 0
+        self._last_tick: float | None = None
+        sound = window.playback.deck.sound
+        self._play, sound.play = sound.play, self._play_signal  # type: ignore[method-assign]
+        self._timer = QTimer(window, interval=MENU_MS)
+        self._timer.timeout.connect(self._open_next_menu)
+        window.playback.opened.connect(lambda: QTimer.singleShot(FIRST_MENU_MS, self._timer.start))
+
+    def _play_signal(self, samples: Samples, stretch: float) -> None:
+        now = time.monotonic()
+        control = self._window.playback.deck.sound.control
+        if control and not self.figures["menus"]:
+            control.times_empty = 0
+        elif control and self._last_tick:
+            self.figures["queue_ran_dry"] = control.times_empty
+            tick_ms = 1000 * (now - self._last_tick)
+            self.figures["longest_tick_ms"] = max(self.figures["longest_tick_ms"], tick_ms)
+        self._last_tick = now
+        self._play(signal(self._samples, len(samples), now), stretch)
+        self._samples += len(samples)
+
+    def _open_next_menu(self) -> None:
+        self.figures["menus"] += 1
+        self._window.menuBar().setActiveAction(next(self._menus))
+
+
+def main(data: str, games: str) -> None:
+    sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
+    application = QApplication(["terzetto"])
+    window = MainWindow(Launch(Folders.locate(Path(data)), demo_disc()))
+    player = RestlessPlayer(window)
+    signals.signal(signals.SIGTERM, lambda *_: application.exit())
+    window.start()
+    application.exec()
+    print(json.dumps(player.figures))
+    window.quit_unasked()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
