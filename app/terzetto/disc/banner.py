@@ -1,5 +1,6 @@
 """The picture that a console shows while it starts a disc."""
 
+import math
 import struct
 
 import numpy as np
@@ -17,20 +18,27 @@ _WHITE = 0xFFFF
 _CHANNEL_SHIFTS = np.array([10, 5, 0], np.uint16)
 
 
-def read_banner(disc: Disc) -> NDArray[np.uint8] | None:
-    """Rows of RGB pixels; None if the disc has no banner, or one that makes no sense."""
+def stored_banner(disc: Disc) -> bytes | None:
+    """The header and whole pairs of lines; None if there is none, or one that makes no sense."""
     tag = None if disc.tracks[0].is_audio else read_rom_tags(disc).get(_BANNER_TAG)
     if tag is None:
         return None
     header = read_bytes(disc, tag.sector, _HEADER.size).ljust(_HEADER.size, b"\0")
     pattern, height, width, depth = _HEADER.unpack(header)
-    pairs = height // 2  # as in the frame buffer, two lines are interleaved pixel by pixel
-    is_sane = pairs and width and max(height, width) <= _LONGEST_SIDE and depth in _DEPTHS
+    is_sane = 2 <= height <= _LONGEST_SIDE and 1 <= width <= _LONGEST_SIDE and depth in _DEPTHS
     if pattern != _PATTERN or not is_sane:
         return None
-    size = -(-2 * pairs * width * depth // 8)
-    stored = read_bytes(disc, tag.sector, _HEADER.size + size)[_HEADER.size :]
-    colours = _colours(stored.ljust(size, b"\0"), depth)[: 2 * pairs * width]
+    size = _HEADER.size + math.ceil(height // 2 * 2 * width * depth / 8)
+    return read_bytes(disc, tag.sector, size).ljust(size, b"\0")
+
+
+def read_banner(disc: Disc) -> NDArray[np.uint8] | None:
+    """Rows of RGB pixels."""
+    if (stored := stored_banner(disc)) is None:
+        return None
+    _, height, width, depth = _HEADER.unpack_from(stored)
+    pairs = height // 2  # as in the frame buffer, two lines are interleaved pixel by pixel
+    colours = _colours(stored[_HEADER.size :], depth)[: 2 * pairs * width]
     lines = colours.reshape(pairs, width, 2).transpose(0, 2, 1).reshape(2 * pairs, width, 1)
     channels = (lines >> _CHANNEL_SHIFTS & 0x1F).astype(np.uint8)
     return (channels << 3 | channels >> 2).astype(np.uint8)

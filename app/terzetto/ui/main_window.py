@@ -14,9 +14,8 @@ from terzetto.resources import demo_disc
 from terzetto.storage.save_folder import SaveAtRiskError
 from terzetto.storage.window_state import read_geometry, write_geometry
 from terzetto.ui.camera import Camera
-from terzetto.ui.controls_help import ControlsHelp
 from terzetto.ui.disc_picker import DiscPicker
-from terzetto.ui.keyboard import KeyboardPad
+from terzetto.ui.input.window_input import WindowInput
 from terzetto.ui.launch import Launch
 from terzetto.ui.library import Home
 from terzetto.ui.menus import Menus
@@ -65,9 +64,10 @@ class MainWindow(QMainWindow):
         self.saves = SaveManager(folders, self.preferences, self.playback, self.menus, self)
         self._camera = Camera(self.view, folders.screenshots, housekeeping, self)
         self._picker = DiscPicker(self)
+        self.input = WindowInput(self)
 
         self._lay_out()
-        self._connect_input()
+        self._accept_drops()
         self._connect_menus()
         self._connect_parts()
 
@@ -77,6 +77,7 @@ class MainWindow(QMainWindow):
             self.playback.open(self._launch.disc, self.preferences.stack, self._launch.field_limit)
         for mistake in self.preferences.mistakes:
             self._warn(mistake)
+        self.input.start(self._launch.folders)
         self._show_game(None)
         self._show_statistics()
         self.resize(PICTURE_SIZE + QSize(0, self.menuBar().sizeHint().height()))
@@ -100,6 +101,7 @@ class MainWindow(QMainWindow):
         self._housekeeping.submit(write_geometry, self._launch.folders.window_file, geometry)
         self.preferences.flush()
         self.hide()
+        self.input.shut_down()
         self.playback.shut_down()
         self.saves.session.shut_down()
         self.view.shut_down()
@@ -133,14 +135,10 @@ class MainWindow(QMainWindow):
         layout.addWidget(self.notice_bar)
         layout.addWidget(self._pages, stretch=1)
 
-    def _connect_input(self) -> None:
-        keyboard = KeyboardPad(self.playback.pad, self)
+    def _accept_drops(self) -> None:
         self.setAcceptDrops(True)
         for receiver in (self, self.view.input_window):
-            receiver.installEventFilter(keyboard)
             receiver.installEventFilter(self._picker)
-        for menu in self.menus.all:
-            menu.aboutToShow.connect(keyboard.release_all)
 
     def _connect_menus(self) -> None:
         menus, camera = self.menus, self._camera
@@ -158,7 +156,6 @@ class MainWindow(QMainWindow):
             menus.reset: self._reset,
             menus.full_screen: lambda: self._set_full_screen(not self.isFullScreen()),
             menus.leave_full_screen: lambda: self._set_full_screen(False),
-            menus.controls: lambda: ControlsHelp(menus.hotkeys, self).show(),
             menus.about: lambda: AboutBox(self).open(),
         }
         for action, command in commands.items():
@@ -168,7 +165,9 @@ class MainWindow(QMainWindow):
         self._picker.picked.connect(self.open_disc)
         self._picker.folder_dropped.connect(self.home.librarian.add_folder)
         self.home.play_wanted.connect(self.open_disc)
+        self.home.saves_wanted.connect(self.saves.open)
         self.home.librarian.warned.connect(self._warn)
+        self.input.warned.connect(self._warn)
         self.playback.accepted.connect(self._on_accepted)
         self.playback.waiting.connect(self.progress.report)
         self.playback.finished.connect(self.progress.hide)

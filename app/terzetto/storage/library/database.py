@@ -24,10 +24,11 @@ CREATE TABLE history (
 CREATE TABLE aliases (alias TEXT PRIMARY KEY, key TEXT NOT NULL);
 CREATE TABLE choices (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE findings (
-    path BLOB PRIMARY KEY, stamp TEXT, key TEXT, problem TEXT, size INTEGER, parts BLOB);
+    path BLOB PRIMARY KEY, stamp TEXT, key TEXT, problem TEXT, size INTEGER, banner INTEGER,
+    parts BLOB);
 CREATE TABLE games (
     place INTEGER PRIMARY KEY, path BLOB, title TEXT, key TEXT, discs INTEGER, size INTEGER,
-    problem TEXT, cover BLOB, cover_stamp TEXT, is_away INTEGER);
+    problem TEXT, cover BLOB, cover_stamp TEXT, has_stock_banner INTEGER, is_away INTEGER);
 CREATE INDEX games_by_key ON games (key);
 PRAGMA user_version = {VERSION};
 COMMIT;

@@ -1,6 +1,7 @@
 """What one file is, found out without unpacking it."""
 
 import os
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -21,12 +22,12 @@ SHEET_SUFFIXES = (".cue", ".ccd", ".mds")
 
 def examine(path: str) -> Finding:
     """Never fails: whatever is wrong becomes the finding's problem."""
-    file, key, problem = Path(path), "", ""
+    file, key, banner, problem = Path(path), "", 0, ""
     parts: list[Path] = []
     unread = file_stamp(path)  # first, so that a file still being copied is looked at again
     try:
         parts += _named_files(file)
-        key = _key(file, parts)
+        key, banner = _read_disc(file, parts)
         if is_playlist(file):
             _require_all_discs(file)
     except DiscError as error:
@@ -35,7 +36,7 @@ def examine(path: str) -> Finding:
         problem = str(fault(file, f"met a fault in Terzetto: {error!r}"))
     names = tuple(dict.fromkeys(str(_in_real_folder(part)) for part in parts))
     stamp = stamp_of(path, names, bool(problem)) if file_stamp(path) == unread else ""
-    return Finding(stamp, key, problem, sum(map(_size, (path, *names))), names)
+    return Finding(stamp, key, problem, sum(map(_size, (path, *names))), banner, names)
 
 
 def stamp_of(path: str, parts: Sequence[str], is_bad: bool) -> str:
@@ -80,15 +81,17 @@ def _named_files(path: Path) -> list[Path]:
         return [found for each in parse_cue(sheet) if (found := find_file(path, each.name))]
 
 
-def _key(path: Path, parts: list[Path]) -> str:
-    """Adds to `parts` the files that a sheet turns out to use."""
+def _read_disc(path: Path, parts: list[Path]) -> tuple[str, int]:
+    """Its key and its banner's checksum. Adds to `parts` the files that a sheet really uses."""
+    from terzetto.disc.banner import stored_banner  # numpy is slow to import
+
     if stand_in := stand_in_key(path):
-        return stand_in
+        return stand_in, 0
     with open_disc(path) as disc:
         if path.suffix.lower() in SHEET_SUFFIXES:
             files = (file for file in disc.contents.files if isinstance(file, File))
             parts += [file.path for file in files if file.path != path]
-        return content_key(disc)
+        return content_key(disc), zlib.crc32(stored_banner(disc) or b"")
 
 
 def _require_all_discs(playlist: Path) -> None:

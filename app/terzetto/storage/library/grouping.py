@@ -35,8 +35,15 @@ def games_from(findings: Mapping[str, Finding], survey: Survey) -> list[Game]:
     files = {path: _File(path, *_split(path), finding) for path, finding in findings.items()}
     groups = list(_groups(files))
     crowd = Counter(group.first.folder for group in groups)
+    discs = {(group.first.finding.key, group.first.finding.banner) for group in groups}
+    banners = Counter(banner for _, banner in discs if banner)
     games = [
-        _game(group, _cover(group, survey.pictures, crowd[group.first.folder] == 1), survey)
+        _game(
+            group,
+            cover=_cover(group, survey.pictures, is_alone=crowd[group.first.folder] == 1),
+            has_stock_banner=banners[group.first.finding.banner] > 1,
+            is_away=survey.is_away(group.first.path),
+        )
         for group in groups
     ]
     return sorted(games, key=lambda game: (title_order(game.title), game.path))
@@ -109,7 +116,7 @@ def _cover(group: _Group, pictures: Mapping[Name, str], is_alone: bool) -> str:
     return next((pictures[name] for name in names if name in pictures), "")
 
 
-def _game(group: _Group, cover: str, survey: Survey) -> Game:
+def _game(group: _Group, cover: str, has_stock_banner: bool, is_away: bool) -> Game:
     first, findings = group.first, [member.finding for member in group.members]
     # A playlist's own size counts the files that it lists, but not their tracks.
     sizes = [finding.size for finding in findings]
@@ -123,5 +130,6 @@ def _game(group: _Group, cover: str, survey: Survey) -> Game:
         problem=next((finding.problem for finding in findings if finding.problem), ""),
         cover=cover,
         cover_stamp=cover and file_stamp(cover),
-        is_away=survey.is_away(first.path),
+        has_stock_banner=has_stock_banner,
+        is_away=is_away,
     )

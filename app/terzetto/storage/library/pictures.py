@@ -36,6 +36,8 @@ class Pictures:
 
     def of(self, game: Game) -> Image.Image | None:
         """An RGB picture within LARGEST."""
+        if game.has_stock_banner:  # a development kit's, which tells nothing of the game
+            return self._cover(game) or self._screenshot(game) or self._banner(game)
         return self._cover(game) or self._banner(game) or self._screenshot(game)
 
     def _cover(self, game: Game) -> Image.Image | None:
@@ -97,7 +99,7 @@ def _read_banner(path: Path) -> Image.Image | None:
             return None
         with open_disc(path) as disc:
             pixels = read_banner(disc)
-        if pixels is not None and pixels.any():
+        if pixels is not None and (pixels != pixels[0, 0]).any():
             picture = Image.fromarray(pixels)
             picture.thumbnail(LARGEST)
             return picture

@@ -12,6 +12,7 @@ class Finding(NamedTuple):
     key: str  # empty if the file is no disc
     problem: str
     size: int
+    banner: int  # a checksum; 0 without one
     parts: tuple[str, ...]  # a sheet's tracks, or a playlist's discs
 
 
@@ -24,6 +25,7 @@ class Game(NamedTuple):
     problem: str = ""
     cover: str = ""  # an image beside it
     cover_stamp: str = ""
+    has_stock_banner: bool = False  # other games have the same
     is_away: bool = False  # its folder cannot be reached
 
 

@@ -13,7 +13,7 @@ MOST_RECENT = 10
 
 _GAMES = """
 SELECT path, title, coalesce(aliases.key, games.key), discs, size, problem, cover, cover_stamp,
-       is_away
+       has_stock_banner, is_away
 FROM games LEFT JOIN aliases ON alias = games.key ORDER BY place"""
 # A game is offered from where it was last opened, unless the library now has it elsewhere.
 _WHEREABOUTS = """
@@ -38,10 +38,8 @@ class Store(Database):
     def catalogue(self) -> Catalogue:
         with self.transaction() as connection:
             games = [
-                Game(fsdecode(path), title, key, discs, size, why, fsdecode(cover), stamp, away > 0)
-                for path, title, key, discs, size, why, cover, stamp, away in connection.execute(
-                    _GAMES
-                )
+                Game._make((fsdecode(path), *facts, fsdecode(cover), stamp, stock > 0, away > 0))
+                for path, *facts, cover, stamp, stock, away in connection.execute(_GAMES)
             ]
             rows = connection.execute(
                 "SELECT key, is_favourite, last_played, seconds_played FROM history"
@@ -107,10 +105,8 @@ class Store(Database):
     def findings(self) -> dict[str, Finding]:
         with self.transaction() as connection:
             return {
-                fsdecode(path): Finding(stamp, key, problem, size, _split(parts))
-                for path, stamp, key, problem, size, parts in connection.execute(
-                    "SELECT * FROM findings"
-                )
+                fsdecode(path): Finding._make((*facts, _split(parts)))
+                for path, *facts, parts in connection.execute("SELECT * FROM findings")
             }
 
     def record_scan(
@@ -122,17 +118,17 @@ class Store(Database):
             for path, finding in learnt.items()
         ]
         rows = [
-            (place, fsencode(game.path), *game[1:-3], fsencode(game.cover), *game[-2:])
-            for place, game in enumerate(games)
+            (place, fsencode(path), *facts, fsencode(cover), stamp, stock, away)
+            for place, (path, *facts, cover, stamp, stock, away) in enumerate(games)
         ]
         with self.transaction(writes=True) as connection:
-            connection.executemany("REPLACE INTO findings VALUES (?, ?, ?, ?, ?, ?)", findings)
+            connection.executemany("REPLACE INTO findings VALUES (?,?,?,?,?,?,?)", findings)
             paths = ((fsencode(path),) for path in gone)
             connection.executemany("DELETE FROM findings WHERE path = ?", paths)
             if rows == connection.execute("SELECT * FROM games ORDER BY place").fetchall():
                 return False
             connection.execute("DELETE FROM games")
-            connection.executemany("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            connection.executemany("INSERT INTO games VALUES (?,?,?,?,?,?,?,?,?,?,?)", rows)
             return True
 
     def _change(self, statement: str, *values: object) -> None:

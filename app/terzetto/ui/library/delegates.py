@@ -102,6 +102,7 @@ class RowDelegate(_GameDelegate):
         self, painter: QPainter, option: QStyleOptionViewItem, index: Index, game: Game
     ) -> None:
         if option.state & State.State_Selected:
+            painter.fillRect(option.rect, self._view.palette().base())  # over the style's own
             painter.fillRect(option.rect, self._accent(SELECTED_TINT))
         inside = option.rect.adjusted(PADDING, 0, -PADDING, 0)
         if index.column() != Column.TITLE:
@@ -114,7 +115,7 @@ class RowDelegate(_GameDelegate):
             centre = QPointF(inside.right() - STAR_RADIUS, inside.center().y())
             paint_star(painter, centre, STAR_RADIUS)
         caption = inside.adjusted(picture.width() + 3 * PADDING, 0, -3 * STAR_RADIUS, 0)
-        self._paint_caption(painter, caption, game, self._model.wording.trouble(game))
+        self._paint_caption(painter, caption, game, self._model.wording.short_trouble(game))
 
 
 def _write(painter: QPainter, area: QRect, text: str, font: QFont, colour: QColor) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFileDialog, QSizePolicy, QStackedWidget, QWidget
 
 from terzetto.storage.library.records import Catalogue
 from terzetto.storage.settings_stack import GameId
@@ -21,6 +21,7 @@ from terzetto.ui.welcome import Welcome
 if TYPE_CHECKING:
     from terzetto.ui.library.page import LibraryPage
 
+ANY_SIZE = QSizePolicy.Policy.Ignored
 RESCAN_SECONDS = 10  # coming back to the window looks for new games, but no more often than this
 
 
@@ -30,6 +31,7 @@ class Home(QStackedWidget):
 
     def __init__(self, launch: Launch, playback: Playback, menus: Menus) -> None:
         super().__init__()
+        self.setSizePolicy(ANY_SIZE, ANY_SIZE)  # or a game's window could be no smaller than this
         self.librarian = Librarian(launch.folders.library_file, self)
         self.welcome = Welcome()
         self.page: LibraryPage | None = None  # made when there is first something to show

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
@@ -58,6 +58,16 @@ class LibraryPage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.gallery.look_again()
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        viewport = self.view.viewport()
+        if event.reason() == QContextMenuEvent.Reason.Mouse:
+            if self.view.indexAt(viewport.mapFromGlobal(event.globalPos())).isValid():
+                self.commands.popup(event.globalPos())
+        elif self.commands.game:
+            self.view.scrollTo(self.view.currentIndex())
+            centre = self.view.visualRect(self.view.currentIndex()).center()
+            self.commands.popup(viewport.mapToGlobal(centre))
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Typing among the games searches, and Enter or Down in the search box reaches them."""
         if not isinstance(event, QKeyEvent):
@@ -105,7 +115,6 @@ class LibraryPage(QWidget):
         for view in (self.grid, self.list):
             view.installEventFilter(self)
             view.doubleClicked.connect(self.commands.play.trigger)
-            view.customContextMenuRequested.connect(self._open_menu)
         self.commands.favourite_wanted.connect(self._set_favourite)
         self._librarian.progressed.connect(self.status.show_progress)
         self._librarian.scan_ended.connect(self.status.hide_progress)
@@ -193,14 +202,6 @@ class LibraryPage(QWidget):
         histories[key] = histories.get(key, History())._replace(is_favourite=wanted)
         self._librarian.set_favourite(key, wanted)
         self._arrange(keeps_selection=True)
-
-    def _open_menu(self, place: QPoint) -> None:
-        if not self.commands.game:
-            return
-        is_on_game = self.view.indexAt(place).row() == self.view.currentIndex().row()
-        if not is_on_game:  # from the keyboard
-            place = self.view.visualRect(self.view.currentIndex()).center()
-        self.commands.popup(self.view.viewport().mapToGlobal(place))
 
     def _go_to_search(self) -> None:
         self.bar.search.setFocus()

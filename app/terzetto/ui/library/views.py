@@ -1,7 +1,7 @@
 """The grid and the list. Both show one model, and share one selection."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
@@ -11,13 +11,18 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from terzetto.ui.library.delegates import RowDelegate, TileDelegate
+from terzetto.ui.library.delegates import PADDING, RowDelegate, TileDelegate
 from terzetto.ui.library.gallery import Gallery
 from terzetto.ui.library.model import Column, GameModel
 
 MARGIN = 8
 SCROLL_STEP = 24
-COLUMN_LETTERS = 15
+COLUMN_LETTERS = 16
+HEADINGS = f"""
+QHeaderView::section {{ background: palette(base); padding: 6px {PADDING}px; border: none;
+                        border-bottom: 1px solid rgba(128, 128, 128, 70) }}
+QHeaderView::section:first {{ padding-left: {2 * PADDING}px }}
+"""
 
 
 class Grid(QListView):
@@ -30,6 +35,8 @@ class Grid(QListView):
         self.setUniformItemSizes(True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setViewportMargins(MARGIN, 0, 0, 0)
+        self.setBackgroundRole(QPalette.ColorRole.Base)  # for the margin
+        self.setAutoFillBackground(True)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         _set_up(self, model, gallery)
 
@@ -60,6 +67,7 @@ class List(QTableView):
         header.setDefaultSectionSize(COLUMN_LETTERS * self.fontMetrics().averageCharWidth())
         header.setSectionResizeMode(Column.TITLE, QHeaderView.ResizeMode.Stretch)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setStyleSheet(HEADINGS)
         header.setHighlightSections(False)
         header.setSortIndicatorShown(True)
         header.sectionPressed.disconnect()  # a heading sorts, and selects nothing
@@ -73,5 +81,4 @@ def _set_up(view: QAbstractItemView, model: GameModel, gallery: Gallery) -> None
     view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
     view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
     view.verticalScrollBar().setSingleStep(SCROLL_STEP)
-    view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
     gallery.changed.connect(view.viewport().update)

@@ -15,6 +15,12 @@ class Wording(QObject):
             return self.tr("Its folder cannot be reached. Is the drive plugged in?")
         return game.problem
 
+    def short_trouble(self, game: Game) -> str:
+        """To go under the title, which stands in for the file's name."""
+        if game.is_away:
+            return self.tr("Drive not connected")
+        return game.problem.removeprefix(f"{PurePath(game.path).name} ")
+
     def format(self, game: Game) -> str:
         kind = PurePath(game.path).suffix[1:].upper()
         return self.tr("{0}, {1} discs").format(kind, game.discs) if game.discs > 1 else kind
@@ -42,11 +48,7 @@ class Wording(QObject):
 
     def summary(self, game: Game, history: History) -> str:
         """One short line, to go under a title."""
-        if game.is_away:
-            return self.tr("Drive not connected")
         discs = self.tr("{0} discs").format(game.discs) if game.discs > 1 else ""
         played = self.last_played(history), self.play_time(history)
         facts = played if any(played) else (self.tr("Not played yet"),)
-        return (
-            self.tr("Has a problem") if game.problem else " · ".join(filter(None, (discs, *facts)))
-        )
+        return self.short_trouble(game) or " · ".join(filter(None, (discs, *facts)))
