@@ -200,7 +200,7 @@ def test_help_lists_the_keys_and_the_version(start_window):
     window = start_window()
     choose(window, "Help", "Controls")
     words = [label.text() for label in window.findChild(ControlsHelp).findChildren(QLabel)]
-    assert {"A button", "Z", "Screenshot", "F12"} <= set(words)
+    assert {"A", "Z, Pad West", "Screenshot", "F12"} <= set(words)
 
     choose(window, "Help", "About")
     assert window.findChild(AboutBox).text().startswith("Terzetto 0.")

@@ -1,7 +1,6 @@
 """The computer's pads, through SDL."""
 
 import logging
-import os
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -89,7 +88,7 @@ class Gamepads:
         stream = sdl2.SDL_RWFromConstMem(text, len(text)) if text.strip() else None
         if stream:
             count = sdl2.SDL_GameControllerAddMappingsFromRW(stream, True)
-            log.info("pads: %d new mappings from %s", max(0, count), os.fspath(path))
+            log.info("pads: %d new mappings from %s", max(0, count), path)
 
     def _hear(self, event: Any) -> None:
         kind = event.type

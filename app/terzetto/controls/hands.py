@@ -54,10 +54,8 @@ class Hands:
 
     def sight(self, layout: Layout) -> Point:
         """Where in the window this player's gun points."""
-        area = layout.viewport
-        return area.x + self._sight[0] * (area.width - 1), area.y + self._sight[1] * (
-            area.height - 1
-        )
+        area, (x, y) = layout.viewport, self._sight
+        return area.x + x * (area.width - 1), area.y + y * (area.height - 1)
 
     def read(self, device: Device, layout: Layout | None) -> Controller:
         held = self._take()

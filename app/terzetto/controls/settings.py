@@ -55,8 +55,10 @@ def _parse_control(text: str) -> str:
     return _parse_hotkey(text)
 
 
-Controls = Annotated[dict[Control, str], About("Controls", parse=_parse_control)]
-Hotkeys = Annotated[dict[str, str], About("Hotkeys", parse=_parse_hotkey)]
+Controls = Annotated[
+    dict[Control, str], About("Buttons", heading="Controllers", parse=_parse_control)
+]
+Hotkeys = Annotated[dict[str, str], About("Hotkeys", heading="Commands", parse=_parse_hotkey)]
 
 
 @dataclass(frozen=True)

@@ -56,18 +56,15 @@ STEPS_BY_CONTROL = {
 
 
 class Switchboard:
-    """Any thread may call it. `on_command(name, is_down)` is called on that thread; it may not wait."""
+    """Any thread may call it. `on_command(name, is_down)` runs on that thread and may not wait."""
 
-    def __init__(
-        self,
-        on_command: Callable[[str, bool], None],
-        layout: Callable[[], Layout | None],
-    ) -> None:
+    def __init__(self, layout: Callable[[], Layout | None]) -> None:
         self.pointer = Pointer()
+        self.on_command: Callable[[str, bool], None] = lambda name, is_down: None
         self.before_read: Callable[[], None] = lambda: None  # asks the pads for their news
         self.listener: Callable[[Chord], None] | None = None  # while set, it gets the pads
         self.pad_names: dict[int, str] = {}  # replaced, never changed
-        self._on_command, self._layout = on_command, layout
+        self._layout = layout
         self._lock = threading.RLock()
         self._hands = [Hands() for _ in PLAYERS]
         self._down: set[tuple[int, str]] = set()
@@ -107,6 +104,11 @@ class Switchboard:
             for port, device, player in self.chain
             if layout and device is Device.LIGHT_GUN and player is not None
         }
+
+    def held_by(self, player: int) -> set[Control]:
+        with self._lock:
+            held = self._down & self._in_game.keys()
+            return {self._in_game[each][1] for each in held if self._in_game[each][0] == player}
 
     def set_in_menu(self, is_in_menu: bool) -> None:
         """What is held across the change means nothing until it is pressed again."""
@@ -209,7 +211,7 @@ class Switchboard:
             command = (is_chord and command) or self._step(source, name) or command
         if command:
             self._commands_down[source, name] = command
-            self._on_command(command, True)
+            self.on_command(command, True)
         elif is_plain and not self._is_in_menu:
             self._play(source, name, strength)
 
@@ -222,7 +224,7 @@ class Switchboard:
 
     def _let_go(self, source: int, name: str) -> None:
         if command := self._commands_down.pop((source, name), None):
-            self._on_command(command, False)
+            self.on_command(command, False)
         if (source, name) in self._in_game:
             self._play(source, name, 0)
 

@@ -27,6 +27,10 @@ class Folders:
         return self.config / "settings.yaml"
 
     @property
+    def pad_mappings(self) -> Path:
+        return self.config / "gamecontrollerdb.txt"
+
+    @property
     def window_file(self) -> Path:
         return self.config / "window.geometry"
 

@@ -69,7 +69,7 @@ class Settings:
     overlay: Annotated[OverlaySettings, Section(Page.GENERAL, "Over the picture")] = field(
         default_factory=OverlaySettings
     )
-    ports: Annotated[PortSettings, Section(Page.CONTROLS, "Ports")] = field(
+    ports: Annotated[PortSettings, Section(Page.CONTROLS, "Controllers")] = field(
         default_factory=PortSettings
     )
     bindings: Annotated[BindingSettings, Section(Page.CONTROLS, "Bindings")] = field(

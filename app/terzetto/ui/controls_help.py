@@ -1,9 +1,8 @@
-"""Which key does what, read from the tables and actions that are really in force."""
+"""Which key does what, read from the bindings that are really in force."""
 
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -14,52 +13,54 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from terzetto.core import Button
-from terzetto.ui.keyboard import KEY_BUTTONS
+from terzetto.controls.bindings import Bindings, Target
+from terzetto.controls.inputs import is_on_pad
+from terzetto.controls.settings import HOTKEYS, PLAYERS
+from terzetto.ui.input.hotkeys import Hotkeys
+from terzetto.ui.input.titles import control_titles, describe
 
-COLUMN_GAP = 32
+COLUMN_GAP = 24
 
 
 class ControlsHelp(QDialog):
-    def __init__(self, actions: Iterable[QAction], parent: QWidget) -> None:
+    """Its `accepted` signal means that the player wants to change them."""
+
+    def __init__(self, bindings: Bindings, hotkeys: Hotkeys, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(self.tr("Controls"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        pad = {
-            title: [QKeySequence(key) for key, each in KEY_BUTTONS.items() if each is button]
-            for button, title in self._button_titles().items()
-        }
-        hotkeys = {action.iconText().removesuffix("…"): action.shortcuts() for action in actions}
-        close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        close.rejected.connect(self.reject)
+        pad = [
+            (title, describe(bindings.chords[Target(PLAYERS[0], control)]))
+            for control, title in control_titles().items()
+        ]
+        commands = [
+            (titles[-1], keys)
+            for name, titles in hotkeys.titles.items()
+            if (keys := _keys_first(bindings, Target(HOTKEYS, name)))
+        ]
+        half = (len(commands) + 1) // 2
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.addButton(self.tr("C&hange…"), QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
         layout = QGridLayout(self)
-        layout.addWidget(_key_table(self.tr("Control pad"), pad), 0, 0)
-        layout.addWidget(_key_table(self.tr("Terzetto"), hotkeys), 0, 1)
-        layout.addWidget(close, 1, 0, 1, 2)
-
-    def _button_titles(self) -> dict[Button, str]:
-        return {
-            Button.UP: self.tr("Up"),
-            Button.DOWN: self.tr("Down"),
-            Button.LEFT: self.tr("Left"),
-            Button.RIGHT: self.tr("Right"),
-            Button.A: self.tr("A button"),
-            Button.B: self.tr("B button"),
-            Button.C: self.tr("C button"),
-            Button.L: self.tr("Left shoulder"),
-            Button.R: self.tr("Right shoulder"),
-            Button.P: self.tr("P (start)"),
-            Button.X: self.tr("X (stop)"),
-        }
+        layout.addWidget(_key_table(self.tr("Player 1"), pad), 0, 0)
+        layout.addWidget(_key_table(self.tr("Hotkeys"), commands[:half]), 0, 1)
+        layout.addWidget(_key_table(self.tr("More hotkeys"), commands[half:]), 0, 2)
+        layout.addWidget(buttons, 1, 0, 1, 3)
 
 
-def _key_table(title: str, rows: dict[str, list[QKeySequence]]) -> QGroupBox:
+def _keys_first(bindings: Bindings, target: Target) -> str:
+    chords = bindings.chords[target]
+    keys = describe(each for each in chords if not is_on_pad(each))
+    return "\n".join(filter(None, [keys, *(describe([c]) for c in chords if is_on_pad(c))]))
+
+
+def _key_table(title: str, rows: Iterable[tuple[str, str]]) -> QGroupBox:
     box = QGroupBox(title)
     form = QFormLayout(box, horizontalSpacing=COLUMN_GAP)
-    for purpose, keys in rows.items():
-        label = QLabel(
-            ", ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in keys)
-        )
+    for purpose, keys in rows:
+        label = QLabel(keys)
         font = label.font()
         font.setBold(True)
         label.setFont(font)

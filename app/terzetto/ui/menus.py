@@ -18,10 +18,10 @@ class Menus(QObject):
     ) -> None:
         super().__init__(window)
         self._window = window
-        self.hotkeys: list[QAction] = []
-        self.full_screen = self._action(self.tr("F&ull screen"), "F11", "Alt+Return")
+        self.full_screen = self._action("full-screen", self.tr("F&ull screen"), "F11", "Alt+Return")
         self.full_screen.setCheckable(True)
-        self.leave_full_screen = self._action(self.tr("Leave full screen"), "Esc")
+        self.leave_full_screen = self._action("leave-full-screen", self.tr("Leave full screen"))
+        window.addAction(self.leave_full_screen)  # it is in no menu
         self.console, self.help = self._console_menu(preferences), self._help_menu()
         self.settings = SettingsMenu(preferences, window)
         self.file = self._file_menu()
@@ -40,12 +40,11 @@ class Menus(QObject):
         for action in (self.eject, self.pause, self.reset, *self._screenshots):
             action.setEnabled(running)
 
-    def _action(self, title: str, *keys: str) -> QAction:
+    def _action(self, name: str, title: str, *keys: str) -> QAction:
+        """The commands that the kiosk has too get their keys from controls/defaults.py."""
         action = QAction(title, self, autoRepeat=False)
-        if keys:
-            action.setShortcuts([QKeySequence(key) for key in keys])
-            self._window.addAction(action)  # the keys must work with the menu bar hidden
-            self.hotkeys.append(action)
+        action.setObjectName(name)
+        action.setShortcuts([QKeySequence(key) for key in keys])
         return action
 
     def _menu(self, title: str, *groups: list[QAction]) -> QMenu:
@@ -56,15 +55,21 @@ class Menus(QObject):
         return menu
 
     def _file_menu(self) -> QMenu:
-        self.open = self._action(self.tr("&Open a disc…"), "Ctrl+O")
-        self.demo = self._action(self.tr("Play the &demo"))
-        self.eject = self._action(self.tr("C&lose the disc"), "Ctrl+W")
-        self.screenshot = self._action(self.tr("&Screenshot"), "F12")
-        self.screenshot_as_shown = self._action(self.tr("Screenshot &as shown"), "Shift+F12")
-        self.copy = self._action(self.tr("&Copy picture"), "Ctrl+C")
-        self.copy_as_shown = self._action(self.tr("Copy &picture as shown"), "Ctrl+Shift+C")
-        self.show_data = self._action(self.tr("Show saves and screenshots &folder"))
-        self.quit = self._action(self.tr("&Quit"), "Ctrl+Q")
+        self.open = self._action("open-disc", self.tr("&Open a disc…"), "Ctrl+O")
+        self.demo = self._action("play-demo", self.tr("Play the &demo"))
+        self.eject = self._action("close-disc", self.tr("C&lose the disc"), "Ctrl+W")
+        self.screenshot = self._action("screenshot", self.tr("&Screenshot"))
+        self.screenshot_as_shown = self._action(
+            "screenshot-as-shown", self.tr("Screenshot &as shown")
+        )
+        self.copy = self._action("copy-picture", self.tr("&Copy picture"), "Ctrl+C")
+        self.copy_as_shown = self._action(
+            "copy-picture-as-shown", self.tr("Copy &picture as shown"), "Ctrl+Shift+C"
+        )
+        self.show_data = self._action(
+            "show-data-folder", self.tr("Show saves and screenshots &folder")
+        )
+        self.quit = self._action("quit", self.tr("&Quit"))
         self._screenshots = [
             self.screenshot,
             self.screenshot_as_shown,
@@ -80,9 +85,9 @@ class Menus(QObject):
         )
 
     def _console_menu(self, preferences: Preferences) -> QMenu:
-        self.pause = self._action(self.tr("&Pause"), "Space", "Pause")
+        self.pause = self._action("pause", self.tr("&Pause"))
         self.pause.setCheckable(True)
-        self.reset = self._action(self.tr("&Reset"), "F10")
+        self.reset = self._action("reset", self.tr("&Reset"))
         menu = self._menu(self.tr("&Console"), [self.pause, self.reset])
         menu.addSeparator()
         ChoiceMenu(menu, self.tr("Re&gion"), preferences, "console", "region").offer(
@@ -95,6 +100,6 @@ class Menus(QObject):
         return menu
 
     def _help_menu(self) -> QMenu:
-        self.controls = self._action(self.tr("&Controls"), "F1")
-        self.about = self._action(self.tr("&About Terzetto"))
+        self.controls = self._action("show-controls", self.tr("&Controls"), "F1")
+        self.about = self._action("about", self.tr("&About Terzetto"))
         return self._menu(self.tr("&Help"), [self.controls, self.about])

@@ -10,11 +10,11 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from shiboken6 import isValid
 
-from terzetto.core import Button, Field
+from terzetto.controls.switchboard import Switchboard
+from terzetto.core import Field
 from terzetto.errors import TerzettoError
 from terzetto.player.deck import Deck, Wait
 from terzetto.player.pacing import Refresh
-from terzetto.player.pads import PadLatch
 from terzetto.storage.folders import Folders
 from terzetto.storage.save_folder import SaveError
 from terzetto.storage.settings_stack import SettingsStack
@@ -22,17 +22,6 @@ from terzetto.storage.state_store import AUTOMATIC
 from terzetto.ui.video import VideoView
 
 log = logging.getLogger(__name__)
-
-
-class _OnePad:
-    def __init__(self, pad: PadLatch) -> None:
-        self._pad = pad
-
-    def read(self) -> list[Button]:
-        return [self._pad.read()]
-
-    def forget_taps(self) -> None:
-        self._pad.forget_taps()
 
 
 class Playback(QObject):
@@ -52,8 +41,8 @@ class Playback(QObject):
         super().__init__(parent)
         self.display_rate: float | None = None  # in Hz; the window keeps it up to date
         self._view = view
-        self.pad = PadLatch()
-        self.deck = Deck(folders, self, _OnePad(self.pad))
+        self.switchboard = Switchboard(view.render_thread.layout)
+        self.deck = Deck(folders, self, self.switchboard)
         self._cancel_latest = threading.Event()
         self._cancel_change = threading.Event()  # a change of discs may have one to unpack
         self._cancel_current = self._cancel_latest  # of the opening that the worker is busy with

@@ -1,5 +1,6 @@
 """Menu items that are tied to one setting each, in both directions."""
 
+import re
 from collections.abc import Mapping
 from functools import partial
 from typing import TypeVar
@@ -17,8 +18,22 @@ Value = TypeVar("Value")
 def add_switch(menu: QMenu, title: str, preferences: Preferences, section: str, key: str) -> None:
     action = menu.addAction(title)
     action.setCheckable(True)
-    action.triggered.connect(lambda checked: preferences.change(section, **{key: checked}))
-    menu.aboutToShow.connect(lambda: action.setChecked(preferences.current.value(section, key)))
+    action.setObjectName(_command_name(section, key))
+
+    def is_on() -> bool:
+        return bool(preferences.current.value(section, key))
+
+    # The tick may be stale, since a hotkey comes without the menu being shown.
+    action.triggered.connect(lambda: preferences.change(section, **{key: not is_on()}))
+    menu.aboutToShow.connect(lambda: action.setChecked(is_on()))
+
+
+def _command_name(*parts: object) -> str:
+    """
+    >>> _command_name("video", "aspect", "4:3")
+    'video-aspect-4-3'
+    """
+    return "-".join(re.findall("[a-z0-9]+", " ".join(map(str, parts)).lower()))
 
 
 class ChoiceMenu(QMenu):
@@ -43,6 +58,7 @@ class ChoiceMenu(QMenu):
         for value, title in titles.items():
             action = self._group.addAction(self.addAction(title))
             action.setCheckable(True)
+            action.setObjectName(_command_name(self._section, self._key, value))
             action.triggered.connect(partial(self._choose, value))
         self._tick_current()
 

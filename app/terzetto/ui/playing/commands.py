@@ -1,4 +1,4 @@
-"""Makes menu items that have a lasting name, and keys that work with the menu bar hidden."""
+"""Makes menu items that have a lasting name. Most get their keys from controls/defaults.py."""
 
 from collections.abc import Callable
 
@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 
 class Commands:
-    def __init__(self, window: QWidget, hotkeys: list[QAction]) -> None:
+    def __init__(self, window: QWidget) -> None:
         self.window = window
-        self._hotkeys = hotkeys
 
     def add(
         self, menu: QMenu, name: str, title: str, command: Callable[[], object], key: str = ""
@@ -18,8 +17,5 @@ class Commands:
         action.setObjectName(name)
         action.triggered.connect(lambda: command())
         menu.addAction(action)
-        self.window.addAction(action)
-        if key:
-            action.setShortcut(QKeySequence(key))
-            self._hotkeys.append(action)
+        action.setShortcut(QKeySequence(key))
         return action

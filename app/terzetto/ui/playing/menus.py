@@ -25,7 +25,7 @@ class PlayMenus(QObject):
         notice_bar: NoticeBar,
     ) -> None:
         super().__init__(window)
-        commands = Commands(window, menus.hotkeys)
+        commands = Commands(window)
         self.speed = SpeedMenu(commands, playback, preferences, menus.pause)
         self.discs = DiscMenu(commands, playback)
         self.sound = SoundMenu(commands, playback, preferences)

@@ -13,13 +13,11 @@ class SoundMenu(QMenu):
         self.setTitle(self.tr("S&ound"))
         self._playback, self._preferences = playback, preferences
         add = commands.add
-        up = add(self, "volume-up", self.tr("Volume &up"), lambda: self._turn(1), "Ctrl+Up")
-        down = add(
-            self, "volume-down", self.tr("Volume &down"), lambda: self._turn(-1), "Ctrl+Down"
-        )
+        up = add(self, "volume-up", self.tr("Volume &up"), lambda: self._turn(1))
+        down = add(self, "volume-down", self.tr("Volume &down"), lambda: self._turn(-1))
         for action in (up, down):
             action.setAutoRepeat(True)
-        mute = add(self, "mute", self.tr("&Mute"), self._switch_mute, "Ctrl+M")
+        mute = add(self, "mute", self.tr("&Mute"), self._switch_mute)
         mute.setCheckable(True)
         self.aboutToShow.connect(lambda: mute.setChecked(preferences.current.sound.muted))
 

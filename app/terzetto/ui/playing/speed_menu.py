@@ -17,12 +17,10 @@ class SpeedMenu(QMenu):
         self.setTitle(self.tr("&Speed"))
         self._playback, self._transport, self._pause = playback, playback.deck.transport, pause
         add = commands.add
-        self._step = add(self, "frame-step", self.tr("Frame s&tep"), self._step_once, "F9")
+        self._step = add(self, "frame-step", self.tr("Frame s&tep"), self._step_once)
         self._step.setAutoRepeat(True)
-        self._slow = add(self, "slow-motion", self.tr("&Slow motion"), self._slow_down, "Ctrl+Left")
-        self._fast = add(
-            self, "fast-forward-lock", self.tr("&Fast-forward"), self._speed_up, "Ctrl+Right"
-        )
+        self._slow = add(self, "slow-motion", self.tr("&Slow motion"), self._slow_down)
+        self._fast = add(self, "fast-forward-lock", self.tr("&Fast-forward"), self._speed_up)
         for switch in (self._slow, self._fast):
             switch.setCheckable(True)
         self.addSeparator()

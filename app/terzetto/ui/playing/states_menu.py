@@ -19,18 +19,16 @@ class StatesMenu(QMenu):
         self.slot = SLOT_NUMBERS[0]
         self._window, self._playback, self._pause = commands.window, playback, pause
         add, tr = commands.add, self.tr
-        self._save = add(self, "save-state", tr("&Save state"), self._save_slot, "F5")
-        self._load = add(self, "load-state", tr("&Load state"), self._load_slot, "F8")
-        add(self, "previous-slot", tr("&Previous slot"), lambda: self._move(-1), "F6")
-        add(self, "next-slot", tr("&Next slot"), lambda: self._move(1), "F7")
+        self._save = add(self, "save-state", tr("&Save state"), self._save_slot)
+        self._load = add(self, "load-state", tr("&Load state"), self._load_slot)
+        add(self, "previous-slot", tr("&Previous slot"), lambda: self._move(-1))
+        add(self, "next-slot", tr("&Next slot"), lambda: self._move(1))
         add(self, "show-states", tr("&All slots…"), self._show_all, "Ctrl+T")
         self.addSeparator()
         self._undo_save = add(self, "undo-save", tr("&Undo the last save"), playback.undo_save)
         self._undo_load = add(self, "undo-load", tr("Un&do the last load"), playback.undo_load)
         self.addSeparator()
-        self._resume = add(
-            self, "resume", tr("&Resume where you left off"), self._resume_game, "Ctrl+R"
-        )
+        self._resume = add(self, "resume", tr("&Resume where you left off"), self._resume_game)
         self._second_offer = QTimer(self, singleShot=True, interval=OFFER_AGAIN_MS)
         self._second_offer.timeout.connect(self._offer_to_resume)
         playback.opened.connect(self._on_opened)

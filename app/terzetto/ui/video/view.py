@@ -33,8 +33,7 @@ class VideoView(QWidget):
         self._candidates: list[Backend] = []  # the one in use, then those to fall back on
         self._attempt = 0  # tells the failures of the present renderer from an earlier one's
         self._is_open = False
-        self._thread = RenderThread(settings)
-        self.layout_on_show, self.set_overlay = self._thread.layout, self._thread.set_overlay
+        self._thread = self.render_thread = RenderThread(settings)
         self.frame_times = self._thread.frame_times  # when the latest fields were shown
         self._overlay = OverlayPainter(self, self.frame_times, self._thread.set_overlay)
         self._renderer_failed.connect(self._fall_back, Qt.ConnectionType.QueuedConnection)

@@ -1,0 +1,1 @@
+"""What both windows draw over the video, and the input that drives it. No Qt."""

@@ -1,0 +1,182 @@
+"""Everything between a player's hands and a window: pads, hotkeys, the quick menu, the cursor."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from terzetto.controls.aim import Point
+from terzetto.controls.defaults import COMMANDS, QUICK_MENU
+from terzetto.controls.pointer import Click
+from terzetto.controls.settings import Device
+from terzetto.controls.switchboard import DIRECTIONS, Step, Switchboard
+from terzetto.hud.host import Cursor, Host, Layer, Lettering, Screen
+from terzetto.hud.pages import View
+from terzetto.hud.quick_menu import QuickMenu
+from terzetto.hud.screen_saver import ScreenSaver
+from terzetto.hud.sights import paint_sight
+from terzetto.video.geometry import Size
+
+log = logging.getLogger(__name__)
+
+IDLE_TICK_SECONDS, BUSY_TICK_SECONDS = 0.1, 1 / 60
+CURSOR_SECONDS = 2.0  # for which a mouse that has moved is shown
+REPEAT_DELAY_SECONDS, REPEAT_SECONDS = 0.4, 0.12  # of a direction held in the menu
+STEPS = {step.value: step for step in Step}
+
+
+class Cockpit:
+    """The window calls it on its own thread, and calls `tick` every `tick_seconds`."""
+
+    def __init__(
+        self, host: Host, switchboard: Switchboard, screen: Screen, lettering: Lettering
+    ) -> None:
+        self._host, self._screen, self._lettering = host, screen, lettering
+        self.switchboard, switchboard.on_command = switchboard, self._hear_command
+        self.menu = QuickMenu(host, self._show_menu)
+        self.view: View | None = None  # of the menu
+        self.cursor = Cursor.ARROW
+        self._output: Size | None = None
+        self._sights: dict[int, Point] = {}
+        self._repeating: tuple[Step, float] | None = None  # and when it is next due
+        self._mouse_moved_at = -math.inf
+        self._mouse_is_taken = False
+        self._screen_saver = ScreenSaver()
+        self._painter = ThreadPoolExecutor(1, "menu painter")
+        self._closing = threading.Event()
+        self._pads: threading.Thread | None = None
+
+    @property
+    def tick_seconds(self) -> float:
+        return BUSY_TICK_SECONDS if self._sights or self.view else IDLE_TICK_SECONDS
+
+    def start_pads(self, mappings: Path) -> None:
+        self._pads = threading.Thread(
+            target=self._run_pads, args=[mappings], name="pads", daemon=True
+        )
+        self._pads.start()
+
+    def apply_settings(self, commands: Mapping[str, str] = COMMANDS) -> None:
+        settings = self._host.settings
+        self.switchboard.apply(settings.ports, settings.bindings, commands)
+        self.menu.refresh()
+
+    def point_at(self, position: Point | None) -> None:
+        self.switchboard.pointer.point_at(position)
+        self._mouse_moved_at = time.monotonic()
+        self._choose_cursor()
+
+    def click(self, button: Click, is_down: bool) -> None:
+        """The click that hands the mouse to the game is not a click in the game."""
+        if self.cursor in (Cursor.CROSSHAIR, Cursor.CAPTURED) or not is_down:
+            self.switchboard.pointer.click(button, is_down)
+        else:
+            self.take_mouse()
+
+    def take_mouse(self) -> None:
+        self._mouse_is_taken = True
+        self._choose_cursor()
+
+    def lose_focus(self) -> None:
+        self.switchboard.release_keys()
+        self._mouse_is_taken = False
+        self._choose_cursor()
+
+    def tick(self) -> None:
+        if self.menu.is_open and (self._is_playing or not self._host.deck.game):
+            self.menu.dismiss()
+        if self._repeating and time.monotonic() >= self._repeating[1]:
+            self._step(self._repeating[0], REPEAT_SECONDS)
+        if layout := self._screen.layout():
+            self._follow_window(layout.output)
+        self._choose_cursor()
+        self._screen_saver.hold_off(self._is_playing)
+
+    def close(self) -> None:
+        self._closing.set()
+        self._screen_saver.close()
+        self._painter.shutdown(cancel_futures=True)
+        if self._pads:
+            self._pads.join()
+
+    @property
+    def _is_playing(self) -> bool:
+        deck = self._host.deck
+        return deck.game is not None and not deck.transport.paused
+
+    def _run_pads(self, mappings: Path) -> None:
+        from terzetto.controls.gamepads import Gamepads  # loads SDL, so not on the window's thread
+
+        def warn(sentence: str) -> None:
+            self._host.post(partial(self._host.warn, sentence))
+
+        Gamepads(self.switchboard, self._announce_pad, warn).run(mappings, self._closing)
+
+    def _announce_pad(self, player: int, name: str, is_connected: bool) -> None:
+        tr = self._host.tr
+        pattern = tr("Player {0}: {1}") if is_connected else tr("Player {0}: {1} was unplugged")
+        log.info("pads: %s", text := pattern.format(player + 1, name))
+        self._host.post(partial(self._host.say, text))
+
+    def _hear_command(self, name: str, is_down: bool) -> None:
+        self._host.post(partial(self._obey, name, is_down))
+
+    def _obey(self, name: str, is_down: bool) -> None:
+        if self._closing.is_set():
+            return
+        if step := STEPS.get(name):
+            if is_down:
+                self._step(step, REPEAT_DELAY_SECONDS)
+            elif self._repeating and self._repeating[0] is step:
+                self._repeating = None
+        elif name != QUICK_MENU:
+            self._host.run(name, is_down)
+        elif is_down:
+            self.menu.toggle()
+
+    def _step(self, step: Step, repeat_after: float) -> None:
+        self._repeating = (step, time.monotonic() + repeat_after) if step in DIRECTIONS else None
+        self.menu.step(step)
+
+    def _choose_cursor(self) -> None:
+        device = self.switchboard.pointer_device if self._is_playing else None
+        if device is Device.LIGHT_GUN:
+            cursor = Cursor.CROSSHAIR
+        elif device is Device.MOUSE:
+            cursor = Cursor.CAPTURED if self._mouse_is_taken else Cursor.ARROW
+        else:
+            has_moved = time.monotonic() < self._mouse_moved_at + CURSOR_SECONDS
+            is_in_the_way = device is not None or self.menu.is_open
+            cursor = Cursor.HIDDEN if is_in_the_way and not has_moved else Cursor.ARROW
+        if cursor is not self.cursor:
+            self.cursor = cursor
+            self._host.set_cursor(cursor)
+
+    def _follow_window(self, output: Size) -> None:
+        sights = self.switchboard.sights() if self._is_playing else {}
+        if sights != self._sights:
+            self._sights = sights
+            panels = tuple(paint_sight(port, point, output) for port, point in sights.items())
+            self._screen.set_overlay(panels, Layer.SIGHTS)
+        if output != self._output:
+            self._output = output
+            self.menu.refresh()
+
+    def _show_menu(self, view: View | None) -> None:
+        if (view is None) != (self.view is None):
+            self.switchboard.set_in_menu(view is not None)
+        self.view = view
+        if not self._closing.is_set():
+            self._painter.submit(self._paint_menu, view)
+
+    def _paint_menu(self, view: View | None) -> None:
+        from terzetto.hud.menu_painter import paint_menu  # Pillow is not needed to start playing
+
+        if view is self.view:  # or else a newer one is waiting
+            layout = self._screen.layout()
+            panels = (paint_menu(view, layout.output, self._lettering),) if view and layout else ()
+            self._screen.set_overlay(panels, Layer.MENU)

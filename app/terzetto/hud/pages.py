@@ -1,0 +1,34 @@
+"""A page of the quick menu, as plain data for its painter."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    title: str
+    accept: Callable[[], None] | None = None
+    detail: str = ""
+    adjust: Callable[[int], None] | None = None  # by -1 for left and 1 for right
+    picture: NDArray[np.uint8] | None = None  # RGB
+
+    @property
+    def is_enabled(self) -> bool:
+        return bool(self.accept or self.adjust)
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    title: str
+    items: tuple[Item, ...]
+    columns: int = 1  # with more than one, the items are tiles with pictures
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    page: Page
+    selected: int
+    hint: str

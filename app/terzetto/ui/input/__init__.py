@@ -1,0 +1,1 @@
+"""The window's keys, mouse and hotkeys, and the pages on which they are chosen."""

@@ -1,0 +1,100 @@
+"""Every command, with its key and its pad buttons."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QHeaderView,
+    QLineEdit,
+    QPushButton,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from terzetto.controls.bindings import Target
+from terzetto.controls.inputs import is_on_pad
+from terzetto.controls.settings import HOTKEYS
+from terzetto.ui.input.rebinder import Rebinder
+from terzetto.ui.input.titles import describe
+from terzetto.ui.theme import Hint
+
+HEIGHT = 320
+COMMAND, KEY, PAD = range(3)
+KEY_WIDTH, PAD_WIDTH = 120, 150
+
+
+class HotkeyPanel(QWidget):
+    def __init__(self, rebinder: Rebinder) -> None:
+        super().__init__()
+        self._rebinder = rebinder
+        rebinder.setParent(self)
+        self.search = QLineEdit(placeholderText=self.tr("Find a command"), clearButtonEnabled=True)
+        self.search.setAccessibleName(self.tr("Find a command"))
+        self.change = QPushButton(self.tr("Change"), autoDefault=False)
+        self.clear = QPushButton(self.tr("Clear"), autoDefault=False)
+        self.hint = Hint()
+        self.table = self._new_table()
+        self.rows = {
+            Target(HOTKEYS, name): QTreeWidgetItem(self.table, [" > ".join(titles)])
+            for name, titles in rebinder.hotkeys.titles.items()
+        }
+        self.table.setCurrentItem(next(iter(self.rows.values())))
+        top = QHBoxLayout()
+        for widget in (self.search, self.change, self.clear):
+            top.addWidget(widget)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addLayout(top)
+        column.addWidget(self.hint)
+        column.addWidget(self.table)
+
+        self.search.textChanged.connect(self._show)
+        self.table.itemActivated.connect(self._listen)
+        self.change.clicked.connect(self._listen)
+        self.clear.clicked.connect(self._clear)
+        delete = QShortcut(QKeySequence.StandardKey.Delete, self.table, self._clear)
+        delete.setContext(Qt.ShortcutContext.WidgetShortcut)
+        rebinder.changed.connect(self._show)
+        rebinder.told.connect(self._tell)
+        self._tell("")
+        self._show()
+
+    def _new_table(self) -> QTreeWidget:
+        table = QTreeWidget()
+        table.setAccessibleName(self.tr("Hotkeys"))
+        table.setHeaderLabels([self.tr("Command"), self.tr("Key"), self.tr("Pad")])
+        table.setRootIsDecorated(False)
+        table.setAlternatingRowColors(True)
+        table.setFixedHeight(HEIGHT)
+        table.header().setStretchLastSection(False)
+        table.header().setSectionResizeMode(COMMAND, QHeaderView.ResizeMode.Stretch)
+        table.setColumnWidth(KEY, KEY_WIDTH)
+        table.setColumnWidth(PAD, PAD_WIDTH)
+        return table
+
+    def _selected(self) -> Target | None:
+        return next((key for key, row in self.rows.items() if row.isSelected()), None)
+
+    def _listen(self) -> None:
+        if target := self._selected():
+            self._rebinder.listen(target, self.table)
+
+    def _clear(self) -> None:
+        if target := self._selected():
+            self._rebinder.clear(target)
+
+    def _tell(self, text: str) -> None:
+        self.hint.setText(text or self.tr("On a pad, several buttons can be held together."))
+
+    def _show(self) -> None:
+        sought = self.search.text().casefold()
+        for target, row in self.rows.items():
+            chords = self._rebinder.bindings.chords[target]
+            is_waiting = target == self._rebinder.waiting_for
+            for column in (KEY, PAD):
+                text = describe(each for each in chords if is_on_pad(each) == (column == PAD))
+                row.setText(column, self.tr("press…") if is_waiting else text)
+                row.setToolTip(column, text)
+            row.setHidden(sought not in row.text(COMMAND).casefold())

@@ -1,0 +1,57 @@
+"""Between Qt's keys and our names for them."""
+
+import sys
+
+from PySide6.QtCore import QKeyCombination, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+
+from terzetto.controls.inputs import KEYS, KEYS_BY_SCAN_CODE, Chord, chord_of, key_name
+
+SCAN_CODE_OFFSET = 8 if sys.platform == "linux" else 0  # macOS gives Qt no scan codes at all
+SPELLED_OTHERWISE = {
+    "Ctrl": "Control",
+    "Enter": "Return",
+    "Left Bracket": "BracketLeft",
+    "Right Bracket": "BracketRight",
+    "Grave Accent": "QuoteLeft",
+}
+QT_KEYS = {
+    name: Qt.Key[f"Key_{SPELLED_OTHERWISE.get(name, name.replace(' ', ''))}"]
+    for name in KEYS
+    if not name.startswith("Keypad")
+}
+NAMES: dict[int, str] = {key: name for name, key in QT_KEYS.items()}
+NAMES |= {Qt.Key.Key_Enter: "Enter", Qt.Key.Key_Backtab: "Tab"}
+MODIFIERS = {
+    "Meta": Qt.KeyboardModifier.MetaModifier,
+    "Ctrl": Qt.KeyboardModifier.ControlModifier,
+    "Alt": Qt.KeyboardModifier.AltModifier,
+    "Shift": Qt.KeyboardModifier.ShiftModifier,
+}
+
+
+def name_of(event: QKeyEvent) -> str | None:
+    named = NAMES.get(event.key())
+    place = KEYS_BY_SCAN_CODE.get(event.nativeScanCode() - SCAN_CODE_OFFSET)
+    return key_name(named or "", place or named)
+
+
+def modifiers_in(flags: Qt.KeyboardModifier) -> list[str]:
+    return [name for name, flag in MODIFIERS.items() if flags & flag]
+
+
+def as_shortcut(chord: Chord) -> QKeySequence | None:
+    """None for what Qt has no shortcut for, which still works through the switchboard."""
+    *held, key = chord
+    if key not in QT_KEYS or key in MODIFIERS:
+        return None
+    flags = Qt.KeyboardModifier.NoModifier
+    for name in held:
+        flags |= MODIFIERS[name]
+    return QKeySequence(QKeyCombination(flags, QT_KEYS[key]))
+
+
+def as_chord(shortcut: QKeySequence) -> Chord | None:
+    first = shortcut[0]  # type: ignore[index]
+    name = NAMES.get(first.key())
+    return chord_of([*modifiers_in(first.keyboardModifiers()), name]) if name else None

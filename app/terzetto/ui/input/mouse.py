@@ -1,0 +1,72 @@
+"""The mouse over the game's picture."""
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
+from PySide6.QtGui import QCursor, QMouseEvent, QWindow
+
+from terzetto.controls.pointer import Click
+from terzetto.hud.cockpit import Cockpit
+from terzetto.hud.host import Cursor
+
+CLICKS = {
+    Qt.MouseButton.LeftButton: Click.LEFT,
+    Qt.MouseButton.MiddleButton: Click.MIDDLE,
+    Qt.MouseButton.RightButton: Click.RIGHT,
+}
+SHAPES = {
+    Cursor.ARROW: Qt.CursorShape.ArrowCursor,
+    Cursor.CROSSHAIR: Qt.CursorShape.CrossCursor,
+    Cursor.HIDDEN: Qt.CursorShape.BlankCursor,
+    Cursor.CAPTURED: Qt.CursorShape.BlankCursor,
+}
+LEASH = 0.25  # of the window's shorter side: how far a captured pointer may stray from the centre
+
+
+class MouseOverPicture(QObject):
+    def __init__(self, cockpit: Cockpit, window: QWindow, parent: QObject) -> None:
+        super().__init__(parent)
+        self._cockpit, self._window = cockpit, window
+        self._last: QPointF | None = None
+        self._sent_to: QPoint | None = None  # a jump of ours that has not been reported yet
+        window.installEventFilter(self)
+
+    def set_cursor(self, cursor: Cursor) -> None:
+        self._window.setCursor(SHAPES[cursor])
+        self._last = self._sent_to = None
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.Leave:
+            self._cockpit.point_at(None)
+            if self._cockpit.cursor is Cursor.CAPTURED:
+                self._recentre()
+        elif isinstance(event, QMouseEvent):
+            ratio = self._window.devicePixelRatio()
+            self._cockpit.point_at((event.position().x() * ratio, event.position().y() * ratio))
+            if kind == QEvent.Type.MouseMove and self._cockpit.cursor is Cursor.CAPTURED:
+                self._travel_to(event.position(), ratio)
+            elif click := CLICKS.get(event.button()):
+                self._cockpit.click(click, kind != QEvent.Type.MouseButtonRelease)
+        return False
+
+    @property
+    def _centre(self) -> QPoint:
+        return QPoint(self._window.width() // 2, self._window.height() // 2)
+
+    def _travel_to(self, position: QPointF, ratio: float) -> None:
+        """Qt has no relative mode, so the pointer is put back in the middle before it can leave."""
+        last, self._last = self._last, position
+        leash = LEASH * min(self._window.width(), self._window.height())
+        is_near = (position - QPointF(self._centre)).manhattanLength() <= leash
+        if self._sent_to is not None and is_near:
+            last, self._sent_to = QPointF(self._sent_to), None
+        if last is not None:
+            way = (position - last) * ratio
+            self._cockpit.switchboard.pointer.move_by(way.x(), way.y())
+        if not is_near and self._sent_to is None:
+            self._recentre()
+
+    def _recentre(self) -> None:
+        target = self._window.mapToGlobal(self._centre)
+        QCursor.setPos(target)
+        has_moved = (QCursor.pos() - target).manhattanLength() < LEASH * self._window.height()
+        self._sent_to = self._centre if has_moved else None  # Wayland may refuse

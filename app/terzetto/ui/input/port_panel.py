@@ -1,0 +1,69 @@
+"""The device in each port, and who works it."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QSizePolicy, QWidget
+
+from terzetto.controls.chain import Seat, seats
+from terzetto.controls.settings import PLAYERS, PORTS, Device
+from terzetto.controls.switchboard import Switchboard
+from terzetto.ui.settings.scope import Scope
+from terzetto.ui.theme import Hint
+
+COLUMNS = 2
+REFRESH_MS = 500  # pads come and go
+
+
+class PortPanel(QWidget):
+    def __init__(self, scope: Scope, switchboard: Switchboard) -> None:
+        super().__init__()
+        self._scope, self._switchboard = scope, switchboard
+        self.choices = [QComboBox() for _ in PORTS]
+        self.users = [Hint() for _ in PORTS]
+        titles = {
+            Device.PAD: self.tr("Pad"),
+            Device.FLIGHT_STICK: self.tr("Flight stick"),
+            Device.MOUSE: self.tr("Mouse"),
+            Device.LIGHT_GUN: self.tr("Light gun"),
+            Device.NONE: self.tr("Nothing"),
+        }
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        for port, (choice, user) in enumerate(zip(self.choices, self.users, strict=True)):
+            choice.addItems([titles[device] for device in Device])
+            choice.setAccessibleName(self.tr("Port {0}").format(port + 1))
+            choice.activated.connect(partial(self._choose, port))
+            user.setWordWrap(False)
+            user.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            column, row = divmod(port, len(PORTS) // COLUMNS)
+            parts = (QLabel(str(port + 1)), choice, user)
+            for place, part in enumerate(parts, column * len(parts)):
+                grid.addWidget(part, row, place)
+                grid.setColumnStretch(place, part is user)
+        timer = QTimer(self, interval=REFRESH_MS)
+        timer.timeout.connect(self._name_users)
+        timer.start()
+        scope.changed.connect(self._show)
+        self._show()
+
+    def _choose(self, port: int, index: int) -> None:
+        self._scope.change("ports", **{PORTS[port]: list(Device)[index]})
+
+    def _show(self) -> None:
+        for choice, device in zip(self.choices, self._scope.current.ports.devices, strict=True):
+            choice.setCurrentIndex(list(Device).index(device))
+        self._name_users()
+
+    def _name_users(self) -> None:
+        names = {seat.port: self._user(seat) for seat in seats(self._scope.current.ports.devices)}
+        for port, label in enumerate(self.users):
+            label.setText(names.get(port, ""))
+
+    def _user(self, seat: Seat) -> str:
+        if seat.player is None:
+            return self.tr("Your mouse")
+        has_keys = self._switchboard.bindings.has_keys(PLAYERS[seat.player])
+        means = [self.tr("keys") * has_keys, self._switchboard.pad_names.get(seat.player)]
+        used = ", ".join(filter(None, means)) or self.tr("no pad yet")
+        return self.tr("Player {0}: {1}").format(seat.player + 1, used)

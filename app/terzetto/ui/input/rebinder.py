@@ -1,0 +1,98 @@
+"""Waits for the key or pad button that a control is to have, and stores it."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
+
+from terzetto.controls.bindings import Bindings, Target
+from terzetto.controls.inputs import MODIFIERS, Chord, chord_of
+from terzetto.controls.settings import HOTKEYS, PLAYERS, Control
+from terzetto.controls.switchboard import Switchboard
+from terzetto.ui.input.hotkeys import Hotkeys
+from terzetto.ui.input.keys import modifiers_in, name_of
+from terzetto.ui.input.titles import control_titles
+from terzetto.ui.settings.scope import Scope
+
+PATIENCE_MS = 8000  # whoever has only a pad has no Esc
+GIVING_UP = (QEvent.Type.FocusOut, QEvent.Type.Hide)
+
+
+class Rebinder(QObject):
+    """Its panel must adopt it."""
+
+    changed = Signal()  # the bindings, or what is being waited for
+    told = Signal(str)
+    _heard = Signal(tuple)
+
+    def __init__(self, scope: Scope, switchboard: Switchboard, hotkeys: Hotkeys) -> None:
+        super().__init__()
+        self.scope, self.switchboard, self.hotkeys = scope, switchboard, hotkeys
+        self.bindings = Bindings(scope.current.bindings, hotkeys.defaults)
+        self.waiting_for: Target | None = None
+        self._widget: QWidget | None = None
+        self._timer = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._timer.timeout.connect(self.cancel)
+        self._heard.connect(self._bind, Qt.ConnectionType.QueuedConnection)
+        scope.changed.connect(self._follow)
+
+    def listen(self, target: Target, widget: QWidget) -> None:
+        """`widget` gets the focus, and has its keys taken meanwhile."""
+        self.cancel()
+        widget.setFocus()
+        self.waiting_for, self._widget = target, widget
+        widget.installEventFilter(self)
+        self.switchboard.listener = self._heard.emit
+        self._timer.start()
+        prompt = self.tr("{0}: press a key or a pad button. Esc cancels.")
+        self.told.emit(prompt.format(self.title(target)))
+        self.changed.emit()
+
+    def cancel(self) -> None:
+        if self._widget:
+            self._widget.removeEventFilter(self)
+            self.switchboard.listener = self.waiting_for = self._widget = None
+            self._timer.stop()
+            self.told.emit("")
+            self.changed.emit()
+
+    def clear(self, target: Target) -> None:
+        self.cancel()
+        self.scope.change("bindings", **self.bindings.cleared(target))
+
+    def title(self, target: Target) -> str:
+        if target.table == HOTKEYS:
+            return self.hotkeys.titles[target.name][-1]
+        control = control_titles()[Control(target.name)]
+        return self.tr("Player {0}'s {1}").format(PLAYERS.index(target.table) + 1, control)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in GIVING_UP:
+            self.cancel()
+        if not isinstance(event, QKeyEvent):
+            return False
+        event.accept()
+        if event.type() == QEvent.Type.KeyPress and not event.isAutoRepeat():
+            self._hear_key(name_of(event), modifiers_in(event.modifiers()))
+        return True
+
+    def _hear_key(self, name: str | None, modifiers: list[str]) -> None:
+        if name == "Escape" and not modifiers:
+            self.cancel()
+        elif name and self.waiting_for and self.waiting_for.table != HOTKEYS:
+            self._bind((name,))
+        elif name and name not in MODIFIERS:
+            self._bind(chord_of([*modifiers, name]))
+
+    def _bind(self, heard: Chord) -> None:
+        target, chord = self.waiting_for, tuple(heard)
+        if target is None or (target.table != HOTKEYS and len(chord) > 1):
+            return
+        self.cancel()
+        losers = ", ".join(map(self.title, self.bindings.rivals(target, chord)))
+        self.scope.change("bindings", **self.bindings.rebound(target, chord))
+        if losers:
+            self.told.emit(self.tr("{0} was taken from {1}.").format("+".join(chord), losers))
+
+    def _follow(self) -> None:
+        self.bindings = Bindings(self.scope.current.bindings, self.hotkeys.defaults)
+        self.changed.emit()

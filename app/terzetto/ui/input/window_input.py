@@ -1,0 +1,159 @@
+"""The main window as the host of the cockpit."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from terzetto.controls.defaults import FAST_FORWARD, QUICK_MENU, REWIND
+from terzetto.controls.settings import HOTKEYS, PLAYERS, PORTS
+from terzetto.hud.cockpit import Cockpit
+from terzetto.hud.host import Cursor
+from terzetto.storage.folders import Folders
+from terzetto.storage.settings import Settings
+from terzetto.storage.settings_schema import Page
+from terzetto.ui.controls_help import ControlsHelp
+from terzetto.ui.input.controller_panel import ControllerPanel
+from terzetto.ui.input.hotkey_panel import HotkeyPanel
+from terzetto.ui.input.hotkeys import Hotkeys
+from terzetto.ui.input.keyboard import Keyboard
+from terzetto.ui.input.lettering import lettering
+from terzetto.ui.input.mouse import MouseOverPicture
+from terzetto.ui.input.port_panel import PortPanel
+from terzetto.ui.input.rebinder import Rebinder
+from terzetto.ui.settings.pages import Panel
+from terzetto.ui.settings.scope import Scope
+from terzetto.video.backends import filters_offered
+from terzetto.video.settings import Backend
+
+if TYPE_CHECKING:
+    from terzetto.ui.main_window import MainWindow
+
+
+class WindowInput(QObject):
+    warned = Signal(str)
+    _posted = Signal(object)
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, playback, view = window, window.playback, window.view
+        self.deck, self.change = playback.deck, window.preferences.change
+        self.save_state, self.load_state = playback.save_state, playback.load_state
+        self.swap_disc, self.say = playback.swap_disc, view.show_message
+        self._held = {FAST_FORWARD: playback.hold_fast_forward, REWIND: playback.hold_rewind}
+        self.switchboard = playback.switchboard
+        self.cockpit = Cockpit(self, self.switchboard, view.render_thread, lettering)
+        self._applied: object = None
+        self._mouse = MouseOverPicture(self.cockpit, view.input_window, self)
+        keyboard = Keyboard(self.switchboard, view)
+        for receiver in (window, view, *view.findChildren(QWidget), view.input_window):
+            receiver.installEventFilter(keyboard)
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._tick)
+        self._posted.connect(self._do, Qt.ConnectionType.QueuedConnection)
+        self._add_menu_item()
+        self._add_panels()
+        window.menus.controls.triggered.connect(self._show_help)
+
+    def start(self, folders: Folders) -> None:
+        """Once every menu has been built."""
+        window = self._window
+        self.hotkeys = Hotkeys(window)
+        self._apply_settings()
+        for name in self.switchboard.bindings.unknown_commands:
+            mistake = self.tr("{0}, bindings.hotkeys: There is no command called '{1}'.")
+            self.warn(mistake.format(folders.settings_file, name))
+        window.preferences.changed.connect(self._apply_settings)
+        window.playback.opened.connect(self.cockpit.menu.dismiss)
+        for action in window.menuBar().actions():
+            if isinstance(menu := action.menu(), QMenu):
+                menu.aboutToShow.connect(self.cockpit.lose_focus)
+        self.cockpit.start_pads(folders.pad_mappings)
+        self._tick()
+
+    def shut_down(self) -> None:
+        self._timer.stop()
+        self.cockpit.close()
+
+    def _add_menu_item(self) -> None:
+        menus = self._window.menus
+        self._quick_menu = QAction(self.tr("&Quick menu"), self, autoRepeat=False)
+        self._quick_menu.setObjectName(QUICK_MENU)
+        self._quick_menu.triggered.connect(self.cockpit.menu.toggle)
+        menus.console.insertAction(menus.pause, self._quick_menu)
+        menus.pause.enabledChanged.connect(self._quick_menu.setEnabled)
+        self._quick_menu.setEnabled(False)
+
+    def _add_panels(self) -> None:
+        def rebinding(kind: Callable[[Rebinder], QWidget], scope: Scope) -> QWidget:
+            return kind(Rebinder(scope, self.switchboard, self.hotkeys))
+
+        ports = partial(PortPanel, switchboard=self.switchboard)
+        self._window.menus.settings.panels += [
+            Panel(Page.CONTROLS, title, build, [(section, name) for name in names])
+            for title, build, section, names in (
+                (self.tr("What is plugged in"), ports, "ports", PORTS),
+                (self.tr("Buttons"), partial(rebinding, ControllerPanel), "bindings", PLAYERS),
+                (self.tr("Hotkeys"), partial(rebinding, HotkeyPanel), "bindings", [HOTKEYS]),
+            )
+        ]
+
+    def _show_help(self) -> None:
+        dialog = ControlsHelp(self.switchboard.bindings, self.hotkeys, self._window)
+        dialog.accepted.connect(lambda: self._window.menus.settings.open(page=Page.CONTROLS))
+        dialog.show()
+
+    def _apply_settings(self) -> None:
+        wanted = (self.settings.ports, self.settings.bindings)
+        if wanted != self._applied:
+            self._applied = wanted
+            self.cockpit.apply_settings(self.hotkeys.defaults)
+            self.hotkeys.apply(self.switchboard.bindings)
+
+    def _tick(self) -> None:
+        ours = (self._window.windowHandle(), self._window.view.input_window)
+        if self.cockpit.cursor is Cursor.CAPTURED and QGuiApplication.focusWindow() not in ours:
+            self.cockpit.lose_focus()
+        self.cockpit.tick()
+        self._timer.start(round(self.cockpit.tick_seconds * 1000))
+
+    def _do(self, job: Callable[[], None]) -> None:
+        job()
+
+    # The rest is for the cockpit.
+
+    @property
+    def settings(self) -> Settings:
+        return self._window.preferences.current
+
+    @property
+    def filters(self) -> list[str]:
+        return filters_offered(self._window.view.backend or Backend.SOFTWARE)
+
+    @property
+    def is_recording(self) -> bool:
+        action = self.hotkeys.action("record")
+        return action is not None and action.isChecked()
+
+    def post(self, job: Callable[[], None]) -> None:
+        self._posted.emit(job)
+
+    def warn(self, sentence: str) -> None:
+        self.warned.emit(sentence)
+
+    def run(self, command: str, is_down: bool = True) -> None:
+        if command in self._held:
+            self._held[command](is_down and self.deck.game is not None)
+        elif is_down and not QApplication.activeModalWidget():  # a pad works through any dialog
+            self.hotkeys.run(command)
+
+    def set_paused(self, paused: bool) -> None:
+        if self._window.menus.pause.isChecked() != paused:
+            self._window.menus.pause.trigger()
+        self.say("")
+
+    def set_cursor(self, cursor: Cursor) -> None:
+        self._mouse.set_cursor(cursor)
