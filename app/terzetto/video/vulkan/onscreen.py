@@ -36,6 +36,7 @@ class WindowOutput:
         stage: Stage,
         is_timed: bool,
     ) -> None:
+        self.format = surface.format
         self.mode: PresentMode | None = None
         self._wanted_mode: PresentMode | None = None
         self._device, self._pipelines, self._surface = scope.device, pipelines, surface

@@ -21,6 +21,7 @@ from terzetto.video.vulkan.instance import Instance, choose_gpu
 from terzetto.video.vulkan.offscreen import OffscreenOutput
 from terzetto.video.vulkan.onscreen import WindowOutput
 from terzetto.video.vulkan.pipelines import Pipelines
+from terzetto.video.vulkan.rehearsal import Rehearsals
 from terzetto.video.vulkan.targets import Targets
 
 
@@ -44,6 +45,7 @@ class VulkanRenderer:
                 raise VideoError(f"{self.info.name} cannot run filters as compute shaders.")
             scope = lifetime.enter_context(Scope(self.device))
             self._pipelines = Pipelines(scope)
+            self._rehearsals = Rehearsals(scope, stage)
             self.targets = Targets(scope, cap_in_force() if pool_mb is None else pool_mb)
             self._offscreen = OffscreenOutput(scope, self._pipelines, self.targets, stage, is_timed)
             self._window_scope = scope.enter_context(Scope(self.device))
@@ -60,7 +62,10 @@ class VulkanRenderer:
         return self._onscreen.fit(size, mode)
 
     def prepare(self, plan: Plan) -> bool:
-        return (self._onscreen or self._offscreen).prepare(plan)
+        if self._onscreen is None:
+            return self._offscreen.prepare(plan)
+        is_rehearsed = self._rehearsals.prepare(plan, self._onscreen.format)
+        return self._onscreen.prepare(plan) and is_rehearsed
 
     def present(self, picture: Picture, plan: Plan, overlay: Overlay) -> Outcome:
         assert self._onscreen is not None

@@ -1,0 +1,50 @@
+"""Drawing a filter once out of sight, for a driver that compiles at the first draw.
+
+Lavapipe makes a pipeline's machine code only then, and holds up every frame behind it. The code
+goes into Mesa's shader cache, so a draw on another device saves the window's from waiting.
+"""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+
+from terzetto.video.passes import Stage
+from terzetto.video.plan import Plan
+from terzetto.video.vulkan.binding import vk
+from terzetto.video.vulkan.chain import TARGET_USAGES, Chain
+from terzetto.video.vulkan.commands import SAMPLED, run_once
+from terzetto.video.vulkan.device import Device, Scope
+from terzetto.video.vulkan.instance import Instance, choose_gpu
+from terzetto.video.vulkan.memory import ImageShape, new_image
+from terzetto.video.vulkan.pipelines import Pipelines
+from terzetto.video.vulkan.targets import Targets
+
+USAGE = TARGET_USAGES[Stage.FRAGMENT] | vk.VK_IMAGE_USAGE_SAMPLED_BIT
+
+
+class Rehearsals:
+    def __init__(self, scope: Scope, stage: Stage) -> None:
+        self._device, self._stage = scope.device.info, stage
+        self._background = ThreadPoolExecutor(1, "rehearsal")
+        self._begun: dict[tuple[str, ...], Future[None]] = {}
+        scope.callback(self._background.shutdown, cancel_futures=True)
+
+    def prepare(self, plan: Plan, format: int) -> bool:
+        """Start one if the plan needs it; say whether it is over. A failure only costs a hitch."""
+        if not self._device.is_software:
+            return True
+        shaders = tuple(step.shader for step in plan.steps)
+        if shaders not in self._begun:
+            self._begun[shaders] = self._background.submit(self._rehearse, plan, format)
+        return self._begun[shaders].done()
+
+    def _rehearse(self, plan: Plan, format: int) -> None:
+        # An instance of its own, as closing one is what waits for the cache to be written.
+        with (
+            closing(Instance()) as instance,
+            closing(Device(choose_gpu(instance.gpus(), self._device.name))) as device,
+            Scope(device) as scope,
+        ):
+            chain = Chain(scope, Pipelines(scope), Targets(scope, 0), self._stage, Stage.FRAGMENT)
+            chain.use(plan)
+            target = new_image(scope, ImageShape(plan.output, format, USAGE))
+            run_once(scope, lambda commands: chain.record(commands, scope, False, target, SAMPLED))
