@@ -1,8 +1,9 @@
+import socket
 import struct
 
 import pytest
 
-from terzetto.video.native_window import METAL, WAYLAND, WIN32, XCB, NativeWindow
+from terzetto.video.native_window import METAL, WAYLAND, WIN32, XCB, NativeWindow, widen_send_buffer
 from terzetto.video.vulkan.binding import ffi, vk
 
 
@@ -28,3 +29,16 @@ def test_the_metal_create_info_holds_the_layer():
 
     kind = vk.VK_STRUCTURE_TYPE_METAL_SURFACE_CREATE_INFO_EXT
     assert struct.unpack("<I4xQI4xQ", packed) == (kind, 0, 0, 0x1234)
+
+
+def test_a_local_connection_gets_a_wider_send_buffer_and_stays_as_it_was_otherwise():
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        ours.setblocking(False)
+        before = ours.getsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF)
+
+        widen_send_buffer(ours.fileno())
+
+        assert ours.getsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF) > before
+        with pytest.raises(BlockingIOError):
+            ours.recv(1)

@@ -1,8 +1,13 @@
 """A VkSurfaceKHR for a window that a toolkit made."""
 
+import ctypes
+import os
+import socket
 import struct
 from dataclasses import dataclass
 from typing import NamedTuple
+
+X_SEND_BUFFER_BYTES = 4 << 20  # the system may grant less
 
 
 class WindowSystem(NamedTuple):
@@ -34,9 +39,25 @@ class NativeWindow:
     def create_surface(self, instance: int) -> int:
         from terzetto.video.vulkan.binding import check, ffi, vk  # other back ends need no loader
 
+        if self.system is XCB:
+            widen_send_buffer(_descriptor_of(self.handles[0]))
         handle = ffi.cast("VkInstance", instance)
         function = vk.lib.vkGetInstanceProcAddr(handle, self.system.function.encode())
         create = ffi.cast("int (*)(VkInstance, void *, void *, uint64_t *)", function)
         surface = ffi.new("uint64_t *")
         check(create(handle, ffi.new("char[]", self.create_info()), ffi.NULL, surface))
         return int(surface[0])
+
+
+def widen_send_buffer(descriptor: int) -> None:
+    """Unless the X server has DRI3, Mesa's software driver writes each frame to its socket.
+
+    In the usual 200 KB, the render thread has to sleep and be woken a dozen times a frame.
+    """
+    with socket.socket(fileno=os.dup(descriptor)) as connection:
+        if connection.family == socket.AF_UNIX:  # TCP sizes its own
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, X_SEND_BUFFER_BYTES)
+
+
+def _descriptor_of(connection: int) -> int:
+    return int(ctypes.CDLL("libxcb.so.1").xcb_get_file_descriptor(ctypes.c_void_p(connection)))
