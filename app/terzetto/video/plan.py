@@ -2,6 +2,7 @@
 
 import struct
 from dataclasses import dataclass, replace
+from math import ceil
 
 from terzetto.video.filters import FILTERS, filter_named
 from terzetto.video.geometry import Rect, Size, viewport, visible_part
@@ -115,3 +116,12 @@ def _output_size(each: Pass, source: Size, area: Size) -> Size:
         for scale, side, whole in zip(each.scale, source, area, strict=True)
     )
     return Size(width, height)
+
+
+def packed_as_nv12(plan: Plan) -> Plan:
+    """With one more step, whose texels are the bytes of the frame. Its sides must be even."""
+    (width, height), last = plan.output, plan.steps[-1]
+    size = Size(ceil(width / 4), height * 3 // 2)
+    place = (plan.viewport.x, plan.viewport.y, height)
+    step = Step("nv12", "nv12", (Input(last.name),), size, input_size=last.size, sliders=place)
+    return Plan(plan.source, size, Rect(0, 0, *size), (*plan.steps, step))

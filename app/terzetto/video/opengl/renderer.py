@@ -23,6 +23,8 @@ OLDEST_VERSION = (3, 3)
 
 
 class OpenGlRenderer:
+    channels = "rgba"
+
     def __init__(self, context: GlContext, is_timed: bool = False) -> None:
         self._context = context
         self.present_mode: PresentMode | None = None
@@ -72,14 +74,16 @@ class OpenGlRenderer:
         return nanoseconds.value * 1e-9
 
     def read(self, picture: Picture, plan: Plan) -> NDArray[np.uint8]:
+        texels = np.empty((plan.output.height, plan.output.width, 4), np.uint8)
+        self.read_into(picture, plan, texels)
+        return texels[..., :3].copy()
+
+    def read_into(self, picture: Picture, plan: Plan, texels: NDArray[np.uint8]) -> None:
         self.draw(picture, plan)
-        width, height = plan.output
-        pixels = np.empty((height, width, 4), np.uint8)
         self._gl.ReadPixels(
-            0, 0, width, height, constants.RGBA, constants.UNSIGNED_BYTE, pixels.ctypes.data
+            0, 0, *plan.output, constants.RGBA, constants.UNSIGNED_BYTE, texels.ctypes.data
         )
         self._gl.check()
-        return pixels[..., :3].copy()
 
     def release_window(self) -> None:
         self._context.make_current(on_window=False)

@@ -20,6 +20,7 @@ BLUE_FIRST = [2, 1, 0, 3]
 
 class SoftwareRenderer:
     info = DeviceInfo(Backend.SOFTWARE, "numpy")
+    channels = "bgra"
 
     def __init__(self, window: RasterWindow | None = None) -> None:
         self._window = window
@@ -50,6 +51,9 @@ class SoftwareRenderer:
 
     def read(self, picture: Picture, plan: Plan) -> NDArray[np.uint8]:
         return unpack(_frame(picture, plan))
+
+    def read_into(self, picture: Picture, plan: Plan, texels: NDArray[np.uint8]) -> None:
+        texels.view(np.uint32)[..., 0] = _frame(picture, plan)
 
     def release_window(self) -> None:
         """Nothing is held between frames."""

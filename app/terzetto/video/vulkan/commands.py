@@ -39,13 +39,22 @@ STORED_TO = Use(
 PRESENTED = Use(vk.VK_IMAGE_LAYOUT_PRESENT_SRC_KHR, vk.VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, 0)
 
 
-def transition(commands: Handle, images: Sequence[Image], before: Use, after: Use) -> None:
+def transition(
+    commands: Handle,
+    images: Sequence[Image],
+    before: Use,
+    after: Use,
+    families: tuple[int, int] = (0, 0),
+) -> None:
+    """Queue families that differ pass the images from the first to the second."""
     barriers = [
         vk.VkImageMemoryBarrier(
             srcAccessMask=before.access,
             dstAccessMask=after.access,
             oldLayout=before.layout,
             newLayout=after.layout,
+            srcQueueFamilyIndex=families[0],
+            dstQueueFamilyIndex=families[1],
             image=image.handle,
             subresourceRange=WHOLE_IMAGE,
         )

@@ -14,6 +14,7 @@ MAPPABLE = vk.VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | vk.VK_MEMORY_PROPERTY_HOST_C
 CACHED = vk.VK_MEMORY_PROPERTY_HOST_CACHED_BIT
 
 WHOLE_IMAGE = vk.VkImageSubresourceRange(vk.VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1)
+COLOUR_LAYER = vk.VkImageSubresourceLayers(vk.VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1)
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ def readback_buffer(scope: Scope, size: int) -> Buffer:
 def whole_copy(image: Image) -> Handle:
     """The region that copies all of an image to or from a tightly packed buffer."""
     return vk.VkBufferImageCopy(
-        imageSubresource=vk.VkImageSubresourceLayers(vk.VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1),
+        imageSubresource=COLOUR_LAYER,
         imageExtent=vk.VkExtent3D(*image.shape.size, 1),
     )
 

@@ -1,0 +1,63 @@
+"""Where a stream goes. All that follows the host and port is treated as secret."""
+
+from dataclasses import dataclass
+from typing import Self
+from urllib.parse import urlsplit
+
+from terzetto.capture.settings import CaptureError
+
+KEY_VARIABLE = "TERZETTO_STREAM_KEY"
+FORMATS = {"rtmp": "flv", "rtmps": "flv", "tcp": "mpegts", "udp": "mpegts"}
+SERVER_PARTS = 4  # between slashes: the scheme, nothing, the host and the application
+
+
+@dataclass(frozen=True, repr=False)
+class StreamAddress:
+    """Printed in any way, it shows only the server. No message here quotes what was typed."""
+
+    scheme: str
+    host: str  # with the port
+    secret_url: str
+
+    def __repr__(self) -> str:
+        return f"{self.scheme}://{self.host}"
+
+    @classmethod
+    def parse(cls, url: str, key: str = "") -> Self:
+        """
+        >>> StreamAddress.parse(" RTMP://me:password@example.net:1935/live/ ", "key")
+        rtmp://example.net:1935
+        """
+        scheme, _, rest = url.strip().partition("://")
+        scheme, key = scheme.lower(), key.strip()
+        if scheme not in FORMATS:
+            raise CaptureError(
+                "A stream's address starts with rtmp://, rtmps://, tcp:// or udp://."
+            )
+        is_rtmp = FORMATS[scheme] == "flv"
+        url = f"{scheme}://{rest.rstrip('/')}/{key}" if key and is_rtmp else f"{scheme}://{rest}"
+        if " " in url or not url.isprintable():
+            raise CaptureError("A stream's address and key cannot have spaces in them.")
+        try:
+            parts = urlsplit(url)
+            is_whole = parts.hostname and (parts.port or is_rtmp)
+        except ValueError:
+            is_whole = False
+        if not is_whole:
+            example = "example.net/live" if is_rtmp else "example.net:5000"
+            raise CaptureError(f"The stream's address must be like {scheme}://{example}.")
+        return cls(scheme, parts.netloc.rpartition("@")[2], url)
+
+    @property
+    def format(self) -> str:
+        return FORMATS[self.scheme]
+
+
+def split_key(url: str) -> tuple[str, str]:
+    """An RTMP address as its server, with the application's name, and the key that follows.
+
+    >>> split_key("rtmp://example.net/live/abc?token=1"), split_key("rtmp://example.net/live")
+    (('rtmp://example.net/live', 'abc?token=1'), ('rtmp://example.net/live', ''))
+    """
+    parts = url.strip().split("/")
+    return "/".join(parts[:SERVER_PARTS]), "/".join(parts[SERVER_PARTS:])

@@ -1,0 +1,162 @@
+"""Opening FFmpeg's encoders, and turning a slot's texels into what each of them takes."""
+
+import io
+import os
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any
+
+import av
+import numpy as np
+from av.codec.context import Flags
+from av.container import OutputContainer
+from av.stream import Stream
+from av.video.reformatter import (
+    ColorPrimaries,
+    ColorRange,
+    Colorspace,
+    ColorTrc,
+    Interpolation,
+    VideoReformatter,
+)
+
+from terzetto.capture.painter import Painter
+from terzetto.capture.recipe import GIF_SIZE, Flavour, Recipe
+from terzetto.capture.settings import CaptureError
+from terzetto.core.field import SAMPLE_RATE
+from terzetto.video.geometry import TELEVISION_ASPECT, Size
+from terzetto.video.ring import Texels
+
+SOUND_BITRATE = 160_000
+MOST_CORES_FOR_ULTRAFAST = 4
+GIF_COLOURS = 256
+
+# Each is told to hold no frame back, and to make a forced key frame one that a viewer can join at.
+HARDWARE_ENCODERS = {
+    "h264_nvenc": {"rc": "cbr", "tune": "ll", "delay": "0", "forced-idr": "1"},
+    "h264_qsv": {"async_depth": "1", "forced_idr": "1"},
+    "h264_amf": {"rc": "cbr", "usage": "lowlatency", "forced_idr": "1"},
+    "h264_videotoolbox": {"realtime": "1"},
+}
+X264 = {"tune": "zerolatency", "forced-idr": "1"}
+LOSSLESS = {**X264, "preset": "ultrafast", "qp": "0"}
+
+
+class Codecs:
+    """`tracks` describes the picture, and the sound if there is any, for containers to copy."""
+
+    def __init__(self, recipe: Recipe, painter: Painter) -> None:
+        self._recipe = recipe
+        self._container = self._open_first_working(painter.packs_nv12)
+        self.tracks: list[Stream] = list(self._container.streams)
+        contexts: list[Any] = [track.codec_context for track in self.tracks]
+        self.video: Any = contexts[0]
+        self.sound: Any = contexts[1] if len(contexts) > 1 else None
+        self.convert = _converter(recipe, painter, self.video.pix_fmt)
+
+    def resize(self, size: Size) -> None:
+        """For lossless video. The new encoder repeats its headers in its key frames."""
+        self.video = av.CodecContext.create(self.video.name, "w")
+        self._set_up(self.video, size, "bgr0", LOSSLESS)
+
+    def _open_first_working(self, gets_nv12: bool) -> OutputContainer:
+        """A listed hardware encoder may still have no hardware, so each is tried."""
+        for name, pixel_format, options in _candidates(self._recipe, gets_nv12):
+            container = av.open(io.BytesIO(), "w", format="null")
+            try:
+                self._add_tracks(container, name, pixel_format, options)
+                container.start_encoding()
+            except av.FFmpegError as error:
+                cause = error.strerror
+            else:
+                return container
+        raise CaptureError(f"No video encoder can be opened ({cause}).")
+
+    def _add_tracks(
+        self, container: OutputContainer, name: str, pixel_format: str, options: dict[str, str]
+    ) -> None:
+        recipe = self._recipe
+        video = container.add_stream(name, recipe.rate).codec_context
+        self._set_up(video, recipe.size or GIF_SIZE, pixel_format, options)
+        if recipe.flavour is Flavour.H264:
+            container.add_stream("aac", SAMPLE_RATE, bit_rate=SOUND_BITRATE)
+        elif recipe.flavour is Flavour.LOSSLESS:
+            container.add_stream("flac", SAMPLE_RATE, {"frame_size": "1024"}, format="s16")
+        for track in container.streams:
+            track.codec_context.flags |= Flags.global_header
+
+    def _set_up(self, video: Any, size: Size, pixel_format: str, options: dict[str, str]) -> None:
+        recipe = self._recipe
+        video.width, video.height, video.pix_fmt = *size, pixel_format
+        video.framerate, video.time_base = recipe.rate, 1 / recipe.rate
+        video.gop_size, video.max_b_frames = (
+            max(1, round(recipe.key_frame_seconds * recipe.rate)),
+            0,
+        )
+        video.options = dict(options)
+        if recipe.flavour is Flavour.LOSSLESS:  # two woven fields have pixels twice as wide as tall
+            widening = round(TELEVISION_ASPECT * size.height / size.width)
+            video.sample_aspect_ratio = Fraction(max(1, widening))
+        if recipe.flavour is Flavour.H264:
+            video.bit_rate = bits = 1000 * recipe.bitrate
+            video.options |= {"maxrate": str(bits), "bufsize": str(bits)}
+            video.colorspace, video.color_range = Colorspace.ITU709, ColorRange.MPEG
+            video.color_primaries, video.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
+
+
+def _candidates(recipe: Recipe, gets_nv12: bool) -> Iterator[tuple[str, str, dict[str, str]]]:
+    """Each encoder's name, pixel format and options."""
+    if recipe.flavour is Flavour.GIF:
+        yield "gif", "pal8", {"gifflags": "0"}  # its shortcuts assume one palette for all frames
+    elif recipe.flavour is Flavour.LOSSLESS:
+        yield "libx264rgb", "bgr0", LOSSLESS
+    else:
+        for name, options in HARDWARE_ENCODERS.items():
+            if recipe.hardware_encoder and name in av.codecs_available:
+                yield name, "nv12", options
+        is_small = (os.cpu_count() or 1) <= MOST_CORES_FOR_ULTRAFAST
+        preset = "ultrafast" if is_small else "veryfast"
+        # swscale makes yuv420p three times as fast as NV12.
+        yield "libx264", "nv12" if gets_nv12 else "yuv420p", {**X264, "preset": preset}
+
+
+def _converter(
+    recipe: Recipe, painter: Painter, pixel_format: str
+) -> Callable[[Texels], av.VideoFrame]:
+    """Where it can, the frame is the slot's own memory."""
+    channels, reformatter = painter.ring.channels, VideoReformatter()
+
+    def from_nv12(texels: Texels) -> av.VideoFrame:
+        assert recipe.size is not None
+        rows = texels.reshape(len(texels), -1)[:, : recipe.size.width]
+        return av.VideoFrame.from_numpy_buffer(rows, "nv12")
+
+    def to_yuv(texels: Texels) -> av.VideoFrame:
+        return reformatter.reformat(
+            av.VideoFrame.from_numpy_buffer(texels, channels),
+            format=pixel_format,
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=ColorRange.MPEG,
+            interpolation=Interpolation.AREA,
+            threads=1,
+        )
+
+    def to_rgb(texels: Texels) -> av.VideoFrame:
+        frame = av.VideoFrame.from_numpy_buffer(texels, channels)
+        return reformatter.reformat(frame, format=pixel_format, threads=1)
+
+    def to_palette(texels: Texels) -> av.VideoFrame:
+        from PIL import Image  # only a GIF needs it
+
+        raw_mode = channels.upper().replace("A", "X")
+        image = Image.frombytes("RGB", texels.shape[1::-1], texels.tobytes(), "raw", raw_mode)
+        indexed = image.quantize(GIF_COLOURS, Image.Quantize.FASTOCTREE)
+        colours = np.reshape(indexed.getpalette() or [], (-1, 3))
+        palette = np.full((GIF_COLOURS, 4), 255, np.uint8)  # ARGB
+        palette[: len(colours), 1:] = colours
+        both: Any = (np.asarray(indexed), palette)
+        return av.VideoFrame.from_ndarray(both, "pal8")
+
+    if painter.packs_nv12:
+        return from_nv12
+    return {Flavour.H264: to_yuv, Flavour.LOSSLESS: to_rgb, Flavour.GIF: to_palette}[recipe.flavour]

@@ -1,0 +1,105 @@
+"""Encoding each frame once, for any number of sinks."""
+
+import math
+import threading
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import Any
+
+import av
+import numpy as np
+from av.video.frame import PictureType
+
+from terzetto.capture.codecs import Codecs
+from terzetto.capture.intake import Demand, Frame, Sound
+from terzetto.capture.painter import Painter
+from terzetto.capture.parcel import PICTURE, SOUND, Packet, Parcel, Sink
+from terzetto.capture.recipe import Recipe
+from terzetto.core.field import SAMPLE_RATE
+from terzetto.video.geometry import Size
+
+SAMPLE = Fraction(1, SAMPLE_RATE)
+
+
+class Encoder:
+    def __init__(self, recipe: Recipe, painter: Painter) -> None:
+        self.recipe = recipe
+        self.codecs = Codecs(recipe, painter)
+        self._ring = painter.ring
+        self._sinks: tuple[Sink, ...] = ()
+        self._delivering = threading.Lock()
+        self._frame_seconds = 1 / recipe.rate
+        self._last_key = -math.inf
+        self._samples = 0
+        self._seconds = Fraction(0)  # of the latest frame
+        self._waiting_sound: list[Packet] = []  # for the next frame to come out of the encoder
+
+    def add(self, sink: Sink) -> None:
+        self._sinks += (sink,)
+
+    def remove(self, sink: Sink) -> None:
+        """Once this returns, the sink is given nothing more."""
+        with self._delivering:
+            self._sinks = tuple(each for each in self._sinks if each is not sink)
+
+    def demand(self) -> Demand:
+        return max([sink.demand() for sink in self._sinks], default=Demand.NONE)
+
+    @property
+    def is_live(self) -> bool:
+        return any(sink.is_live for sink in self._sinks)
+
+    def take(self, frame: Frame, release: Callable[[], None]) -> None:
+        picture = self.codecs.convert(self._ring.texels(frame.slot))
+        size, video = Size(picture.width, picture.height), self.codecs.video
+        if size != (video.width, video.height):
+            self._deliver(video.encode(None))
+            self.codecs.resize(size)
+        picture.pts, picture.time_base = frame.number, self._frame_seconds
+        picture.pict_type = PictureType.I if self._is_key_due(frame.number) else PictureType.NONE
+        encoded = self.codecs.video.encode(picture)
+        release()
+        self._encode_sound(frame.sound)
+        self._deliver(encoded)
+
+    def close(self) -> None:
+        """Gives the sinks what the codecs still hold."""
+        self._deliver(self.codecs.video.encode(None))
+        if self.codecs.sound is not None:
+            self._keep_sound(self.codecs.sound.encode(None))
+            self._send(Parcel(self._seconds, False, tuple(self._waiting_sound)))
+
+    def _is_key_due(self, number: int) -> bool:
+        """By the clock, since the encoder's own count leaves out starved frames."""
+        is_wanted = any(sink.wants_key_frame and sink.demand() for sink in self._sinks)
+        if is_wanted or number - self._last_key >= self.codecs.video.gop_size:
+            self._last_key = number
+        return self._last_key == number
+
+    def _encode_sound(self, pieces: list[Sound]) -> None:
+        if self.codecs.sound is not None:
+            samples = np.concatenate(pieces)
+            sound = av.AudioFrame.from_ndarray(samples.reshape(1, -1), "s16", "stereo")
+            sound.sample_rate, sound.pts, sound.time_base = SAMPLE_RATE, self._samples, SAMPLE
+            self._samples += len(samples)
+            self._keep_sound(self.codecs.sound.encode(sound))
+
+    def _keep_sound(self, encoded: Iterable[Any]) -> None:
+        self._waiting_sound += [
+            Packet(SOUND, bytes(each), each.pts, each.duration, SAMPLE)
+            for each in encoded
+            if each.size
+        ]
+
+    def _deliver(self, encoded: Iterable[Any]) -> None:
+        for each in encoded:
+            picture = Packet(PICTURE, bytes(each), each.pts, 1, self._frame_seconds)
+            packets, self._waiting_sound = (picture, *self._waiting_sound), []
+            self._seconds = each.pts * self._frame_seconds
+            self._send(Parcel(self._seconds, each.is_keyframe, packets))
+
+    def _send(self, parcel: Parcel) -> None:
+        with self._delivering:
+            for sink in self._sinks:
+                if parcel.is_key or not sink.wants_key_frame:
+                    sink.put(parcel)

@@ -1,0 +1,108 @@
+"""The emulation thread's end of a capture: it takes a slot if one is free, and never waits."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from fractions import Fraction
+from queue import SimpleQueue
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.capture.gate import Gate
+from terzetto.capture.rates import Counts
+from terzetto.core.field import SAMPLE_RATE, Field
+from terzetto.video.ring import SLOTS
+
+LONGEST_SOUND_HELD = 10 * SAMPLE_RATE  # with no frame admitted for this long, the clock stops
+PAUSED_AFTER_SECONDS = 0.25
+FIELD_OF_SILENCE = np.zeros((SAMPLE_RATE // 60, 2), np.int16)
+
+Sound = NDArray[np.int16]
+
+
+class Demand(IntEnum):
+    """How much frames are wanted further on."""
+
+    NONE = 0  # nobody is there, so the capture's clock stands still
+    LATER = 1  # it is behind, so frames are starved
+    NOW = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    slot: int
+    number: int  # at the capture's rate
+    field: Field
+    before: Field | None
+    sound: list[Sound]  # all since the frame before, starved fields' included
+    presented_at: float  # by time.perf_counter()
+
+
+class Intake:
+    def __init__(
+        self,
+        rate: Fraction,
+        demand: Callable[[], Demand],
+        counts: Counts,
+        clock: Callable[[], float],
+    ) -> None:
+        self.admitted: SimpleQueue[Frame | None] = SimpleQueue()  # None ends it
+        self.free_slots = deque(range(SLOTS))  # whoever finishes with a frame puts its slot back
+        self._demand, self._counts, self._clock = demand, counts, clock
+        self._lock = threading.Lock()  # guards the rest, and is never held across a wait
+        self._gate = Gate(rate)
+        self._latest: Field | None = None
+        self._offered_at = 0.0
+        self._sound: list[Sound] = []
+        self._samples_held = 0
+        self._starved: Frame | None = None  # unless a later frame was admitted
+        self._is_open = True
+
+    def offer(self, field: Field) -> None:
+        with self._lock:
+            self._counts.presented += 1
+            self._offered_at = self._clock()
+            self._consider(field, self._offered_at)
+
+    def repeat_if_paused(self) -> None:
+        """The last picture again, in silence. Call it often: the gate keeps the rate."""
+        with self._lock:
+            now = self._clock()
+            if self._latest and now - self._offered_at > PAUSED_AFTER_SECONDS:
+                self._consider(replace(self._latest, audio=FIELD_OF_SILENCE), now)
+
+    def close(self) -> Frame | None:
+        """Returns the last frame if it was starved, with the sound still held, and no slot."""
+        with self._lock:
+            self._is_open = False
+            return self._starved
+
+    def _consider(self, field: Field, now: float) -> None:
+        presented_at = time.perf_counter()
+        before, self._latest = self._latest, field
+        sound = field.audio if len(field.audio) else FIELD_OF_SILENCE
+        demand = self._demand()
+        if not (self._is_open and demand and self._gate.keeps(len(sound), now)):
+            return
+        has_room = demand is Demand.NOW and bool(self.free_slots)
+        if not has_room and self._samples_held > LONGEST_SOUND_HELD:
+            self._counts.starved += 1
+            return
+        self._sound.append(sound)
+        self._samples_held += len(sound)
+        number = self._gate.frame_for(len(sound))
+        if number is None:
+            return
+        slot = self.free_slots.popleft() if has_room else -1
+        frame = Frame(slot, number, field, before, self._sound, presented_at)
+        if has_room:
+            self._sound, self._samples_held, self._starved = [], 0, None
+            self._counts.admitted += 1
+            self.admitted.put(frame)
+        else:
+            self._starved = frame
+            self._counts.starved += 1

@@ -1,0 +1,92 @@
+"""Drawing a capture's frames into a ring, on whichever back end there is."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from terzetto.core.field import Field, Picture
+from terzetto.video import backends
+from terzetto.video.deinterlace import deinterlace
+from terzetto.video.geometry import Size, visible_part
+from terzetto.video.opengl.renderer import OpenGlRenderer
+from terzetto.video.plan import Plan, packed_as_nv12, plan_frame, plan_native
+from terzetto.video.presenter import cropped, size_of
+from terzetto.video.renderer import DeviceInfo, GlContext, VideoError
+from terzetto.video.ring import SLOTS, Reader, Ring, WaitingRing
+from terzetto.video.settings import Backend, VideoSettings
+from terzetto.video.software.renderer import SoftwareRenderer
+from terzetto.video.thread import BLACK
+
+log = logging.getLogger(__name__)
+
+Opened = TypeVar("Opened")
+
+
+def on_first_working(wanted: Backend, open_on: Callable[[Backend], Opened]) -> Opened:
+    """Try the window's back end and then those after it. The last needs nothing, so never fails."""
+    order = backends.AUTOMATIC_ORDER
+    for backend in order[order.index(backends.candidates(wanted)[0]) : -1]:
+        try:
+            return open_on(backend)
+        except VideoError as error:
+            log.warning("capture: not drawing with %s: %s", backend, error)
+    return open_on(order[-1])
+
+
+def open_reader(backend: Backend, open_context: Callable[[], GlContext]) -> Reader:
+    return OpenGlRenderer(open_context()) if backend == Backend.OPENGL else SoftwareRenderer()
+
+
+def open_ring(size: Size, video: VideoSettings, open_context: Callable[[], GlContext]) -> Ring:
+    def open_on(backend: Backend) -> Ring:
+        if backend == Backend.VULKAN:
+            from terzetto.video.vulkan.ring import MappedRing  # the others need no loader
+
+            return MappedRing(size, video)
+        return WaitingRing(open_reader(backend, open_context))
+
+    return on_first_working(video.backend, open_on)
+
+
+def is_gpu(device: DeviceInfo) -> bool:
+    """On anything else, swscale makes YUV faster than a shader does."""
+    return device.backend != Backend.SOFTWARE and not device.is_software
+
+
+class Painter:
+    """With no size it draws the console's own pixels, at whatever size they have."""
+
+    def __init__(
+        self, ring: Ring, size: Size | None, settings: VideoSettings, packs_nv12: bool = False
+    ) -> None:
+        self.ring, self.size, self.packs_nv12 = ring, size, packs_nv12
+        self.wanted = settings  # any thread may set it
+        self._settings = settings  # in force, until the wanted ones' shaders are ready
+        self._plan: Plan | None = None
+        self._planned_size: Size | None = None
+
+    def warm_up(self) -> None:
+        """Compile the shaders and record the commands, so that the first frames are on time."""
+        for slot in range(SLOTS):
+            self._draw(slot, BLACK)
+            self.ring.wait(slot)
+
+    def draw(self, slot: int, field: Field, before: Field | None) -> bool:
+        return self._draw(slot, deinterlace(field, before, self._settings.deinterlace))
+
+    def _draw(self, slot: int, picture: Picture) -> bool:
+        source, wanted = size_of(picture), self.wanted
+        if wanted is not self._settings and self.ring.prepare(self._plan_for(source, wanted)):
+            self._settings, self._plan = wanted, None
+        if self._plan is None or source != self._planned_size:
+            self._plan, self._planned_size = self._plan_for(source, self._settings), source
+        return self.ring.draw(slot, cropped(picture, self._settings), self._plan)
+
+    def _plan_for(self, source: Size, settings: VideoSettings) -> Plan:
+        if self.size is None:
+            return plan_native(visible_part(source, settings).size)
+        if settings.filter not in backends.filters_offered(self.ring.info.backend):
+            settings = replace(settings, filter=VideoSettings().filter)
+        plan = plan_frame(source, self.size, settings)
+        return packed_as_nv12(plan) if self.packs_nv12 else plan

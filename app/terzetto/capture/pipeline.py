@@ -1,0 +1,161 @@
+"""A capture's threads: one draws admitted frames, one hands them on, and one keeps watch."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from queue import Queue
+from typing import Generic, Protocol, TypeVar
+
+from terzetto.capture.intake import Demand, Frame, Intake
+from terzetto.capture.painter import Painter
+from terzetto.capture.rates import Counts
+from terzetto.capture.settings import CaptureError
+from terzetto.errors import TerzettoError
+
+log = logging.getLogger(__name__)
+
+REPORT_SECONDS = 1.0
+LIVE_WATCH_SECONDS = 0.01  # under a frame, so that a pause can be filled at the full rate
+
+
+class Consumer(Protocol):
+    """What the frames are for: an encoder, or another process."""
+
+    def demand(self) -> Demand:
+        """Called on the emulation thread."""
+
+    @property
+    def is_live(self) -> bool:
+        """Someone is watching as it happens, so a pause must not leave them without frames."""
+
+    def take(self, frame: Frame, release: Callable[[], None]) -> None:
+        """The frame's slot is full. It is not drawn again until `release` is called."""
+
+    def close(self) -> None: ...
+
+
+Taker = TypeVar("Taker", bound=Consumer)
+
+
+class Pipeline(Generic[Taker]):
+    """The callbacks are called on its threads. Opening and closing wait; nothing else does."""
+
+    painter: Painter
+    consumer: Taker
+
+    def __init__(
+        self,
+        rate: Fraction,
+        open_painter: Callable[[], Painter],
+        open_consumer: Callable[[Painter], Taker],
+        on_rates: Callable[[str], None],
+        on_failure: Callable[[TerzettoError], None],
+        clock: Callable[[], float] = time.perf_counter,
+    ) -> None:
+        self.counts = Counts()
+        self.intake = Intake(rate, lambda: self.consumer.demand(), self.counts, clock)
+        self._on_rates, self._on_failure = on_rates, on_failure
+        self._drawn: Queue[Frame | None] = Queue(1)
+        self._has_failed = False
+        self._closing = threading.Event()
+        opened: Future[None] = Future()
+        self._drawer = _start("capture drawing", self._run, open_painter, open_consumer, opened)
+        opened.result()
+        self._watch = _start("capture watch", self._keep_watch)
+
+    def close(self) -> None:
+        """Returns once every admitted frame has been handed on, and the consumer is closed."""
+        self._closing.set()
+        self._watch.join()
+        if last := self.intake.close():
+            self.intake.admitted.put(last)
+        self.intake.admitted.put(None)
+        self._drawer.join()
+
+    def _run(
+        self,
+        open_painter: Callable[[], Painter],
+        open_consumer: Callable[[Painter], Taker],
+        opened: Future[None],
+    ) -> None:
+        with self._reporting_failure(), ExitStack() as lifetime:
+            try:
+                self.painter = open_painter()  # here, as an OpenGL context belongs to its thread
+                lifetime.enter_context(closing(self.painter.ring))
+                self.painter.warm_up()
+                self.consumer = lifetime.enter_context(closing(open_consumer(self.painter)))
+            except Exception as error:
+                lifetime.callback(opened.set_exception, error)
+                return
+            lifetime.callback(_start("capture encoding", self._hand_on_frames).join)
+            lifetime.callback(self._drawn.put, None)
+            opened.set_result(None)
+            for frame in iter(self.intake.admitted.get, None):
+                with self._reporting_failure():
+                    self._draw(frame)
+
+    def _draw(self, frame: Frame) -> None:
+        if frame.slot < 0:  # the last frame, which may wait for room so that no sound is lost
+            self._drawn.join()
+            if not self.intake.free_slots:
+                return
+            frame = replace(frame, slot=self.intake.free_slots.popleft())
+        if not self._has_failed and self.painter.draw(frame.slot, frame.field, frame.before):
+            self._drawn.put(frame)
+
+    def _hand_on_frames(self) -> None:
+        for frame in iter(self._drawn.get, None):
+            if not self._has_failed:
+                with self._reporting_failure():
+                    self._hand_on(frame)
+            self._drawn.task_done()
+
+    def _hand_on(self, frame: Frame) -> None:
+        self.painter.ring.wait(frame.slot)
+        accepted_at = time.perf_counter()
+        self.consumer.take(frame, partial(self.intake.free_slots.append, frame.slot))
+        self.counts.capture_seconds += accepted_at - frame.presented_at
+        self.counts.encode_seconds += time.perf_counter() - accepted_at
+        self.counts.encoded += 1
+
+    def _keep_watch(self) -> None:
+        reported, reported_at = Counts(), time.perf_counter()
+        while not self._closing.wait(self._watch_interval(reported_at)):
+            if self.consumer.is_live:
+                self.intake.repeat_if_paused()
+            if (now := time.perf_counter()) >= reported_at + REPORT_SECONDS:
+                counts = replace(self.counts)
+                self._on_rates(counts.since(reported).line(now - reported_at))
+                reported, reported_at = counts, now
+
+    def _watch_interval(self, reported_at: float) -> float:
+        until_report = reported_at + REPORT_SECONDS - time.perf_counter()
+        return LIVE_WATCH_SECONDS if self.consumer.is_live else until_report
+
+    @contextmanager
+    def _reporting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # the threads must outlive it, for close() waits on them
+            if not self._has_failed:
+                self._has_failed = True
+                self._on_failure(as_sentence(error))
+
+
+def as_sentence(error: Exception) -> TerzettoError:
+    if isinstance(error, TerzettoError):
+        return error
+    log.error("capture: unexpected failure", exc_info=error)
+    return CaptureError(f"The capture failed unexpectedly ({error!r}).")
+
+
+def _start(name: str, work: Callable[..., None], *arguments: object) -> threading.Thread:
+    thread = threading.Thread(target=work, args=arguments, name=name, daemon=True)
+    thread.start()
+    return thread

@@ -1,0 +1,77 @@
+"""What to encode and how, decided without FFmpeg."""
+
+import logging
+from dataclasses import dataclass
+from enum import Enum, auto
+from fractions import Fraction
+from pathlib import Path
+
+from terzetto.capture.settings import CaptureError, CaptureSettings, Container, size_named
+from terzetto.video.geometry import STANDARD_HEIGHT, STANDARD_WIDTH, Size
+
+log = logging.getLogger(__name__)
+
+VIDEO_SIZE = Size(960, 720)
+GIF_SIZE = Size(STANDARD_WIDTH, STANDARD_HEIGHT)
+FIELDS_A_GIF_FRAME = 2  # browsers slow down a GIF that is faster than 50 a second
+NTSC_DENOMINATOR = 1001
+
+
+class Flavour(Enum):
+    H264 = auto()  # with AAC
+    LOSSLESS = auto()  # H.264 in RGB, with FLAC
+    GIF = auto()
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Captures with equal recipes share their frames and their encoder."""
+
+    flavour: Flavour
+    size: Size | None  # None for the console's own
+    rate: Fraction
+    bitrate: int
+    key_frame_seconds: float
+    hardware_encoder: bool
+
+
+def container_of(path: Path) -> Container:
+    try:
+        return Container(path.suffix.lower().removeprefix("."))
+    except ValueError:
+        raise CaptureError(f"A recording's name ends in .mp4, .mkv or .gif: {path}") from None
+
+
+def flavour_of(container: Container, settings: CaptureSettings) -> Flavour:
+    if container == Container.GIF:
+        return Flavour.GIF
+    return Flavour.LOSSLESS if settings.lossless else Flavour.H264
+
+
+def exact_rate(field_rate: float) -> Fraction:
+    """
+    >>> exact_rate(60_000 / 1001), exact_rate(50.0)
+    (Fraction(60000, 1001), Fraction(50, 1))
+    """
+    return Fraction(field_rate).limit_denominator(NTSC_DENOMINATOR)
+
+
+def recipe_for(flavour: Flavour, settings: CaptureSettings, field_rate: float) -> Recipe:
+    size, rate = size_named(settings.size), exact_rate(field_rate)
+    match flavour:
+        case Flavour.H264:
+            size = _even(size or VIDEO_SIZE)
+        case Flavour.LOSSLESS:
+            size = None
+        case Flavour.GIF:
+            size, rate = size or GIF_SIZE, rate / FIELDS_A_GIF_FRAME
+    return Recipe(
+        flavour, size, rate, settings.bitrate, settings.key_frame_seconds, settings.hardware_encoder
+    )
+
+
+def _even(size: Size) -> Size:
+    even = Size(*(side - side % 2 for side in size))
+    if even != size:
+        log.info("capture: H.264 needs even sides, so the size is %dx%d", *even)
+    return even

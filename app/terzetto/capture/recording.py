@@ -1,0 +1,114 @@
+"""A recording: its file, and the thread that writes it."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from queue import Queue
+
+import av
+from av.stream import Stream
+
+from terzetto.capture.intake import Demand
+from terzetto.capture.muxer import Muxer
+from terzetto.capture.parcel import Parcel
+from terzetto.capture.recipe import container_of
+from terzetto.capture.settings import CaptureError, Container
+from terzetto.storage.files import reason
+
+MOST_PARCELS_WAITING = 120  # then the encoder waits for the disk, and frames starve before it
+FORMATS = {Container.MP4: "mp4", Container.MKV: "matroska", Container.GIF: "gif"}
+
+
+class NewFile:
+    """After its first failure it takes nothing more, so that what it holds stays playable."""
+
+    def __init__(self, path: Path, is_claimed: bool = False) -> None:
+        """`is_claimed` says that the file is there, empty, because we made it."""
+        self.path, self.container = path, container_of(path)
+        self.failure: OSError | None = None
+        self._whole_length = 0
+        try:
+            self._file = path.open("r+b" if is_claimed else "xb", buffering=0)
+        except FileExistsError:
+            raise CaptureError(f"{path} exists already; record under another name.") from None
+        except OSError as error:
+            raise CaptureError(f"{path} cannot be written: {reason(error)}.") from error
+        self.seek, self.tell = self._file.seek, self._file.tell
+
+    def write(self, data: bytes) -> int:
+        left = memoryview(data)
+        try:
+            while left and not self.failure:
+                left = left[self._file.write(left) :]
+        except OSError as error:
+            self.failure = error
+        return len(data)
+
+    def mark_whole(self) -> None:
+        """The container has ended a piece here."""
+        if not self.failure:
+            self._whole_length = max(self._whole_length, self._file.tell())
+
+    def finish(self) -> bool:
+        """Say whether there is a file: one with nothing in it is removed."""
+        with suppress(OSError), self._file:
+            if self.failure:
+                self._file.truncate(self._whole_length)
+            os.fsync(self._file.fileno())
+        if not self._whole_length:
+            with suppress(OSError):
+                self.path.unlink()
+        return bool(self._whole_length)
+
+
+class Recording:
+    is_live = False
+
+    def __init__(
+        self, file: NewFile, tracks: Sequence[Stream], on_failure: Callable[[], None]
+    ) -> None:
+        self.wants_key_frame = True
+        self.path = file.path
+        self._file, self._tracks, self._on_failure = file, tracks, on_failure
+        self._cause: str | None = None
+        self._parcels: Queue[Parcel | None] = Queue(MOST_PARCELS_WAITING)
+        self._thread = threading.Thread(target=self._run, name="capture writing", daemon=True)
+        self._thread.start()
+
+    def demand(self) -> Demand:
+        return Demand.NOW
+
+    def put(self, parcel: Parcel) -> None:
+        self.wants_key_frame = False
+        self._parcels.put(parcel)
+
+    def close(self) -> None:
+        self._parcels.put(None)
+        self._thread.join()
+        is_kept = self._file.finish()
+        if self._cause:
+            outcome = " What it holds so far can be played." if is_kept else ""
+            raise CaptureError(f"The recording {self.path} has stopped: {self._cause}.{outcome}")
+        if not is_kept:
+            raise CaptureError(f"Nothing was shown, so there is no recording in {self.path}.")
+
+    def _run(self) -> None:
+        muxer = Muxer(self._file, FORMATS[self._file.container], self._tracks)
+        for parcel in iter(self._parcels.get, None):
+            if not self._cause:
+                self._attempt(muxer.write, parcel)
+        self._attempt(muxer.close)
+
+    def _attempt(self, write: Callable[..., None], *arguments: Parcel) -> None:
+        cause = None
+        try:
+            write(*arguments)
+        except av.FFmpegError as error:
+            cause = f"FFmpeg cannot write it ({error.strerror})"
+        self._file.mark_whole()
+        cause = reason(self._file.failure) if self._file.failure else cause
+        if cause and not self._cause:
+            self._cause = cause
+            self._on_failure()

@@ -1,0 +1,40 @@
+"""Instant replay: the latest encoded frames, kept in memory."""
+
+import threading
+from collections import deque
+
+from terzetto.capture.intake import Demand
+from terzetto.capture.parcel import Parcel
+
+REPLAY_SECONDS = 30
+
+
+class Replay:
+    """A clip must start at a key frame, so it may be up to one interval longer."""
+
+    is_live = False
+
+    def __init__(self) -> None:
+        self.wants_key_frame = True
+        self._lock = threading.Lock()
+        self._groups: deque[list[Parcel]] = deque()  # each starts with a key frame
+
+    def demand(self) -> Demand:
+        return Demand.NOW
+
+    def put(self, parcel: Parcel) -> None:
+        self.wants_key_frame = False
+        with self._lock:
+            groups = self._groups
+            if parcel.is_key:
+                groups.append([])
+            groups[-1].append(parcel)
+            while len(groups) > 1 and parcel.seconds - groups[1][0].seconds >= REPLAY_SECONDS:
+                groups.popleft()
+
+    def clip(self) -> list[Parcel]:
+        with self._lock:
+            return [parcel for group in self._groups for parcel in group]
+
+    def close(self) -> None:
+        self._groups.clear()
