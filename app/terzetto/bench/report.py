@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from importlib.metadata import version
+from importlib.metadata import distributions
 from pathlib import Path
 
 from terzetto.disc.names import printable
@@ -54,7 +54,7 @@ def hardware() -> Row:
         "threads": os.cpu_count(),
         "system": platform.platform(),
         "python": platform.python_version(),
-        "terzetto": version("terzetto"),
+        "terzetto": next((each.version for each in distributions(name="terzetto")), None),
     }
 
 

@@ -6,6 +6,7 @@ times are for a frame. A ratio is ours over RetroArch's: the median of those of 
 
 import argparse
 import logging
+import os
 import re
 import shlex
 import sys
@@ -15,7 +16,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from terzetto.bench.report import Row, Table
-from terzetto.bench.video import add_window_arguments, count, has_display
+from terzetto.bench.video import add_window_arguments, count
 from terzetto.bench.video_marks import Run, follow, follow_app, marks_for, rates
 from terzetto.errors import TerzettoError
 from terzetto.video.geometry import Size
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 # RetroArch at its lightest: all that a frame does not need is off.
 SETTINGS = {
     "video_driver": "vulkan",
+    "video_context_driver": "vk_x",  # on Wayland its window may not be the size that it logs
     "video_threaded": "false",
     "video_vsync": "true",
     "vrr_runloop_enable": "true",  # keeps to the core's rate, even where no present waits
@@ -60,8 +62,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:
-    if sys.platform != "linux" or not has_display():
-        raise TerzettoError("The comparison with RetroArch needs Linux and a display.")
+    if sys.platform != "linux" or not os.environ.get("DISPLAY"):
+        raise TerzettoError("The comparison with RetroArch needs Linux and an X display.")
     size, marks = arguments.window, marks_for(arguments.seconds)
     ours, theirs = [], []
     with TemporaryDirectory() as folder:
@@ -70,7 +72,9 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
         for number in range(arguments.runs):
             log.info("run %d of %d", number + 1, arguments.runs)
             their_run = follow("RetroArch", command, marks, home)
-            our_run = follow_app("pattern", size, ["nearest"], marks, arguments.gpu)
+            our_run = follow_app(
+                "pattern", size, ["nearest"], marks, arguments.gpu, QT_QPA_PLATFORM="xcb"
+            )
             device = common_device(our_run.log, their_run.log, size)
             ours.append(_figures(our_run))
             theirs.append(_figures(their_run))

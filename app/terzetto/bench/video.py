@@ -11,7 +11,6 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from statistics import median
 
 from terzetto.bench.report import Cell, Row, Table
@@ -120,14 +119,13 @@ def _switches(arguments: argparse.Namespace) -> Table:
     names = [DEFAULT_FILTER, *arguments.filters]
     script = [name for name in names for _ in range(2)]
     marks = follow_app("pattern", arguments.window, script, len(script) + 1, arguments.gpu).marks
-    spans = list(pairwise(marks))
     rows: list[Row] = [
         {
             "filter": name,
-            "switching_ms": 1000 * switching[1].longest_gap,
-            "settled_ms": 1000 * settled[1].longest_gap,
+            "switching_ms": 1000 * switching.longest_gap,
+            "settled_ms": 1000 * settled.longest_gap,
         }
-        for name, switching, settled in zip(names, spans[::2], spans[1::2], strict=True)
+        for name, switching, settled in zip(names, marks[1::2], marks[2::2], strict=True)
     ]
     return Table("The longest frame, in the second of a switch and in the next", rows[1:])
 

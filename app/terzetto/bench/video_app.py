@@ -9,6 +9,7 @@ after each mark. `busy` does so beside a thread that spins in Python. `demo` is 
 import gc
 import json
 import logging
+import math
 import os
 import sys
 import threading
@@ -21,13 +22,18 @@ from pathlib import Path
 from typing import NoReturn
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from terzetto.bench.video_marks import DATA_VARIABLE, FIELD_RATE, PREFIX, Mark
 from terzetto.core import Field
 from terzetto.player.pacing import Clock, Pacer
+from terzetto.resources import demo_disc
+from terzetto.storage.folders import Folders
+from terzetto.storage.settings import Changes
 from terzetto.ui.app import SWITCH_INTERVAL_SECONDS
+from terzetto.ui.launch import Launch
+from terzetto.ui.main_window import MainWindow
 from terzetto.ui.video import VideoView
 from terzetto.video.geometry import Size
 from terzetto.video.probe import pattern
@@ -42,7 +48,7 @@ class Marker:
     def __init__(self, view: VideoView) -> None:
         self._view = view
         self._frames = 0
-        self._latest: list[float] = []  # the moment of the last frame counted, once there is one
+        self._counted_until = -math.inf
 
     def mark_first_frame(self) -> None:
         while not self._view.frame_times:
@@ -51,10 +57,13 @@ class Marker:
 
     def mark(self) -> None:
         now = time.monotonic()
-        new = [each for each in tuple(self._view.frame_times) if [each] > self._latest]
-        moments = self._latest + new
-        self._frames, self._latest = self._frames + len(new), moments[-1:]
-        longest = max((after - before for before, after in pairwise(moments)), default=0.0)
+        moments = tuple(self._view.frame_times)
+        self._frames += sum(moment > self._counted_until for moment in moments)
+        gaps = [
+            after - before for before, after in pairwise(moments) if after > self._counted_until
+        ]
+        longest = max([*gaps, time.perf_counter() - moments[-1]])  # a stall may not be over yet
+        self._counted_until = moments[-1]
         mark = Mark(os.getpid(), self._frames, now, time.process_time(), _render_cpu(), longest)
         print(PREFIX + json.dumps(mark), flush=True)
 
@@ -110,31 +119,27 @@ class PatternView(VideoView):
     switch = Signal()
 
     def __init__(self, size: Size, gpu: str, filters: Sequence[str]) -> None:
-        settings = VideoSettings(filter=filters[0], backend=Backend.VULKAN, gpu=gpu)
-        super().__init__(settings)
-        names = cycle(filters)
-        if len(filters) > 1:
-            self.switch.connect(
-                lambda: self.apply(replace(settings, filter=next(names))),
-                Qt.ConnectionType.QueuedConnection,
-            )
+        self._chosen = VideoSettings(filter=filters[0], backend=Backend.VULKAN, gpu=gpu)
+        super().__init__(self._chosen)
+        self._names = cycle(filters)
+        self.switch.connect(self._next_filter, Qt.ConnectionType.QueuedConnection)
         self.failed.connect(_fail)
-        self.setFixedSize(*size)
+        self.setFixedSize(QSize(*size) / self.devicePixelRatio())
         self.show()
         _in_background(partial(_show_pattern, self, self.switch.emit))
 
+    def _next_filter(self) -> None:
+        if (name := next(self._names)) != self._chosen.filter:
+            self._chosen = replace(self._chosen, filter=name)
+            self.apply(self._chosen)
+
 
 def _play_demo(gpu: str) -> QWidget:
-    from terzetto.resources import demo_disc
-    from terzetto.storage.folders import Folders
-    from terzetto.ui.launch import Launch
-    from terzetto.ui.main_window import MainWindow
-
-    overrides = {("video", "backend"): Backend.VULKAN, ("video", "gpu"): gpu}
+    overrides: Changes = {("video", "backend"): Backend.VULKAN, ("video", "gpu"): gpu}
     launch = Launch(
         Folders.locate(Path(os.environ[DATA_VARIABLE])),
         demo_disc(),
-        dict(overrides),
+        overrides,
         field_limit=sys.maxsize,
     )
     window = MainWindow(launch)

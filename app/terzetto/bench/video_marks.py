@@ -66,12 +66,15 @@ def rates(marks: Sequence[Mark]) -> dict[str, float]:
     }
 
 
-def follow_app(act: str, size: Size, filters: Sequence[str], count: int, gpu: str = "") -> Run:
+def follow_app(
+    act: str, size: Size, filters: Sequence[str], count: int, gpu: str, **variables: str
+) -> Run:
     """Our own window. The acts are those of video_app.py."""
     words = [act, *map(str, size), gpu, *filters]
     command = child_command("terzetto.bench.video_app", *words)
     with TemporaryDirectory() as data:
-        return follow("Terzetto", command, count, {"SDL_AUDIODRIVER": "dummy", DATA_VARIABLE: data})
+        variables |= {"SDL_AUDIODRIVER": "dummy", DATA_VARIABLE: data}
+        return follow("Terzetto", command, count, variables)
 
 
 def follow(name: str, command: Sequence[str], count: int, variables: Mapping[str, str]) -> Run:

@@ -9,9 +9,10 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from unittest.mock import patch
 
-from terzetto.bench.report import Row
+from terzetto.bench.report import Cell, Row
 from terzetto.bench.video_marks import memory_megabytes
 from terzetto.video.probe.run import Options, Probe, Result
+from terzetto.video.vulkan import targets
 from terzetto.video.vulkan.binding import Handle, raw
 from terzetto.video.vulkan.device import Device
 from terzetto.video.vulkan.renderer import VulkanRenderer
@@ -24,6 +25,7 @@ def steady_row(options: Options) -> Row:
     frames = ROUNDS * frames_a_round
     with ExitStack() as stack:
         calls = stack.enter_context(_counting_calls())
+        stack.enter_context(patch.object(targets.log, "disabled", True))  # its regular report
         window = None
         if not options.offscreen:
             from terzetto.video.glfw_window import GlfwWindow
@@ -44,16 +46,11 @@ def steady_row(options: Options) -> Row:
         before = holdings_after(1)
         calls.clear()
         after = holdings_after(ROUNDS)
-        return {
-            "output": "offscreen" if options.offscreen else "window",
-            "frames": frames,
-            **{f"{kind}_calls_a_frame": calls[kind] / frames for kind in ("raw", "wrapped")},
-            **{
-                k: v
-                for key in before
-                for k, v in ((key, before[key]), (f"{key}_after", after[key]))
-            },
-        }
+        row: dict[str, Cell] = {"output": "window" if window else "offscreen", "frames": frames}
+        row |= {f"{kind}_calls_a_frame": calls[kind] / frames for kind in ("raw", "wrapped")}
+    for key in before:
+        row |= {key: before[key], f"{key}_after": after[key]}
+    return row
 
 
 def _holdings(device: Device) -> Row:

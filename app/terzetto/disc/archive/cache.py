@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from terzetto.disc.faults import trying_to
 from terzetto.disc.limits import CACHE_BYTES, KIB
 from terzetto.disc.source import File
@@ -22,6 +20,8 @@ _FINGERPRINT_BYTES = 64 * KIB
 
 
 def cache_folder() -> Path:
+    from platformdirs import user_cache_path  # a GPU server runs the benchmarks without it
+
     return user_cache_path("terzetto", appauthor=False) / "discs"
 
 
