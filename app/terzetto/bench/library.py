@@ -2,13 +2,13 @@
 
 import argparse
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from terzetto.bench.report import Row, Table
+from terzetto.children import child_command
 from terzetto.errors import TerzettoError
 from terzetto.resources import demo_disc
 from terzetto.storage.folders import Folders
@@ -63,7 +63,7 @@ def _fastest(name: str, repeats: int, action: Callable[[], object]) -> Row:
 
 
 def _drive_window(data: str) -> dict[str, float]:
-    command = [sys.executable, "-m", "terzetto.bench.library_window", data, str(time.time())]
+    command = child_command("terzetto.bench.library_window", data, str(time.time()))
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode:
         raise TerzettoError(f"The library's window failed: {result.stderr.strip()[-200:]}")
