@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from terzetto.core.field import SAMPLE_RATE
-from terzetto.player.audio import LARGEST_FILL, RateControl
+from terzetto.player.audio import LARGEST_FILL, RateControl, splice
 from terzetto.player.resampler import TAPS, Resampler
 from tests.support.fakes import FakeClock, FakeSoundDevice
 
@@ -44,6 +44,40 @@ def test_a_device_that_stops_draining_does_not_pile_up_sound():
     device = FakeSoundDevice(FakeClock(), speed=0)
     play(RateControl(device), device, 100)
     assert device.fill < LARGEST_FILL + len(FIELD)
+
+
+def test_fields_that_catch_up_after_a_stall_leave_no_lasting_delay():
+    device = FakeSoundDevice(FakeClock())
+    control = RateControl(device)
+    play(control, device, 60)
+    device.clock.time += 0.065
+    for _ in range(3):
+        control.play(FIELD)
+    assert max(play(control, device, 120)[2:]) < 0.050
+
+
+def test_time_that_the_device_loses_leaves_no_lasting_delay():
+    device = FakeSoundDevice(FakeClock())
+    control = RateControl(device)
+    play(control, device, 60)
+    device.next_block_at += 0.060
+    assert max(play(control, device, 120)[20:]) < 0.050
+
+
+def test_slow_motion_fills_its_longer_ticks():
+    device = FakeSoundDevice(FakeClock())
+    control = RateControl(device)
+    for _ in range(300):
+        control.play(FIELD, 4.0)
+        device.clock.time += 4 / 60
+    assert (device.underruns, control.times_empty) == (0, 1)
+
+
+def test_fast_forward_joins_without_a_click():
+    fields = np.split(tone(440, np.arange(735 * 40)).astype(np.int16), 40)
+    heard = np.concatenate([splice(fields[n], fields[n + 3]) for n in range(0, 40, 4)])
+    assert len(heard) == 7350
+    assert np.abs(np.diff(heard.astype(int), axis=0)).max() < 1.05 * 20_000 * 2 * np.pi / 100
 
 
 def tone(hertz, positions):

@@ -1,28 +1,13 @@
 import threading
-from unittest.mock import Mock
 
 import pytest
 
 from terzetto.errors import TerzettoError
-from terzetto.player.deck import Deck
-from terzetto.storage.folders import Folders
 from terzetto.storage.settings_stack import SettingsStack
-from tests.support.fakes import FakeInputs, nvram_image, write_disc
+from tests.support.fakes import nvram_image, write_disc
 
 PATIENCE = 30
 BLANK = nvram_image(0)
-
-
-@pytest.fixture
-def listener():
-    return Mock(**{"latest_refresh.return_value": None})
-
-
-@pytest.fixture
-def deck(cores, listener, tmp_path):
-    deck = Deck(Folders.locate(tmp_path / "data"), listener, FakeInputs())
-    yield deck
-    deck.close()
 
 
 def play(deck, path, save=None, settings=None):

@@ -1,13 +1,17 @@
 import queue
 import threading
+from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
 from terzetto.core import Button
 from terzetto.errors import TerzettoError
-from terzetto.player.pads import PadLatch
 from terzetto.player.player import LONGEST_BOOT_FIELDS, Player
-from tests.support.fakes import NTSC_RATE, FakeClock, FakeCore, nvram_image
+from terzetto.player.timeline import Timeline
+from terzetto.player.transport import Transport
+from tests.support.displays import wait_until
+from tests.support.fakes import NTSC_RATE, FakeClock, FakeCore, FakeInputs, nvram_image
 
 PATIENCE = 30
 
@@ -17,12 +21,27 @@ class Rig:
 
     def __init__(self, core, field_limit):
         self.clock = FakeClock()
-        self.pad = PadLatch()
+        self.inputs = FakeInputs()
+        self.transport = Transport(self.inputs.forget_taps)
+        self.stretches = []
+        self.troubles = []
         self.shown_at = []
         self.saves = []
         self.halts = queue.Queue()
         self.shown = threading.Event()
-        self.player = Player(core, [self.pad], self, self.saves.append, field_limit, self.clock)
+        timeline = Timeline(core, Mock(offer=self.saves.append), pytest.fail)
+        self.player = Player(
+            timeline, self.inputs, self.transport, self, self.sound, field_limit, self.clock
+        )
+
+    def choose(self, **settings):
+        self.transport.settings = replace(self.transport.settings, **settings)
+
+    def sound(self, samples, stretch):
+        self.stretches.append(stretch)
+
+    def troubled(self, sentence):
+        self.troubles.append(sentence)
 
     def present(self, field):
         self.shown_at.append(self.clock.now())
@@ -88,29 +107,97 @@ def test_a_program_that_stays_dark_is_not_hurried_for_ever(make_rig):
 def test_a_reset_boots_unthrottled_again(make_rig):
     core = FakeCore(dark_fields=50)
     rig = make_rig(core, 102)
-    core.script[51] = rig.player.reset
+    core.script[51] = rig.transport.reset
     rig.run()
     assert core.since_reset == 51
     assert rig.shown_at[-1] - rig.shown_at[0] == pytest.approx(1 / NTSC_RATE)
 
 
-def test_a_tap_between_two_fields_reaches_the_next_one(make_rig):
-    core = FakeCore()
-    rig = make_rig(core, 3)
-    core.script[1] = lambda: (rig.pad.press(Button.A), rig.pad.release(Button.A))
-    rig.run()
-    assert core.pads_seen == [Button.NONE, Button.A, Button.NONE]
-
-
-def test_a_tap_during_a_pause_does_not_reach_the_game(make_rig):
+def test_input_is_read_just_before_each_field(make_rig):
     core = FakeCore()
     rig = make_rig(core, 2)
-    rig.player.set_playing(False)
-    rig.pad.press(Button.A)
-    rig.pad.release(Button.A)
-    rig.player.set_playing(True)
+    core.script[1] = lambda: setattr(rig.inputs, "buttons", Button.A)
     rig.run()
-    assert core.pads_seen == [Button.NONE] * 2
+    assert core.pads_seen == [Button.NONE, Button.A]
+
+
+def test_taps_during_a_pause_are_forgotten():
+    inputs = FakeInputs()
+    transport = Transport(inputs.forget_taps)
+    for paused in (False, True, False):
+        transport.set_paused(paused)
+    assert inputs.times_forgotten == 1
+
+
+def test_each_frame_step_runs_one_field_in_silence(make_rig):
+    core = FakeCore()
+    rig = make_rig(core)
+    for _ in range(3):
+        rig.transport.step()
+    rig.player.start()
+    wait_until(lambda: len(rig.shown_at) == 3)
+    with rig.player.paused():
+        assert (core.since_reset, rig.stretches, rig.transport.is_moving) == (3, [], False)
+
+
+def test_fast_forward_shows_one_field_in_four_and_keeps_to_the_limit(make_rig):
+    core = FakeCore()
+    rig = make_rig(core, 1 + 4 * 60 + 2)
+    rig.transport.set_fast_forward(True)
+    rig.run()
+    assert (core.since_reset, len(rig.shown_at), set(rig.stretches)) == (243, 62, {1.0})
+    assert rig.shown_at[-1] - rig.shown_at[0] == pytest.approx(61 / NTSC_RATE)
+
+
+def test_fast_forward_goes_no_faster_than_leaves_the_sound_on_time(make_rig):
+    core = FakeCore()
+    rig = make_rig(core, 41)
+    core.script = dict.fromkeys(range(42), lambda: rig.clock.sleep_until(rig.clock.now() + 0.006))
+    rig.transport.set_fast_forward(True)
+    rig.run()
+    assert rig.shown_at[-1] - rig.shown_at[1] == pytest.approx(19 / NTSC_RATE)
+
+
+def test_slow_motion_stretches_time_and_sound_alike(make_rig):
+    rig = make_rig(FakeCore(), 12)
+    rig.choose(slow_motion=0.25)
+    rig.transport.set_slow_motion(True)
+    rig.run()
+    assert rig.shown_at[-1] - rig.shown_at[1] == pytest.approx(40 / NTSC_RATE)
+    assert set(rig.stretches[1:]) == {4.0}
+
+
+@pytest.mark.parametrize(("recording", "fields_run"), [(False, 1 + 9 * 3), (True, 10)])
+def test_run_ahead_takes_no_console_time_and_is_off_in_a_recording(make_rig, recording, fields_run):
+    core = FakeCore()
+    rig = make_rig(core, 10)
+    rig.choose(run_ahead=2)
+    rig.transport.recording = recording
+    rig.run()
+    assert (core.since_reset, len(rig.stretches), len(core.pads_seen)) == (10, 10, fields_run)
+
+
+def test_rewinding_works_in_a_pause(make_rig):
+    core = FakeCore()
+    rig = make_rig(core, 100)
+    rig.run()
+    rig.transport.set_rewinding(True)
+
+    def is_at_the_start():
+        with rig.player.paused():
+            return core.since_reset == 1
+
+    wait_until(is_at_the_start)
+    assert rig.transport.paused
+    assert rig.halts.empty()
+
+
+def test_a_crashed_program_is_reported_once(make_rig):
+    core = FakeCore()
+    core.script[3] = lambda: setattr(core, "trouble", "It crashed.")
+    rig = make_rig(core, 9)
+    rig.run()
+    assert rig.troubles == ["It crashed."]
 
 
 def test_no_field_runs_while_the_core_is_borrowed(make_rig):
@@ -155,7 +242,7 @@ def test_a_failing_machine_keeps_its_save_and_can_be_reset(make_rig, fault):
     rig = make_rig(core)
     assert "A scratch." in str(rig.run())
 
-    rig.player.reset()
-    rig.player.set_playing(True)
+    rig.transport.reset()
+    rig.transport.set_paused(False)
     rig.wait_for_a_field()
     assert rig.saves == [nvram_image(1)]

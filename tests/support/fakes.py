@@ -104,7 +104,7 @@ class FakeInputs:
 class FakeSoundDevice:
     """Takes a block at a time from its queue, `speed` times as fast as it should."""
 
-    BLOCK = 768
+    BLOCK = 512
 
     def __init__(self, clock, speed=1.0):
         self.clock = clock
@@ -112,7 +112,7 @@ class FakeSoundDevice:
         self.next_block_at = clock.now()
         self.fill = 0
         self.underruns = 0
-        self.is_lost = False
+        self.is_lost = self.is_closed = False
 
     def queued(self):
         while self.speed and self.next_block_at <= self.clock.now():
@@ -123,6 +123,10 @@ class FakeSoundDevice:
 
     def enqueue(self, samples):
         self.fill += len(samples)
+        self.latest = samples
+
+    def close(self):
+        self.is_closed = True
 
 
 @pytest.fixture

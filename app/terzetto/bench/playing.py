@@ -84,7 +84,7 @@ def _flows(timeline: Timeline) -> Row:
         picture = timeline.advance(IDLE).picture
 
         def save() -> None:
-            label = Label("", Path(), time.time(), encode_thumbnail(picture))
+            label = Label("", "", Path(), time.time(), encode_thumbnail(picture))
             store.write(slot, timeline.core.save_state(), label)
 
         return {

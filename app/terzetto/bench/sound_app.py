@@ -15,10 +15,10 @@ from PySide6.QtWidgets import QApplication
 
 from terzetto.bench.sound_signal import signal
 from terzetto.player.audio import Samples
+from terzetto.player.launch import Launch
 from terzetto.resources import demo_disc
 from terzetto.storage.folders import Folders
 from terzetto.ui.app import SWITCH_INTERVAL_SECONDS
-from terzetto.ui.launch import Launch
 from terzetto.ui.main_window import MainWindow
 
 MENU_MS = 400

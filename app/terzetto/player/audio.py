@@ -10,6 +10,8 @@ from terzetto.player.resampler import Resampler
 
 # Queue lengths in samples, as found just before a field's sound is added.
 TARGET_FILL = round(0.033 * SAMPLE_RATE)
+TRIMMED_FILL = round(0.040 * SAMPLE_RATE)
+LARGEST_MEAN_FILL = round(0.045 * SAMPLE_RATE)
 LARGEST_FILL = round(0.090 * SAMPLE_RATE)
 
 LARGEST_STRETCH = 0.005  # 9 cents of pitch
@@ -38,17 +40,23 @@ class RateControl:
         self._device = device
         self._resampler = Resampler()
         self._mean_fill = float(TARGET_FILL)
+        self._is_trimming = False
 
     def play(self, samples: Samples, stretch: float = 1.0) -> None:
         """Queue one tick's sound, slowed down like a tape by `stretch`. Never waits."""
         fill = self._device.queued()
-        if fill > LARGEST_FILL:  # the device has stalled: a gap is better than a lasting delay
+        spare = fill - len(samples) * (stretch - 1)  # a slow tick needs more to tide it over
+        if spare > (TRIMMED_FILL if self._is_trimming else LARGEST_FILL):
+            self._is_trimming = True  # a gap is better than a lasting delay
             return
+        if self._is_trimming:
+            self._is_trimming, self._mean_fill = False, TARGET_FILL
         if fill == 0:  # stretching alone would take seconds to build the cushion
             self.times_empty += 1
             self._device.enqueue(np.zeros((TARGET_FILL, 2), np.int16))
-            fill = TARGET_FILL
+            fill, self._is_trimming = TARGET_FILL, True  # late fields may now come in a rush
         self._mean_fill += SMOOTHING * (fill - self._mean_fill)
+        self._is_trimming |= self._mean_fill > LARGEST_MEAN_FILL  # the device has lost time
         shortfall = GAIN * (1 - self._mean_fill / TARGET_FILL)
         ratio = 1 + LARGEST_STRETCH * max(-1.0, min(1.0, shortfall))
         self._device.enqueue(self._resampler.stretch(samples, ratio * stretch))

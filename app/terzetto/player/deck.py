@@ -39,6 +39,13 @@ class Wait(Enum):
     COMPILING = auto()
 
 
+WAIT_EXPLANATIONS = {
+    Wait.UNPACKING: "Unpacking the disc. Next time it will open at once.",
+    Wait.COMPILING: "Compiling the console for this computer. This happens only on the first start "
+    "and after an update.",
+}
+
+
 class Listener(Audience, Protocol):
     """Called on any thread."""
 

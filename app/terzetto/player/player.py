@@ -62,7 +62,7 @@ class Player:
         clock: Clock | None = None,
     ) -> None:
         self.timeline = timeline
-        self._has_failed = False
+        self._has_failed = self._has_crashed = False  # the machine, and the program in it
         self._inputs = inputs
         self._transport = transport
         self._audience = audience
@@ -88,7 +88,7 @@ class Player:
     @property
     def is_broken(self) -> bool:
         """Whether the machine has stopped on a failure, or its program has crashed."""
-        return self._has_failed or self._trouble is not None
+        return self._has_failed or self._has_crashed
 
     def start(self) -> None:
         self._thread.start()
@@ -117,7 +117,8 @@ class Player:
     def jump(self, state: bytes) -> None:
         """For a borrower: load a state and show it, even in a pause."""
         self.timeline.jump(state, self._controllers)
-        self._boot_fields_left, self._has_failed = 0, False
+        self._boot_fields_left = 0
+        self._has_failed = self._has_crashed = False
         if self.timeline.latest and self._transport.paused:
             self._audience.present(silenced(self.timeline.latest))
 
@@ -162,7 +163,7 @@ class Player:
         transport, speed = self._transport, 1.0
         if transport.take_reset():
             self.timeline.core.reset()
-            self._boot_fields_left = LONGEST_BOOT_FIELDS
+            self._boot_fields_left, self._has_crashed = LONGEST_BOOT_FIELDS, False
         if not transport.settings.rewind:
             self.timeline.history.clear()
         if transport.rewinding:
@@ -177,6 +178,7 @@ class Player:
             speed = transport.settings.slow_motion if transport.slow_motion else 1.0
             self._play(self._run_ahead(self._advance()), speed)
         if self._fields_run == self._field_limit:
+            self._field_limit = None
             self._halt(None)
         return speed
 
@@ -204,7 +206,7 @@ class Player:
             self._play(field)
 
     def _rewind(self) -> None:
-        self._boot_fields_left = 0
+        self._boot_fields_left, self._has_crashed = 0, False
         if field := self.timeline.rewind(self._controllers):
             self._play(field)
 
@@ -226,6 +228,7 @@ class Player:
     def _report_trouble(self) -> None:
         earlier, self._trouble = self._trouble, getattr(self.timeline.core, "trouble", None)
         if self._trouble and self._trouble != earlier:
+            self._has_crashed = True
             self._audience.troubled(self._trouble)
 
     def _halt(self, error: TerzettoError | None) -> None:

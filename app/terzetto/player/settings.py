@@ -1,14 +1,11 @@
 """What a player can choose about the console, speed, rewinding and sound."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from terzetto.core.region import Region
-from terzetto.errors import TerzettoError
+from terzetto.storage.settings_schema import About, Text
 
-OVERCLOCK_RANGE = (0.5, 8.0)
-MOST_RUN_AHEAD = 2
-FAST_FORWARD_RANGE = (2, 16)
-SLOW_MOTION_RANGE = (0.1, 0.9)
 FULL_VOLUME, VOLUME_STEP = 100, 10
 
 
@@ -16,39 +13,66 @@ FULL_VOLUME, VOLUME_STEP = 100, 10
 class ConsoleChoices:
     """As the console's own settings, but with ROMs as paths, and without its slow import."""
 
-    region: Region = Region.NTSC
-    instant_cels: bool = False
-    overclock: float = 1.0
-    real_seeks: bool = False
-    fast_loading: bool = False
-    bios: str = ""
-    kanji_rom: str = ""
-
-    def __post_init__(self) -> None:
-        check_range(self.overclock, *OVERCLOCK_RANGE)
+    region: Annotated[
+        Region,
+        About(
+            "Region",
+            "All on this page takes effect when a disc is next opened.",
+            choices={Region.NTSC: "NTSC: America and Japan", Region.PAL: "PAL: Europe"},
+        ),
+    ] = Region.NTSC
+    overclock: Annotated[
+        float,
+        About(
+            "CPU speed",
+            "More can smooth a slow game, or upset one.",
+            limits=(0.5, 8),
+            step=0.25,
+            unit="times",
+        ),
+    ] = 1.0
+    instant_cels: Annotated[
+        bool, About("Instant drawing", "Drawing takes no console time, so 3D games run faster.")
+    ] = False
+    real_seeks: Annotated[
+        bool, About("Real seek times", "The drive takes time to move its head.", heading="Drive")
+    ] = False
+    fast_loading: Annotated[
+        bool, About("Fast loading", "The drive reads eight times as fast.", heading="Drive")
+    ] = False
+    bios: Annotated[
+        str, About("BIOS", "Your own console's. None is needed.", text=Text.FILE, heading="ROMs")
+    ] = ""
+    kanji_rom: Annotated[
+        str, About("Kanji ROM", "A Japanese console's font.", text=Text.FILE, heading="ROMs")
+    ] = ""
 
 
 @dataclass(frozen=True)
 class PlayingSettings:
-    rewind: bool = True
-    run_ahead: int = 0  # fields
-    fast_forward: int = 4  # times the true speed, at most
-    slow_motion: float = 0.5  # of the true speed
-    resume: bool = True  # save a state on leaving a game, and offer it at the next start
-
-    def __post_init__(self) -> None:
-        check_range(self.run_ahead, 0, MOST_RUN_AHEAD)
-        check_range(self.fast_forward, *FAST_FORWARD_RANGE)
-        check_range(self.slow_motion, *SLOW_MOTION_RANGE)
+    rewind: Annotated[bool, About("Allow rewinding", "Keeps the last minute in memory.")] = True
+    run_ahead: Annotated[
+        int,
+        About(
+            "Run-ahead",
+            "Hides a game's own input lag. More than it has makes the picture jump.",
+            limits=(0, 2),
+            choices={0: "Off", 1: "1 field", 2: "2 fields"},
+        ),
+    ] = 0
+    fast_forward: Annotated[int, About("Fast-forward speed", limits=(2, 16), unit="times")] = 4
+    slow_motion: Annotated[
+        float, About("Slow-motion speed", limits=(0.1, 0.9), step=0.05, unit="times")
+    ] = 0.5
+    resume: Annotated[
+        bool, About("Offer to resume", "Saves a state whenever you leave a game.")
+    ] = True
 
 
 @dataclass(frozen=True)
 class SoundSettings:
-    volume: int = FULL_VOLUME
-    muted: bool = False
-
-    def __post_init__(self) -> None:
-        check_range(self.volume, 0, FULL_VOLUME)
+    volume: Annotated[int, About("Volume", limits=(0, FULL_VOLUME), step=5, unit="%")] = FULL_VOLUME
+    muted: Annotated[bool, About("Mute")] = False
 
     @property
     def gain(self) -> float:
@@ -58,8 +82,3 @@ class SoundSettings:
     def turned(self, steps: int) -> int:
         """The volume after so many presses of a key."""
         return max(0, min(FULL_VOLUME, self.volume + steps * VOLUME_STEP))
-
-
-def check_range(value: float, least: float, most: float) -> None:
-    if not least <= value <= most:
-        raise TerzettoError(f"{value:g} is not from {least:g} to {most:g}.")

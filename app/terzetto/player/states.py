@@ -48,7 +48,7 @@ class States:
             state, field = core.save_state(), self._player.timeline.latest
         thumbnail = encode_thumbnail(field.picture) if field else b""
         disc = self._discs.inserted
-        label = Label(disc.key, disc.path.absolute(), time.time(), thumbnail)
+        label = Label(self.store.game_key, disc.key, disc.path.absolute(), time.time(), thumbnail)
         self.store.write(number, state, label)
 
     def save_on_leaving(self) -> None:
@@ -61,6 +61,8 @@ class States:
         state, label = self.store.read(number)
         disc = self._discs.inserted
         key, path = (label.disc_key, label.disc_path) if label else (disc.key, disc.path)
+        if label and key != disc.key and label.game_key != self.store.game_key:
+            raise TerzettoError(f"This save state is from another game, {path.name}.")
         self._load(_Kept(state, key, path))
 
     def undo_load(self) -> None:
@@ -82,8 +84,8 @@ class States:
         self._before_load = _Kept(before, old.key, old.path)
         if player.timeline.saves.is_behind:
             self._warn(
-                "This state is from before your latest in-game save. That save is kept, and the "
-                "game will see it again when you next open the disc."
+                "This state does not have your latest in-game saves. They are kept, and the game "
+                "will see them again when you next open the disc."
             )
 
     def _load_with_disc(self, state: bytes, new: OpenDisc, old: OpenDisc) -> bytes:

@@ -31,6 +31,7 @@ _FRAME_HEADER = struct.Struct("<4sI")
 
 @dataclass(frozen=True)
 class Label:
+    game_key: str  # of the first disc of its set
     disc_key: str
     disc_path: Path  # where the disc was then
     saved_at: float  # in seconds since 1970
@@ -43,6 +44,7 @@ def pack_state(state: bytes, label: Label | None = None) -> bytes:
         return packed
     entries = {
         "version": VERSION,
+        "game": label.game_key,
         "disc": label.disc_key,
         "path": str(label.disc_path),
         "saved_at": label.saved_at,
@@ -72,7 +74,8 @@ def read_label(path: Path) -> Label | None:
         with path.open("rb") as file:
             entries = json.loads(_label_text(file))
         thumbnail = base64.b64decode(entries["thumbnail"])
-        label = Label(str(entries["disc"]), Path(entries["path"]), entries["saved_at"], thumbnail)
+        keys = str(entries["game"]), str(entries["disc"])
+        label = Label(*keys, Path(entries["path"]), entries["saved_at"], thumbnail)
         return label if 0 <= label.saved_at < LATEST_TIME else None
     except (OSError, ValueError, TypeError, KeyError, RecursionError):
         return None

@@ -30,6 +30,7 @@ class StateStore:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.game_key = folder.name
         self._replaced: tuple[int, bytes | None] | None = None  # a slot, and what it held before
 
     @property

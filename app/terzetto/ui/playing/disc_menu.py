@@ -19,7 +19,9 @@ class DiscMenu(QMenu):
         self._end_of_discs = self.addSeparator()
         picker = DiscPicker(commands.window)
         picker.picked.connect(playback.swap_disc)
-        self._next = commands.add(self, "next-disc", self.tr("&Next disc"), self._insert_next)
+        self._next = commands.add(
+            self, "next-disc", self.tr("&Next disc"), playback.remote.next_disc
+        )
         self._other = commands.add(self, "other-disc", self.tr("&Another disc…"), picker.ask)
 
     def refresh(self) -> None:
@@ -39,7 +41,3 @@ class DiscMenu(QMenu):
             if path != game.discs.current:
                 action.triggered.connect(partial(self._playback.swap_disc, path))
             self.insertAction(self._end_of_discs, action)
-
-    def _insert_next(self) -> None:
-        if game := self._playback.deck.game:
-            self._playback.swap_disc(game.discs.following)

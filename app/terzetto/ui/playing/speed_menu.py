@@ -16,18 +16,18 @@ class SpeedMenu(QMenu):
         super().__init__(commands.window)
         self.setTitle(self.tr("&Speed"))
         self._playback, self._transport, self._pause = playback, playback.deck.transport, pause
-        add = commands.add
+        add, remote = commands.add, playback.remote
         self._step = add(self, "frame-step", self.tr("Frame s&tep"), self._step_once)
         self._step.setAutoRepeat(True)
-        self._slow = add(self, "slow-motion", self.tr("&Slow motion"), self._slow_down)
-        self._fast = add(self, "fast-forward-lock", self.tr("&Fast-forward"), self._speed_up)
+        self._slow = add(self, "slow-motion", self.tr("&Slow motion"), remote.switch_slow_motion)
+        self._fast = add(
+            self, "fast-forward-lock", self.tr("&Fast-forward"), remote.switch_fast_forward
+        )
         for switch in (self._slow, self._fast):
             switch.setCheckable(True)
         self.addSeparator()
         add_switch(self, self.tr("Allow &rewinding"), preferences, "playing", "rewind")
-        ChoiceMenu(self, self.tr("Run-&ahead"), preferences, "playing", "run_ahead").offer(
-            {0: self.tr("&Off"), 1: self.tr("&1 field"), 2: self.tr("&2 fields")}
-        )
+        ChoiceMenu(self, self.tr("Run-&ahead"), preferences, "playing", "run_ahead")
         self.aboutToShow.connect(self.refresh)
 
     def refresh(self) -> None:
@@ -40,10 +40,3 @@ class SpeedMenu(QMenu):
         if not self._pause.isChecked():
             self._pause.trigger()
         self._transport.step()
-
-    def _slow_down(self) -> None:
-        self._transport.set_slow_motion(wanted := not self._transport.slow_motion)
-        self._playback.tell(self.tr("Slow motion") if wanted else self.tr("Normal speed"))
-
-    def _speed_up(self) -> None:
-        self._playback.hold_fast_forward(not self._transport.fast_forward)

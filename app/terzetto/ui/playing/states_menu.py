@@ -4,10 +4,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from terzetto.storage.state_store import AUTOMATIC, SLOT_NUMBERS, Slot
+from terzetto.storage.state_store import AUTOMATIC
 from terzetto.ui.playback import Playback
 from terzetto.ui.playing.commands import Commands
-from terzetto.ui.playing.states_dialog import StatesDialog, describe_time
+from terzetto.ui.playing.states_dialog import StatesDialog
 
 OFFER_AGAIN_MS = 2500  # a message fades sooner than a game's first picture may come
 
@@ -16,13 +16,13 @@ class StatesMenu(QMenu):
     def __init__(self, commands: Commands, playback: Playback, pause: QAction) -> None:
         super().__init__(commands.window)
         self.setTitle(self.tr("&States"))
-        self.slot = SLOT_NUMBERS[0]
+        self._remote = playback.remote
         self._window, self._playback, self._pause = commands.window, playback, pause
         add, tr = commands.add, self.tr
         self._save = add(self, "save-state", tr("&Save state"), self._save_slot)
         self._load = add(self, "load-state", tr("&Load state"), self._load_slot)
-        add(self, "previous-slot", tr("&Previous slot"), lambda: self._move(-1))
-        add(self, "next-slot", tr("&Next slot"), lambda: self._move(1))
+        add(self, "previous-slot", tr("&Previous slot"), lambda: self._remote.move_slot(-1))
+        add(self, "next-slot", tr("&Next slot"), lambda: self._remote.move_slot(1))
         add(self, "show-states", tr("&All slots…"), self._show_all, "Ctrl+T")
         self.addSeparator()
         self._undo_save = add(self, "undo-save", tr("&Undo the last save"), playback.undo_save)
@@ -55,25 +55,19 @@ class StatesMenu(QMenu):
             self._playback.tell(offer.format(keys or self.tr("States > Resume")))
 
     def _save_slot(self) -> None:
-        self._playback.save_state(self.slot)
+        self._playback.save_state(self._remote.slot)
 
     def _load_slot(self) -> None:
-        self._playback.load_state(self.slot)
+        self._playback.load_state(self._remote.slot)
 
     def _resume_game(self) -> None:
         self._playback.load_state(AUTOMATIC)
 
-    def _move(self, by: int) -> None:
-        self.slot = SLOT_NUMBERS[(SLOT_NUMBERS.index(self.slot) + by) % len(SLOT_NUMBERS)]
-        self._playback.when_done(self._playback.deck.slots(), self._name_slot)
-
-    def _name_slot(self, slots: list[Slot]) -> None:
-        time = describe_time(slots[self.slot])
-        self._playback.tell(self.tr("Slot {0}: {1}").format(self.slot, time))
-
     def _show_all(self) -> None:
-        dialog = StatesDialog(self._playback, self.slot, self._window)
-        dialog.slot_used.connect(lambda number: setattr(self, "slot", number or self.slot))
+        dialog = StatesDialog(self._playback, self._remote.slot, self._window)
+        dialog.slot_used.connect(
+            lambda number: setattr(self._remote, "slot", number or self._remote.slot)
+        )
         if not self._pause.isChecked():  # the dialog has the keys
             self._pause.trigger()
             dialog.finished.connect(self._pause.trigger)

@@ -1,0 +1,194 @@
+"""States, and the discs that they need, through the deck."""
+
+from unittest.mock import Mock
+
+import pytest
+
+from terzetto.disc import DiscError
+from terzetto.errors import TerzettoError
+from terzetto.storage.settings_stack import SettingsStack
+from terzetto.storage.state_store import AUTOMATIC
+from tests.support.displays import wait_until
+from tests.support.fakes import LIT_COLOUR, nvram_image, write_disc
+
+
+def start(deck, path, **playing):
+    """The core of a game that has booted, and is paused."""
+    deck.insert(path, SettingsStack({("playing", key): each for key, each in playing.items()}))
+    wait_until(lambda: not deck.game.player.is_booting)
+    deck.transport.set_paused(True)
+    with deck.game.player.paused() as core:
+        return core
+
+
+def step(deck, core, save=None):
+    fields = len(core.pads_seen) + 1
+    core.script[fields] = lambda: save and core.save(save)
+    deck.transport.step()
+    wait_until(lambda: len(core.pads_seen) == fields)
+    with deck.game.player.paused():
+        pass
+
+
+@pytest.fixture
+def disc(tmp_path):
+    return write_disc(tmp_path / "game.iso")
+
+
+@pytest.fixture
+def saga(tmp_path):
+    return [write_disc(tmp_path / f"Saga (Disc {number}).iso", number) for number in (1, 2)]
+
+
+def test_a_slot_has_its_picture_and_loads_in_a_later_session(deck, disc, listener):
+    start(deck, disc).since_reset = 1000
+    deck.save_state(3).result()
+    core = start(deck, disc.rename(disc.with_name("renamed.iso")))
+
+    slots = deck.slots().result()
+    assert [slot.number for slot in slots if slot.saved_at] == [AUTOMATIC, 3]
+    assert (slots[3].thumbnail == LIT_COLOUR).all()
+    listener.present.reset_mock()
+    deck.load_state(3).result()
+    assert core.since_reset == 1000
+    listener.present.assert_called_once()  # although paused
+    listener.warn.assert_not_called()
+
+
+def test_the_last_save_and_the_last_load_can_be_undone(deck, disc):
+    core = start(deck, disc)
+    for core.since_reset in (100, 200):
+        deck.save_state(1).result()
+    core.since_reset = 300
+    assert deck.undo_save().result() == 1
+    deck.load_state(1).result()
+    assert core.since_reset == 100
+    deck.undo_load().result()
+    assert core.since_reset == 300
+
+
+def test_undoing_the_first_save_empties_the_slot(deck, disc):
+    start(deck, disc)
+    deck.save_state(1).result()
+    deck.undo_save().result()
+    with pytest.raises(TerzettoError, match="Slot 1 is empty"):
+        deck.load_state(1).result()
+
+
+def test_an_old_state_does_not_wipe_a_newer_save(deck, disc, listener):
+    core = start(deck, disc)
+    deck.save_state(1).result()
+    step(deck, core, save=nvram_image(1))
+    deck.load_state(1).result()
+    step(deck, core)
+    assert "They are kept" in listener.warn.call_args.args[0]
+    deck.eject()
+    assert start(deck, disc).nvram == nvram_image(1)
+
+
+def test_a_newer_save_that_the_game_then_replaces_is_kept_in_a_file(deck, disc, listener):
+    core = start(deck, disc)
+    deck.save_state(1).result()
+    step(deck, core, save=nvram_image(1))
+    deck.load_state(1).result()
+    step(deck, core, save=nvram_image(2))
+    folder = deck.game.saves.folder.path
+    deck.eject()
+    (kept,) = folder.glob("overtaken *.nvram")
+    assert kept.read_bytes() == nvram_image(1)
+    assert str(kept) in listener.warn.call_args.args[0]
+    assert (folder / "current.nvram").read_bytes() == nvram_image(2)
+
+
+def test_damaged_and_foreign_states_are_refused_with_the_game_untouched(deck, disc, tmp_path):
+    start(deck, other := write_disc(tmp_path / "other.iso", 9))
+    deck.save_state(1).result()
+    foreign = deck.game.states.store.path(1).read_bytes()
+    core = start(deck, disc)
+    deck.save_state(1).result()
+    slot, before = deck.game.states.store.path(1), core.save_state()
+    for contents, reason in ((slot.read_bytes()[:-1], "damaged"), (foreign, other.name)):
+        slot.write_bytes(contents)
+        with pytest.raises(TerzettoError, match=reason):
+            deck.load_state(1).result()
+        assert core.save_state() == before
+        assert not deck.game.states.can_undo_load
+
+
+def test_a_folder_that_cannot_be_written_is_named(deck, disc, tmp_path):
+    start(deck, disc, resume=False)
+    (tmp_path / "data" / "states").write_text("in the way")
+    with pytest.raises(TerzettoError, match=r"could not be written to .*states"):
+        deck.save_state(1).result()
+
+
+def test_a_swap_keeps_the_machine_and_closes_the_old_disc(deck, saga):
+    core = start(deck, saga[0])
+    first = core.disc
+    first.close = Mock(wraps=first.close)
+    with pytest.raises(DiscError):
+        deck.swap_disc(saga[0].with_name("missing.iso")).result()
+    first.close.assert_not_called()
+
+    deck.swap_disc(deck.game.discs.following).result()
+    assert (core.disc.path, deck.game.discs.current) == (saga[1], saga[1])
+    assert deck.game.player.timeline.history.moments == []
+    first.close.assert_called_once()
+
+
+@pytest.mark.parametrize("is_of_the_set", [True, False])
+def test_a_state_brings_its_disc_with_it(deck, saga, disc, is_of_the_set):
+    second = saga[1] if is_of_the_set else disc
+    start(deck, saga[0])
+    deck.swap_disc(second).result()
+    deck.save_state(1).result()
+    if is_of_the_set:
+        second = second.rename(second.with_suffix(".bin"))
+    core = start(deck, saga[0])
+
+    deck.load_state(1).result()
+    assert core.disc.path == deck.game.discs.current == second
+    deck.undo_load().result()
+    assert core.disc.path == saga[0]
+
+
+def test_a_state_refused_after_its_disc_was_found_leaves_the_old_disc_in(deck, saga):
+    start(deck, saga[1])
+    deck.save_state(1).result()
+    core = start(deck, saga[0])
+    before = core.save_state()
+    core.load_state = Mock(side_effect=[TerzettoError("Too new."), None])
+    with pytest.raises(TerzettoError, match="Too new"):
+        deck.load_state(1).result()
+    assert core.disc.path == deck.game.discs.current == saga[0]
+    assert core.disc.read_data(0)
+    core.load_state.assert_called_with(before)
+
+
+def resumed(deck, disc):
+    core = start(deck, disc)
+    deck.load_state(AUTOMATIC).result()
+    return core
+
+
+def test_a_short_visit_does_not_replace_the_place_to_resume_from(deck, disc):
+    start(deck, disc).since_reset = 1000
+    start(deck, disc)
+    core = resumed(deck, disc)
+    assert core.since_reset == 1000
+    core.since_reset = 1001
+    assert resumed(deck, disc).since_reset == 1001
+
+
+def test_a_crashed_game_is_not_what_is_resumed(deck, disc):
+    start(deck, disc).since_reset = 1000
+    core = resumed(deck, disc)
+    core.trouble = "It crashed."
+    step(deck, core)
+    assert resumed(deck, disc).since_reset == 1000
+
+
+def test_resuming_can_be_switched_off(deck, disc):
+    start(deck, disc, resume=False)
+    start(deck, disc)
+    assert not deck.game.states.can_resume
