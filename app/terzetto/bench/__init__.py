@@ -17,6 +17,8 @@ SUITES = {
     "discs": Suite("a folder of discs, on our console and a libretro core", needs_arguments=True),
     "video": Suite("GPU time by filter, calls a frame, leaks, frame rates and filter switches"),
     "retroarch": Suite("our render thread beside RetroArch's Vulkan driver", needs_arguments=True),
+    "pool": Suite("a storm of resizes and filter changes, with the target pool on and off"),
+    "capture": Suite("what recording costs the game, and how soon frames reach the encoder"),
     "playing": Suite("rewind, run-ahead, and saving and loading a slot"),
     "sound": Suite("ten minutes of listening for glitches, and the delay", needs_arguments=True),
     "library": Suite("scanning, showing and searching a library of 5,000 games"),

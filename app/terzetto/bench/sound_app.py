@@ -18,8 +18,8 @@ from terzetto.player.audio import Samples
 from terzetto.player.launch import Launch
 from terzetto.resources import demo_disc
 from terzetto.storage.folders import Folders
-from terzetto.ui.app import SWITCH_INTERVAL_SECONDS
 from terzetto.ui.main_window import MainWindow
+from terzetto.video.thread import SWITCH_INTERVAL_SECONDS
 
 MENU_MS = 400
 FIRST_MENU_MS = 4000  # once the listener is listening

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
-from typing import Protocol
 
 from terzetto.capture.address import StreamAddress
 from terzetto.capture.settings import CaptureSettings
@@ -38,12 +37,14 @@ class Orders:
     export: Path | None = None
 
 
-class Listener(Protocol):
-    """Called on the capture's threads."""
+class Listener:
+    """Called on the capture's threads. This one ignores it all."""
 
-    def rates(self, line: str) -> None: ...
+    def rates(self, line: str) -> None:
+        """Once a second."""
 
-    def saved(self, path: Path) -> None: ...
+    def saved(self, path: Path) -> None:
+        """A recording or a replay is whole on disk."""
 
     def stream_trouble(self, sentence: str) -> None:
         """Empty once the stream is back."""

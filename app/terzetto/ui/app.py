@@ -4,7 +4,6 @@ import logging
 import os
 import signal
 import socket
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -12,22 +11,18 @@ from PySide6.QtCore import QMessageLogContext, QSocketNotifier, QtMsgType, qInst
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from terzetto.ui.launch import Launch
+from terzetto.player.launch import QUIT_SIGNALS, Launch, prepare_for_real_time
 from terzetto.ui.main_window import MainWindow
 from terzetto.ui.system import why_qt_failed
 from terzetto.ui.welcome import ICON_FILE
-
-# Each foreign call gives up the GIL, and may wait this long to get it back from a busy thread.
-SWITCH_INTERVAL_SECONDS = 0.0002
-QUIT_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 log = logging.getLogger(__name__)
 
 
 def run_window(launch: Launch) -> None:
     """Returns once the window has closed. Raises the failure that closed it, if one did."""
-    sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
-    application = _start_qt()
+    prepare_for_real_time()
+    application = start_qt()
     window = MainWindow(launch)
     window.closed.connect(application.exit)
     with _on_quit_signals(window.quit_unasked):
@@ -38,7 +33,7 @@ def run_window(launch: Launch) -> None:
         raise window.failure
 
 
-def _start_qt() -> QApplication:
+def start_qt() -> QApplication:
     complaints: list[str] = []
 
     def hear(kind: QtMsgType, _context: QMessageLogContext, message: str) -> None:
