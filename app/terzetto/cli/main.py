@@ -15,6 +15,7 @@ COMMANDS = {
     "info": "describe a disc, or verify it",
     "files": "list a disc's files, or extract them",
     "nvram": "list, export, import or delete in-game saves",
+    "doctor": "print what a bug report needs",
     "bench": "measure speed, beside a libretro core if you like",
 }
 PROBE_FLAGS = ("--vk-probe", "--vk-window-probe", "--gl-probe")

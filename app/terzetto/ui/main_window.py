@@ -10,13 +10,14 @@ from PySide6.QtGui import QCloseEvent, QDesktopServices
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from terzetto.errors import TerzettoError
+from terzetto.player.launch import Launch
 from terzetto.resources import demo_disc
 from terzetto.storage.save_folder import SaveAtRiskError
 from terzetto.storage.window_state import read_geometry, write_geometry
 from terzetto.ui.camera import Camera
+from terzetto.ui.diagnostics import DiagnosticsAction
 from terzetto.ui.disc_picker import DiscPicker
 from terzetto.ui.input.window_input import WindowInput
-from terzetto.ui.launch import Launch
 from terzetto.ui.library import Home
 from terzetto.ui.menus import Menus
 from terzetto.ui.message_boxes import AboutBox, LostSaveQuestion
@@ -62,6 +63,9 @@ class MainWindow(QMainWindow):
             self, self.menus, self.playback, self.preferences, self.notice_bar
         )
         self.saves = SaveManager(folders, self.preferences, self.playback, self.menus, self)
+        self.menus.help.insertAction(
+            self.menus.about, DiagnosticsAction(folders, lambda: self.view.backend, self)
+        )
         self._camera = Camera(self.view, folders.screenshots, housekeeping, self)
         self._picker = DiscPicker(self)
         self.input = WindowInput(self)

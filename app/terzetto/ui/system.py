@@ -41,8 +41,8 @@ DISPLAY_LIBRARIES = {"WAYLAND_DISPLAY": WAYLAND_LIBRARIES, "DISPLAY": X11_LIBRAR
 def why_qt_failed(complaint: str) -> str:
     """One sentence. `complaint` is Qt's own, for when we know no better."""
     if sys.platform == "linux":
-        displays = [name for name in DISPLAY_LIBRARIES if os.environ.get(name)]
-        if packages := _missing_packages(displays):
+        displays = displays_named()
+        if packages := missing_packages(displays):
             return (
                 "The window needs system libraries that are missing; on Debian or Ubuntu, "
                 f"install them with: sudo apt install {' '.join(packages)}"
@@ -54,8 +54,12 @@ def why_qt_failed(complaint: str) -> str:
     return f"No window could be opened: {complaint}."
 
 
-def _missing_packages(displays: list[str]) -> list[str]:
-    needed = [GUI_LIBRARIES, *(DISPLAY_LIBRARIES[name] for name in displays)]
+def displays_named() -> list[str]:
+    return [name for name in DISPLAY_LIBRARIES if os.environ.get(name)]
+
+
+def missing_packages(displays: list[str], *also: dict[str, str]) -> list[str]:
+    needed = [GUI_LIBRARIES, *(DISPLAY_LIBRARIES[name] for name in displays), *also]
     return [package for group in needed for name, package in group.items() if not _loads(name)]
 
 
