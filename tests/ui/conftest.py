@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 
+from terzetto.player.launch import Launch
 from terzetto.storage.folders import Folders
-from terzetto.ui.launch import Launch
 from terzetto.ui.main_window import MainWindow
 from terzetto.video.settings import Backend
 from tests.support.fakes import cores, write_disc  # noqa: F401

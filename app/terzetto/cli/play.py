@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     disc.add_argument("--demo", action="store_true", help="play the demo disc")
     add = parser.add_argument
     add("-f", "--fullscreen", action="store_true", help="start in full screen")
+    add("--kiosk", action="store_true", help="a bare full screen, for cabinets and launchers")
     add("--frames", type=int, metavar="N", help="quit after N fields")
     add("--data-dir", type=Path, metavar="DIR", help="keep settings, saves and screenshots here")
 
@@ -44,9 +45,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from terzetto.player.launch import Launch
     from terzetto.resources import demo_disc
     from terzetto.storage.folders import Folders
-    from terzetto.ui.launch import Launch
     from terzetto.ui.system import why_qt_failed
 
     launch = Launch(
@@ -58,6 +59,11 @@ def run(arguments: argparse.Namespace) -> int:
     )
     if launch.field_limit is not None and (launch.field_limit < 1 or launch.disc is None):
         raise TerzettoError("--frames needs a number from 1 up, and a disc or --demo to play.")
+    if arguments.kiosk:
+        from terzetto.kiosk.app import run_kiosk
+
+        run_kiosk(launch)
+        return 0
     try:
         from terzetto.ui.app import run_window
     except ImportError as error:

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from terzetto.controls.aim import Point
-from terzetto.controls.defaults import COMMANDS, QUICK_MENU
+from terzetto.controls.defaults import COMMANDS, FAST_FORWARD, QUICK_MENU, REWIND
 from terzetto.controls.pointer import Click
 from terzetto.controls.settings import Device
 from terzetto.controls.switchboard import DIRECTIONS, Step, Switchboard
@@ -36,6 +36,8 @@ class Cockpit:
         self, host: Host, switchboard: Switchboard, screen: Screen, lettering: Lettering
     ) -> None:
         self._host, self._screen, self._lettering = host, screen, lettering
+        self._remote = remote = host.remote
+        self._held = {FAST_FORWARD: remote.hold_fast_forward, REWIND: remote.hold_rewind}
         self.switchboard, switchboard.on_command = switchboard, self._hear_command
         self.menu = QuickMenu(host, self._show_menu)
         self.view: View | None = None  # of the menu
@@ -61,7 +63,7 @@ class Cockpit:
         self._pads.start()
 
     def apply_settings(self, commands: Mapping[str, str] = COMMANDS) -> None:
-        settings = self._host.settings
+        settings = self._host.choices.current
         self.switchboard.apply(settings.ports, settings.bindings, commands)
         self.menu.refresh()
 
@@ -87,7 +89,7 @@ class Cockpit:
         self._choose_cursor()
 
     def tick(self) -> None:
-        if self.menu.is_open and (self._is_playing or not self._host.deck.game):
+        if self.menu.is_open and (self._is_playing or not self._remote.deck.game):
             self.menu.dismiss()
         if self._repeating and time.monotonic() >= self._repeating[1]:
             self._step(self._repeating[0], REPEAT_SECONDS)
@@ -105,7 +107,7 @@ class Cockpit:
 
     @property
     def _is_playing(self) -> bool:
-        deck = self._host.deck
+        deck = self._remote.deck
         return deck.game is not None and not deck.transport.paused
 
     def _run_pads(self, mappings: Path) -> None:
@@ -117,10 +119,10 @@ class Cockpit:
         Gamepads(self.switchboard, self._announce_pad, warn).run(mappings, self._closing)
 
     def _announce_pad(self, player: int, name: str, is_connected: bool) -> None:
-        tr = self._host.tr
+        tr = self._remote.tr
         pattern = tr("Player {0}: {1}") if is_connected else tr("Player {0}: {1} was unplugged")
         log.info("pads: %s", text := pattern.format(player + 1, name))
-        self._host.post(partial(self._host.say, text))
+        self._host.post(partial(self._remote.front.tell, text))
 
     def _hear_command(self, name: str, is_down: bool) -> None:
         self._host.post(partial(self._obey, name, is_down))
@@ -133,10 +135,12 @@ class Cockpit:
                 self._step(step, REPEAT_DELAY_SECONDS)
             elif self._repeating and self._repeating[0] is step:
                 self._repeating = None
-        elif name != QUICK_MENU:
-            self._host.run(name, is_down)
-        elif is_down:
+        elif name in self._held:
+            self._held[name](is_down and not self.menu.is_open and bool(self._remote.deck.game))
+        elif is_down and name == QUICK_MENU:
             self.menu.toggle()
+        elif is_down:
+            self._host.run(name)
 
     def _step(self, step: Step, repeat_after: float) -> None:
         self._repeating = (step, time.monotonic() + repeat_after) if step in DIRECTIONS else None

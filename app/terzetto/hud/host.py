@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from enum import Enum, IntEnum, auto
-from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from terzetto.player.deck import Deck
-from terzetto.storage.settings import Settings
+from terzetto.player.remote import Choices, Remote
 from terzetto.video.layout import Layout
 from terzetto.video.overlay import Overlay
 
@@ -39,13 +37,13 @@ class Screen(Protocol):
 
 
 class Host(Protocol):
-    """Only `post` and `tr` are called from other threads than the window's."""
+    """Only `post` is called from other threads than the window's."""
 
     @property
-    def deck(self) -> Deck: ...
+    def remote(self) -> Remote: ...
 
     @property
-    def settings(self) -> Settings: ...
+    def choices(self) -> Choices: ...
 
     @property
     def filters(self) -> list[str]:
@@ -57,22 +55,10 @@ class Host(Protocol):
     def post(self, job: Callable[[], None]) -> None:
         """Do this soon, on the window's thread."""
 
-    def tr(self, text: str, /) -> str: ...
-
-    def say(self, text: str) -> None: ...
-
     def warn(self, sentence: str) -> None: ...
 
-    def run(self, command: str, is_down: bool = True) -> None: ...
-
-    def change(self, section: str, **values: object) -> None: ...
+    def run(self, command: str) -> None: ...
 
     def set_paused(self, paused: bool) -> None: ...
 
     def set_cursor(self, cursor: Cursor) -> None: ...
-
-    def save_state(self, number: int) -> None: ...
-
-    def load_state(self, number: int) -> None: ...
-
-    def swap_disc(self, path: Path) -> None: ...

@@ -1,8 +1,6 @@
 """The quick menu's pages, and moving about in them. The game is paused while it is open."""
 
-import time
 from collections.abc import Callable
-from concurrent.futures import Future
 from functools import partial
 
 from terzetto.controls.switchboard import Step
@@ -21,7 +19,8 @@ class QuickMenu:
     """`show` gets what is to be seen after each change, or None once the menu has closed."""
 
     def __init__(self, host: Host, show: Callable[[View | None], None]) -> None:
-        self._host, self._show, self.tr = host, show, host.tr
+        self._host, self._show, self.tr = host, show, host.remote.tr
+        self._remote = host.remote
         self._trail: list[tuple[PageMaker, int]] = []  # each open page, and its selected item
         self._was_paused = False
 
@@ -32,8 +31,8 @@ class QuickMenu:
     def toggle(self) -> None:
         if self.is_open:
             self.close()
-        elif self._host.deck.game:
-            self._was_paused = self._host.deck.transport.paused
+        elif self._remote.deck.game:
+            self._was_paused = self._remote.deck.transport.paused
             self._host.set_paused(True)
             self._enter(self._main_page)
 
@@ -48,7 +47,7 @@ class QuickMenu:
         self._show(None)
 
     def step(self, step: Step) -> None:
-        if not (self._trail and (game := self._host.deck.game)):
+        if not (self._trail and (game := self._remote.deck.game)):
             return
         make_page, selected = self._trail[-1]
         page = make_page(game)
@@ -65,7 +64,7 @@ class QuickMenu:
         self.refresh()
 
     def refresh(self) -> None:
-        if self._trail and (game := self._host.deck.game):
+        if self._trail and (game := self._remote.deck.game):
             make_page, selected = self._trail[-1]
             page = make_page(game)
             hint = self.tr("Enter or (A): choose     Esc or (B): back")
@@ -94,11 +93,11 @@ class QuickMenu:
 
     def _main_page(self, game: Game) -> Page:
         host, tr = self._host, self.tr
-        settings = host.settings
+        settings = host.choices.current
         volume = tr("Muted") if settings.sound.muted else f"{settings.sound.volume}%"
         record = tr("Stop recording") if host.is_recording else tr("Record")
-        undo_load = Item(tr("Undo the load"), self._resuming(self._command("undo-load")))
-        undo_save = Item(tr("Undo the save"), self._resuming(self._command("undo-save")))
+        undo_load = Item(tr("Undo the load"), self._resuming(self._remote.undo_load))
+        undo_save = Item(tr("Undo the save"), self._resuming(self._remote.undo_save))
         items = [
             Item(tr("Resume"), self._resuming()),
             Item(tr("Save state"), partial(self._read_slots, to_save=True)),
@@ -115,12 +114,14 @@ class QuickMenu:
         return Page(game.discs.current.stem, tuple(items))
 
     def _next_filter(self, direction: int) -> None:
-        names, current = self._host.filters, self._host.settings.video.filter
+        names, current = self._host.filters, self._host.choices.current.video.filter
         place = names.index(current) + direction if current in names else 0
-        self._host.change("video", filter=names[place % len(names)])
+        self._host.choices.change("video", filter=names[place % len(names)])
 
     def _next_volume(self, direction: int) -> None:
-        self._host.change("sound", volume=self._host.settings.sound.turned(direction), muted=False)
+        self._host.choices.change(
+            "sound", volume=self._host.choices.current.sound.turned(direction), muted=False
+        )
 
     def _choose_disc(self) -> None:
         self._enter(self._disc_page)
@@ -132,34 +133,28 @@ class QuickMenu:
             if path == game.discs.current:
                 items.append(Item(title, None, self.tr("In the drive")))
             else:
-                items.append(Item(title, self._resuming(partial(self._host.swap_disc, path))))
+                items.append(Item(title, self._resuming(partial(self._remote.swap_disc, path))))
         return Page(self.tr("Change disc"), tuple(items))
 
     def _read_slots(self, to_save: bool) -> None:
         asked_at = list(self._trail)
 
-        def enter(reading: Future[list[Slot]]) -> None:
-            if self._trail != asked_at:  # the player has moved on
-                return
-            if error := reading.exception():
-                self._host.warn(str(error))
-                return
-            slots = [slot for slot in reading.result() if slot.number != AUTOMATIC or not to_save]
-            page = self._slot_page(slots, to_save)
-            self._enter(lambda _: page, _likeliest(slots, to_save))
+        def enter(all_slots: list[Slot]) -> None:
+            if self._trail == asked_at:  # or else the player has moved on
+                slots = [slot for slot in all_slots if slot.number != AUTOMATIC or not to_save]
+                page = self._slot_page(slots, to_save)
+                self._enter(lambda _: page, _likeliest(slots, to_save))
 
-        reading = self._host.deck.slots()
-        reading.add_done_callback(lambda _: self._host.post(partial(enter, reading)))
+        self._remote.front.when_done(self._remote.deck.slots(), enter)
 
     def _slot_page(self, slots: list[Slot], to_save: bool) -> Page:
         tr, items = self.tr, []
-        use = self._host.save_state if to_save else self._host.load_state
+        use = self._remote.save_state if to_save else self._remote.load_state
         for slot in slots:
             title = tr("Automatic") if slot.number == AUTOMATIC else tr("Slot {0}")
             is_usable = to_save or slot.saved_at is not None
             accept = self._resuming(partial(use, slot.number)) if is_usable else None
-            moment = slot.saved_at and time.strftime("%d %b %H:%M", time.localtime(slot.saved_at))
-            detail = str(moment or tr("Empty"))
+            detail = self._remote.describe(slot)
             items.append(Item(title.format(slot.number), accept, detail, picture=slot.thumbnail))
         return Page(tr("Save state") if to_save else tr("Load state"), tuple(items), SLOT_COLUMNS)
 

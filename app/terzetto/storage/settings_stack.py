@@ -24,6 +24,10 @@ class SettingsStack:
         """The values that this game has for itself."""
         return self.games.get(game_key, {}) if game_key else {}
 
+    def owner(self, changes: Changes, running: GameId | None) -> GameId | None:
+        """Whose values are in force for these settings: the running game's own, or (None) all's."""
+        return running if running and self.own(running.key).keys() & changes.keys() else None
+
     def changed(self, changes: Changes, game_key: str | None = None) -> Self:
         """A change outranks the flag for its setting. A value of None takes the setting out."""
         flags = {key: value for key, value in self.flags.items() if key not in changes}

@@ -15,10 +15,10 @@ from terzetto.core import Field
 from terzetto.errors import TerzettoError
 from terzetto.player.deck import Deck, Wait
 from terzetto.player.pacing import Refresh
+from terzetto.player.remote import Remote, failure_of
 from terzetto.storage.folders import Folders
 from terzetto.storage.save_folder import SaveError
 from terzetto.storage.settings_stack import SettingsStack
-from terzetto.storage.state_store import AUTOMATIC
 from terzetto.ui.video import VideoView
 
 log = logging.getLogger(__name__)
@@ -43,6 +43,11 @@ class Playback(QObject):
         self._view = view
         self.switchboard = Switchboard(view.render_thread.layout)
         self.deck = Deck(folders, self, self.switchboard)
+        self.remote = remote = Remote(self.deck, self)
+        self.hold_fast_forward, self.hold_rewind = remote.hold_fast_forward, remote.hold_rewind
+        self.save_state, self.load_state = remote.save_state, remote.load_state
+        self.undo_save, self.undo_load = remote.undo_save, remote.undo_load
+        self.swap_disc = remote.swap_disc
         self._cancel_latest = threading.Event()
         self._cancel_change = threading.Event()  # a change of discs may have one to unpack
         self._cancel_current = self._cancel_latest  # of the opening that the worker is busy with
@@ -73,35 +78,6 @@ class Playback(QObject):
     def reset(self) -> None:
         self.deck.transport.reset()
 
-    def hold_fast_forward(self, held: bool) -> None:
-        if held != self.deck.transport.fast_forward:
-            self.deck.transport.set_fast_forward(held)
-            self.tell(self.tr("Fast-forward") if held else "")
-
-    def hold_rewind(self, held: bool) -> None:
-        transport = self.deck.transport
-        if held and not transport.settings.rewind:
-            self.tell(self.tr("Rewind is switched off"))
-        elif held != transport.rewinding:
-            transport.set_rewinding(held)
-            self.tell(self.tr("Rewinding") if held else "")
-
-    def save_state(self, number: int) -> None:
-        self.follow(self.deck.save_state(number), self.tr("Saved to slot {0}").format(number))
-
-    def load_state(self, number: int) -> None:
-        loaded = self.tr("Resumed") if number == AUTOMATIC else self.tr("Loaded slot {0}")
-        self.follow(self.deck.load_state(number), loaded.format(number))
-
-    def undo_save(self) -> None:
-        self.follow(self.deck.undo_save(), self.tr("The slot is as it was before"))
-
-    def undo_load(self) -> None:
-        self.follow(self.deck.undo_load(), self.tr("Back to before the load"))
-
-    def swap_disc(self, path: Path) -> None:
-        self.follow(self.deck.swap_disc(path), self.tr("Inserted {0}").format(path.stem))
-
     def shut_down(self) -> None:
         """Returns once the save is on disk."""
         self.cancel_opening()
@@ -117,14 +93,10 @@ class Playback(QObject):
         """Give a job's result to `use` on the GUI thread, unless `user` is gone by then."""
 
         def deliver() -> None:
-            error = job.exception()
-            if error is None and (user is None or isValid(user)):
+            if failure := failure_of(job):
+                self.warned.emit(failure)
+            elif not job.exception() and (user is None or isValid(user)):
                 use(job.result())
-            elif isinstance(error, TerzettoError):
-                self.warned.emit(str(error))
-            elif error and not isinstance(error, CancelledError):
-                log.error("A command failed", exc_info=error)
-                self.warned.emit(f"That met a fault in Terzetto: {error!r}.")
 
         job.add_done_callback(lambda _: self._on_gui_thread.emit(deliver))
 

@@ -37,9 +37,8 @@ class Preferences(QObject):
 
     def change(self, section: str, **values: object) -> None:
         """Change what is in force: the running game's own value, or else that of all games."""
-        own = self.stack.own(self.game.key if self.game else None)
         changes = {(section, name): value for name, value in values.items()}
-        self.store(changes, self.game if own.keys() & changes.keys() else None)
+        self.store(changes, self.stack.owner(changes, self.game))
 
     def store(self, changes: Changes, game: GameId | None) -> None:
         """For one game, or for all. A value of None goes back to what lies beneath it."""

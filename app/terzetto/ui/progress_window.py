@@ -9,7 +9,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from terzetto.player.deck import Wait
+from terzetto.player.deck import WAIT_EXPLANATIONS, Wait
 
 WIDTH = 420
 
@@ -31,13 +31,6 @@ class ProgressWindow(QDialog):
             layout.addWidget(widget)
 
     def report(self, wait: Wait, fraction: float) -> None:
-        explanations = {
-            Wait.UNPACKING: self.tr("Unpacking the disc. Next time it will open at once."),
-            Wait.COMPILING: self.tr(
-                "Compiling the console for this computer. This happens only on the first start "
-                "and after an update."
-            ),
-        }
-        self._label.setText(explanations[wait])
+        self._label.setText(self.tr(WAIT_EXPLANATIONS[wait]))
         self._bar.setValue(round(fraction * self._bar.maximum()))
         self.show()

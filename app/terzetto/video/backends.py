@@ -8,7 +8,7 @@ from terzetto.video.filters import FILTERS
 from terzetto.video.passes import Stage
 from terzetto.video.pool import DEFAULT_CAP_MB, cap_in_force
 from terzetto.video.renderer import GlContext, RasterWindow, Renderer, VideoError, VulkanWindow
-from terzetto.video.settings import Backend
+from terzetto.video.settings import Backend, PresentMode
 from terzetto.video.software.passes import PASSES
 from terzetto.video.software.renderer import SoftwareRenderer
 
@@ -38,6 +38,11 @@ def fall_back(remaining: Sequence[Backend], reason: str) -> list[Backend]:
     if rest:
         log.warning("video: falling back from %s to %s: %s", failed, rest[0], reason)
     return rest
+
+
+def safe_mode(mode: PresentMode, is_wayland: bool) -> PresentMode:
+    """A Wayland compositor may hide us unannounced, and a FIFO present then never returns."""
+    return PresentMode.MAILBOX if is_wayland and mode == PresentMode.FIFO else mode
 
 
 def filters_offered(backend: Backend) -> list[str]:

@@ -26,15 +26,27 @@ NO_WINDOW: Any = None
 
 
 class GlfwWindow:
-    def __init__(self, title: str, size: Size, backend: Backend) -> None:
+    def __init__(self, title: str, size: Size | None, backend: Backend) -> None:
+        """With no size, it fills the primary monitor in the mode that it is in."""
         glfw.ERROR_REPORTING = "ignore"  # we ask for the error where a call has failed
         if not glfw.init():
             raise VideoError(f"Cannot open a window ({_last_error()}).")
         is_opengl = backend == Backend.OPENGL
-        hints = {**EXACT_SIZE_HINTS, **(OPENGL_HINTS if is_opengl else VULKAN_HINTS)}
+        hints = dict(OPENGL_HINTS if is_opengl else VULKAN_HINTS)
+        monitor = None if size else glfw.get_primary_monitor()
+        self.refresh_rate: float | None = None  # in Hz, if it fills a monitor that says
+        if monitor:
+            mode = glfw.get_video_mode(monitor)
+            size, self.refresh_rate = Size(*mode.size), mode.refresh_rate or None
+            hints |= {glfw.REFRESH_RATE: mode.refresh_rate, glfw.AUTO_ICONIFY: False}
+        elif size:
+            hints |= EXACT_SIZE_HINTS
+        else:
+            glfw.terminate()
+            raise VideoError("Cannot open a window (no monitor is connected).")
         for hint, value in hints.items():
             glfw.window_hint(hint, value)
-        self.handle = glfw.create_window(*size, title, None, None)
+        self.handle = glfw.create_window(*size, title, monitor, None)
         if not self.handle:
             reason = NO_DRIVER if is_opengl else f"Cannot open a window ({_last_error()})."
             glfw.terminate()

@@ -8,12 +8,11 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from terzetto.controls.defaults import FAST_FORWARD, QUICK_MENU, REWIND
+from terzetto.controls.defaults import QUICK_MENU
 from terzetto.controls.settings import HOTKEYS, PLAYERS, PORTS
 from terzetto.hud.cockpit import Cockpit
 from terzetto.hud.host import Cursor
 from terzetto.storage.folders import Folders
-from terzetto.storage.settings import Settings
 from terzetto.storage.settings_schema import Page
 from terzetto.ui.controls_help import ControlsHelp
 from terzetto.ui.input.controller_panel import ControllerPanel
@@ -40,10 +39,7 @@ class WindowInput(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window, playback, view = window, window.playback, window.view
-        self.deck, self.change = playback.deck, window.preferences.change
-        self.save_state, self.load_state = playback.save_state, playback.load_state
-        self.swap_disc, self.say = playback.swap_disc, view.show_message
-        self._held = {FAST_FORWARD: playback.hold_fast_forward, REWIND: playback.hold_rewind}
+        self.remote, self.choices = playback.remote, window.preferences
         self.switchboard = playback.switchboard
         self.cockpit = Cockpit(self, self.switchboard, view.render_thread, lettering)
         self._applied: object = None
@@ -107,7 +103,7 @@ class WindowInput(QObject):
         dialog.show()
 
     def _apply_settings(self) -> None:
-        wanted = (self.settings.ports, self.settings.bindings)
+        wanted = (self.choices.current.ports, self.choices.current.bindings)
         if wanted != self._applied:
             self._applied = wanted
             self.cockpit.apply_settings(self.hotkeys.defaults)
@@ -126,10 +122,6 @@ class WindowInput(QObject):
     # The rest is for the cockpit.
 
     @property
-    def settings(self) -> Settings:
-        return self._window.preferences.current
-
-    @property
     def filters(self) -> list[str]:
         return filters_offered(self._window.view.backend or Backend.SOFTWARE)
 
@@ -144,16 +136,14 @@ class WindowInput(QObject):
     def warn(self, sentence: str) -> None:
         self.warned.emit(sentence)
 
-    def run(self, command: str, is_down: bool = True) -> None:
-        if command in self._held:
-            self._held[command](is_down and self.deck.game is not None)
-        elif is_down and not QApplication.activeModalWidget():  # a pad works through any dialog
+    def run(self, command: str) -> None:
+        if not QApplication.activeModalWidget():  # a pad works through any dialog
             self.hotkeys.run(command)
 
     def set_paused(self, paused: bool) -> None:
         if self._window.menus.pause.isChecked() != paused:
             self._window.menus.pause.trigger()
-        self.say("")
+        self.remote.front.tell("")
 
     def set_cursor(self, cursor: Cursor) -> None:
         self._mouse.set_cursor(cursor)

@@ -5,14 +5,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QSizePolicy, QStackedWidget, QWidget
 
-from terzetto.storage.library.records import Catalogue
+from terzetto.player.launch import Launch
+from terzetto.storage.library.records import Catalogue, History
 from terzetto.storage.settings_stack import GameId
-from terzetto.ui.launch import Launch
 from terzetto.ui.library.librarian import Librarian
 from terzetto.ui.library.menus import FoldersMenu, RecentMenu
+from terzetto.ui.library.pad import PadBrowser
 from terzetto.ui.library.play_clock import PlayClock
 from terzetto.ui.menus import Menus
 from terzetto.ui.playback import Playback
@@ -39,6 +40,7 @@ class Home(QStackedWidget):
         self._awaits_launch_disc = launch.disc is not None
         self._next_scan = 0.0
         self._settings = menus.settings
+        self.pad = PadBrowser(playback.switchboard, self)
         self._clock = PlayClock(playback, self.librarian)
 
         self._add = QAction(self.tr("&Add a folder…"), self)
@@ -64,7 +66,11 @@ class Home(QStackedWidget):
             self.page.shut_down()
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.pad.start()
         self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.pad.stop()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
@@ -105,6 +111,8 @@ class Home(QStackedWidget):
             self.page.show_catalogue(catalogue)
             self._turn_to(self.page)
         else:
+            if self.page:
+                self.page.commands.aim_at(None, History())
             self._turn_to(self.welcome)
 
     def _make_page(self) -> "LibraryPage":
@@ -114,6 +122,8 @@ class Home(QStackedWidget):
         page.commands.play_wanted.connect(self.play_wanted)
         page.commands.settings_wanted.connect(self._settings.open)
         page.commands.saves_wanted.connect(self.saves_wanted)
+        self.pad.favourite_wanted.connect(page.commands.favourite.trigger)
+        self.pad.shelf_wanted.connect(page.bar.shelves.step)
         self.addWidget(page)
         return page
 

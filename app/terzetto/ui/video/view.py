@@ -15,7 +15,7 @@ from terzetto.ui.video.overlay import OverlayPainter
 from terzetto.ui.video.window import VideoWindow
 from terzetto.video import backends
 from terzetto.video.renderer import VideoError
-from terzetto.video.settings import Backend, PresentMode, VideoSettings
+from terzetto.video.settings import Backend, VideoSettings
 from terzetto.video.thread import RenderThread
 
 
@@ -133,13 +133,8 @@ class VideoView(QWidget):
             refusal = error
             if self._filter_on_show not in backends.filters_offered(self.backend):
                 self._filter_on_show = VideoSettings().filter
-        mode = _safe_mode(self._settings.present_mode)
+        is_wayland = QGuiApplication.platformName().startswith("wayland")
+        mode = backends.safe_mode(self._settings.present_mode, is_wayland)
         self._thread.apply(replace(self._settings, filter=self._filter_on_show, present_mode=mode))
         if refusal and complain:
             self._refused.emit(f"{refusal} The picture is drawn with {self._filter_on_show}.")
-
-
-def _safe_mode(mode: PresentMode) -> PresentMode:
-    """A Wayland compositor may hide us unannounced, and a FIFO present then never returns."""
-    is_wayland = QGuiApplication.platformName().startswith("wayland")
-    return PresentMode.MAILBOX if is_wayland and mode == PresentMode.FIFO else mode

@@ -1,10 +1,20 @@
-"""What the command line asks of the window."""
+"""What the command line asks of either window."""
 
+import signal
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from terzetto.storage.folders import Folders
 from terzetto.storage.settings import Changes
+
+QUIT_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+# Each foreign call gives up the GIL, and may wait this long to get it back from a busy thread.
+SWITCH_INTERVAL_SECONDS = 0.0002
+
+
+def prepare_for_real_time() -> None:
+    sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,191 @@
+"""The kiosk: it owns the parts, and is the host of the cockpit and the listener of the deck."""
+
+import logging
+import math
+import signal
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from terzetto.controls.bindings import Target
+from terzetto.controls.defaults import QUICK_MENU
+from terzetto.controls.settings import HOTKEYS
+from terzetto.controls.switchboard import Switchboard
+from terzetto.core import Field
+from terzetto.errors import TerzettoError
+from terzetto.hud.cockpit import Cockpit
+from terzetto.hud.host import Cursor
+from terzetto.hud.status import Status
+from terzetto.kiosk.choices import KioskChoices
+from terzetto.kiosk.commands import game_commands
+from terzetto.kiosk.display import Display
+from terzetto.kiosk.lettering import lettering
+from terzetto.player.deck import WAIT_EXPLANATIONS, Deck, Wait
+from terzetto.player.launch import QUIT_SIGNALS, Launch, prepare_for_real_time
+from terzetto.player.pacing import Refresh
+from terzetto.player.remote import Remote, failure_of
+from terzetto.storage.save_folder import SaveAtRiskError, SaveError
+from terzetto.storage.screenshots import save_screenshot
+from terzetto.video.backends import filters_offered
+
+log = logging.getLogger(__name__)
+
+WARNING_SECONDS = 10.0
+UNITS_DOWN = 560  # the screen's height in the messages' units, which are read from a sofa
+
+
+def run_kiosk(launch: Launch) -> None:
+    """Returns once the player has quit. Raises the failure that ended the game, if one did."""
+    if launch.disc is None:
+        raise TerzettoError("--kiosk needs a disc or --demo to play.")
+    prepare_for_real_time()
+    kiosk = Kiosk(launch)
+    for number in QUIT_SIGNALS:
+        signal.signal(number, lambda *_: kiosk.quit())
+    kiosk.play(launch.disc)
+
+
+class Kiosk:
+    def __init__(self, launch: Launch) -> None:
+        self._launch = launch
+        self._is_quitting = False
+        self._failure: TerzettoError | None = None
+        self._save_failure: SaveError | None = None
+        self._housekeeping = ThreadPoolExecutor(1, "housekeeping")
+        self.choices = KioskChoices(launch, self._later, self._apply_settings)
+        self._display = Display(self.choices.current.video)
+        self.post, screen = self._display.post, self._display.thread
+        self._status = Status(screen, screen.frame_times, lettering)
+        self.deck = Deck(launch.folders, self, switchboard := Switchboard(screen.layout))
+        self.remote = Remote(self.deck, self)
+        self.cockpit = Cockpit(self, switchboard, screen, lettering)
+        self._commands = game_commands(self)
+
+    def play(self, disc: Path) -> None:
+        display = self._display
+        with ExitStack() as ending:
+            for close in (self._housekeeping.shutdown, display.close, self.deck.close):
+                ending.callback(close)
+            ending.callback(self.cockpit.close)
+            ending.callback(self.quit)
+            display.open(self.cockpit)
+            self._apply_settings()
+            self.cockpit.take_mouse()
+            self.cockpit.start_pads(self._launch.folders.pad_mappings)
+            stack, limit = self.choices.stack, self._launch.field_limit
+            opening = self.deck.submit(self.deck.insert, disc, stack, limit)
+            opening.add_done_callback(lambda _: self.post(partial(self._on_opened, opening)))
+            while not self._is_quitting:
+                self.cockpit.tick()
+                self._status.tick(display.size.width, display.size.height / UNITS_DOWN)
+                self._is_quitting |= not display.wait(self.cockpit.tick_seconds)
+        if isinstance(self._save_failure, SaveAtRiskError):
+            raise self._save_failure
+        if self._failure:
+            raise self._failure
+
+    def quit(self, failure: TerzettoError | None = None) -> None:
+        self._is_quitting, self._failure = True, self._failure or failure
+
+    def take_screenshot(self, as_shown: bool) -> None:
+        if game := self.deck.game:
+            picture, folder = self._display.thread.screenshot(as_shown), self._launch.folders
+            saving = self._housekeeping.submit(
+                lambda: save_screenshot(picture.result(), folder.screenshots, game.id.title)
+            )
+            self.when_done(saving, lambda path: self.tell(f"Saved {path.name}"))
+
+    def _on_opened(self, opening: Future[None]) -> None:
+        if failure := failure_of(opening):
+            self.quit(TerzettoError(failure))
+        elif game := self.deck.game:
+            self.choices.follow_game(game.id)
+            ways = self.cockpit.switchboard.bindings.chords[Target(HOTKEYS, QUICK_MENU)]
+            self.tell(f"Menu: {', '.join(map('+'.join, ways))}" if ways else "")
+            for mistake in self.choices.mistakes:
+                self.warn(mistake)
+
+    def _apply_settings(self) -> None:
+        settings = self.choices.current
+        self._display.apply(settings.video)
+        self._status.show_statistics(settings.overlay.frame_rate, settings.overlay.graph)
+        self.deck.apply(settings)
+        self.cockpit.apply_settings()
+
+    def _later(self, job: Callable[..., object], *arguments: object) -> None:
+        self.when_done(self._housekeeping.submit(job, *arguments), lambda _: None)
+
+    # For the cockpit and the remote.
+
+    @property
+    def filters(self) -> list[str]:
+        return filters_offered(self._display.backend)
+
+    @property
+    def is_recording(self) -> bool:
+        return False
+
+    def tr(self, text: str, /) -> str:
+        return text
+
+    def tell(self, message: str) -> None:
+        self._status.show_message(message)
+
+    def when_done(self, job: Future[Any], use: Callable[[Any], object]) -> None:
+        def deliver() -> None:
+            if failure := failure_of(job):
+                self.warn(failure)
+            elif not job.exception():
+                use(job.result())
+
+        job.add_done_callback(lambda _: self.post(deliver))
+
+    def follow(self, command: Future[Any], success: str) -> None:
+        self.when_done(command, lambda _: self.tell(success))
+
+    def run(self, command: str) -> None:
+        if command == "quit":
+            self.quit()
+        elif self.deck.game:
+            self._commands[command]()
+
+    def set_paused(self, paused: bool) -> None:
+        self.deck.transport.set_paused(paused)
+
+    def set_cursor(self, cursor: Cursor) -> None:
+        self._display.events.set_cursor(cursor)
+
+    # The deck's listener: called on its threads.
+
+    def disc_accepted(self) -> None:
+        if self._is_quitting:
+            raise CancelledError
+
+    def progress(self, wait: Wait, done: int, total: int) -> None:
+        self.disc_accepted()
+        text = f"{WAIT_EXPLANATIONS[wait]} {100 * done // max(1, total)} %"
+        self.post(partial(self._status.show_message, text, math.inf))
+
+    def warn(self, sentence: str) -> None:
+        log.warning("%s", sentence)
+        self.post(partial(self._status.show_message, sentence, WARNING_SECONDS))
+
+    troubled = warn
+
+    def save_status(self, failure: SaveError | None) -> None:
+        self._save_failure = failure
+        if failure:
+            self.warn(str(failure))
+
+    def present(self, field: Field) -> None:
+        self._display.thread.show_field(field)
+
+    def latest_refresh(self) -> Refresh | None:
+        rate = self._display.refresh_rate
+        return Refresh(self._display.thread.last_refresh, rate) if rate else None
+
+    def halted(self, error: TerzettoError | None) -> None:
+        self.post(partial(self.quit, error))

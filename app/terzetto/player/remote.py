@@ -1,0 +1,117 @@
+"""The commands that both windows give the deck, and what the player is told of each."""
+
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
+from pathlib import Path
+from typing import Any, Protocol
+
+from terzetto.errors import TerzettoError
+from terzetto.player.deck import Deck
+from terzetto.storage.settings import Settings
+from terzetto.storage.state_store import AUTOMATIC, SLOT_NUMBERS, Slot
+
+log = logging.getLogger(__name__)
+
+
+class Front(Protocol):
+    """A window. Its callbacks are made on its own thread."""
+
+    def tr(self, text: str, /) -> str: ...
+
+    def tell(self, message: str) -> None: ...
+
+    def when_done(self, job: Future[Any], use: Callable[[Any], object]) -> None: ...
+
+    def follow(self, command: Future[Any], success: str) -> None: ...
+
+
+class Choices(Protocol):
+    @property
+    def current(self) -> Settings: ...
+
+    def change(self, section: str, **values: object) -> None: ...
+
+
+class Remote:
+    def __init__(self, deck: Deck, front: Front) -> None:
+        self.deck, self.front, self.tr = deck, front, front.tr
+        self.slot = SLOT_NUMBERS[0]  # the one that the keys work on
+
+    def hold_fast_forward(self, held: bool) -> None:
+        if held != self.deck.transport.fast_forward:
+            self.deck.transport.set_fast_forward(held)
+            self.front.tell(self.tr("Fast-forward") if held else "")
+
+    def hold_rewind(self, held: bool) -> None:
+        transport = self.deck.transport
+        if held and not transport.settings.rewind:
+            self.front.tell(self.tr("Rewind is switched off"))
+        elif held != transport.rewinding:
+            transport.set_rewinding(held)
+            self.front.tell(self.tr("Rewinding") if held else "")
+
+    def switch_fast_forward(self) -> None:
+        self.hold_fast_forward(not self.deck.transport.fast_forward)
+
+    def switch_slow_motion(self) -> None:
+        self.deck.transport.set_slow_motion(wanted := not self.deck.transport.slow_motion)
+        self.front.tell(self.tr("Slow motion") if wanted else self.tr("Normal speed"))
+
+    def save_state(self, number: int) -> None:
+        saved = self.tr("Saved to slot {0}").format(number)
+        self.front.follow(self.deck.save_state(number), saved)
+
+    def load_state(self, number: int) -> None:
+        loaded = self.tr("Resumed") if number == AUTOMATIC else self.tr("Loaded slot {0}")
+        self.front.follow(self.deck.load_state(number), loaded.format(number))
+
+    def undo_save(self) -> None:
+        self.front.follow(self.deck.undo_save(), self.tr("The slot is as it was before"))
+
+    def undo_load(self) -> None:
+        self.front.follow(self.deck.undo_load(), self.tr("Back to before the load"))
+
+    def move_slot(self, by: int) -> None:
+        self.slot = SLOT_NUMBERS[(SLOT_NUMBERS.index(self.slot) + by) % len(SLOT_NUMBERS)]
+        self.front.when_done(self.deck.slots(), self._name_slot)
+
+    def describe(self, slot: Slot) -> str:
+        if slot.saved_at is None:
+            return self.tr("empty")
+        return time.strftime("%Y-%m-%d %H:%M", time.localtime(slot.saved_at))
+
+    def swap_disc(self, path: Path) -> None:
+        self.front.follow(self.deck.swap_disc(path), self.tr("Inserted {0}").format(path.stem))
+
+    def next_disc(self) -> None:
+        game = self.deck.game
+        if game and len(game.discs.paths) > 1:
+            self.swap_disc(game.discs.following)
+
+    def turn_volume(self, choices: Choices, steps: int) -> None:
+        self._change_sound(choices, volume=choices.current.sound.turned(steps), muted=False)
+
+    def switch_mute(self, choices: Choices) -> None:
+        self._change_sound(choices, muted=not choices.current.sound.muted)
+
+    def _change_sound(self, choices: Choices, **values: object) -> None:
+        choices.change("sound", **values)
+        sound = choices.current.sound
+        volume = self.tr("Volume {0} %").format(sound.volume)
+        self.front.tell(self.tr("Muted") if sound.muted else volume)
+
+    def _name_slot(self, slots: list[Slot]) -> None:
+        self.front.tell(self.tr("Slot {0}: {1}").format(self.slot, self.describe(slots[self.slot])))
+
+
+def failure_of(job: Future[Any]) -> str | None:
+    """The sentence for a finished job that failed. One that was given up needs none."""
+    error = job.exception()
+    if error is None or isinstance(error, CancelledError):
+        return None
+    if isinstance(error, TerzettoError):
+        return str(error)
+    log.error("A command failed", exc_info=error)
+    return f"That met a fault in Terzetto: {error!r}."
