@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,10 +8,12 @@ from hypothesis import strategies as st
 from terzetto.core import Region
 from terzetto.errors import TerzettoError
 from terzetto.storage.settings import DEFAULTS
-from terzetto.storage.settings_file import read_settings, update_settings
+from terzetto.storage.settings_file import read_settings, read_stack, update_settings
+from terzetto.storage.settings_stack import GameId
 from terzetto.video.settings import Aspect, Backend, Deinterlace, PresentMode
 
 SAMPLE = Path(__file__).with_name("settings-1.yaml").read_text()
+GAME = GameId("0" * 31 + "7", "Quest: the #1")
 SAMPLE_CHANGES = {
     ("console", "region"): Region.PAL,
     ("saves", "shared"): True,
@@ -90,6 +93,15 @@ def test_an_update_keeps_what_someone_else_changed_meanwhile(path):
         ("video:\n  sliders:\n    crt-glow: 70\n", "line 3, video.sliders.crt-glow: 70 is not"),
         ("saves:\n  shared: maybe\n", "line 2, saves.shared: 'maybe' is neither"),
         ("saves: true\n", "line 1, saves: Lines of the form"),
+        ("games:\n  Gex:\n    video: {}\n", "line 2, Gex: A game goes by the 32-digit key"),
+        (
+            f"games:\n {GAME.key}:\n  general: {{theme: dark}}",
+            "line 3, general.theme: This setting is",
+        ),
+        (
+            f"video: &v {{}}\ngames:\n {GAME.key}:\n  video: *v",
+            "line 4, video: Write the values out",
+        ),
         ("version: 2\n", "line 1, version: This release knows only version 1"),
         ("video:\n\tfilter: crt\n", "line 2, filter: this is not valid YAML"),
         ("video:\n  gpu: a\n  filter crt\n  crop_x: 1\n", "line 3, filter: this is not"),
@@ -124,3 +136,54 @@ def test_any_edit_gives_settings_or_sentences(tmp_path_factory, start, length, t
     stored, mistakes = read_settings(path)
     assert isinstance(stored.video.crop_x, int)
     assert all(mistake.startswith(str(path)) for mistake in mistakes)
+    change = {("video", "crop_x"): 1}
+    try:
+        update_settings(path, change)
+    except TerzettoError:
+        change = {}
+    assert read_settings(path) == (stored.changed(change), mistakes)
+
+
+def test_a_change_alters_only_its_own_line(path):
+    text = (
+        "# Mine\nVideo:  # the picture\n  Crop-X: 4  # for the TV\n\n  # never bob\n"
+        "  custom_aspect: 21:9\n  gpu: '01'\n"
+    )
+    path.write_text(text)
+    update_settings(path, {("video", "crop_x"): 6})
+    assert path.read_text() == text.replace("4", "6")
+
+
+@pytest.mark.parametrize("text", ["# Only a note", "video:\n  crop_x: 4\n  # A note\n  crop_y: 1"])
+def test_a_comment_outlasts_its_neighbour(path, text):
+    path.write_text(text)
+    update_settings(path, {("video", "crop_x"): None, ("overlay", "graph"): True})
+    assert "note" in path.read_text()
+    assert read_settings(path)[0].video.crop_x == 0
+
+
+def test_a_game_has_its_own_values_over_the_common_ones_and_under_the_flags(path):
+    crop_x, crop_y, gpu = ("video", "crop_x"), ("video", "crop_y"), ("video", "gpu")
+    update_settings(path, {crop_x: 1, crop_y: 1, gpu: "no"})
+    before = path.read_text()
+    update_settings(path, {crop_x: 2, crop_y: 2}, GAME)
+    stack = replace(read_stack(path)[0], flags={crop_y: 3})
+    assert stack.effective(GAME.key) == DEFAULTS.changed({crop_x: 2, crop_y: 3, gpu: "no"})
+    assert stack.effective("b" * 32).video.crop_x == 1
+
+    update_settings(path, {crop_x: None, crop_y: None}, GAME)
+    assert path.read_text() == before
+
+
+@pytest.mark.parametrize(
+    "text", ["null", "~", "true", "0x10", "a: b", "# c", "2001-02-30", "é", ""]
+)
+def test_any_text_comes_back_as_it_went_in(path, text):
+    update_settings(path, {("video", "gpu"): text}, GameId("1" * 32, text))
+    update_settings(path, {("video", "crop_x"): 1}, GameId("1" * 32, text))
+    assert read_stack(path)[0].games == {"1" * 32: {("video", "gpu"): text, ("video", "crop_x"): 1}}
+
+
+def test_only_its_owner_can_read_the_file(path):
+    update_settings(path, {("video", "crop_x"): 1})
+    assert path.stat().st_mode & 0o077 == 0

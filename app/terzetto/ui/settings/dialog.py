@@ -37,7 +37,7 @@ class SettingsDialog(QDialog):
         self._preferences, self._panels = preferences, panels
         self._scope: Scope | None = None
         self._games: list[GameId | None] = []
-        self._pages: list[Page] = []
+        self.pages: list[Page] = []
         self._views: dict[Page, PageView] = {}  # each is built when first shown
 
         self.game_choice = QComboBox()
@@ -60,11 +60,11 @@ class SettingsDialog(QDialog):
 
     @property
     def page(self) -> Page | None:
-        return self._pages[self.page_list.currentRow()] if self._pages else None
+        return self.pages[self.page_list.currentRow()] if self.pages else None
 
     @property
     def view(self) -> PageView:
-        return self._views[self._pages[self.page_list.currentRow()]]
+        return self._views[self.pages[self.page_list.currentRow()]]
 
     def present(self, game: GameId | None, page: Page | None) -> None:
         """Offers the settings of all games, of the running one and of `game`."""
@@ -111,16 +111,16 @@ class SettingsDialog(QDialog):
             else self.tr("Changes apply at once.")
         )
         self.page_list.clear()
-        self._pages = [each for each in Page if page_contents(each, self._panels, bool(game))]
-        for each in self._pages:
+        self.pages = [each for each in Page if page_contents(each, self._panels, bool(game))]
+        for each in self.pages:
             item = QListWidgetItem(translated(each), self.page_list)
             item.setSizeHint(QSize(0, self.fontMetrics().height() * PAGE_LIST_LINES))
-        self.page_list.setCurrentRow(self._pages.index(page) if page in self._pages else 0)
+        self.page_list.setCurrentRow(self.pages.index(page) if page in self.pages else 0)
 
     def _show_page(self, row: int) -> None:
         if row < 0 or self._scope is None:
             return
-        page = self._pages[row]
+        page = self.pages[row]
         if page not in self._views:
             contents = page_contents(page, self._panels, self._scope.game is not None)
             self._views[page] = PageView(self._scope, translated(page), contents)

@@ -1,0 +1,148 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QSlider, QToolButton
+
+from terzetto.core import Region
+from terzetto.storage.settings import DEFAULTS, SETTINGS
+from terzetto.storage.settings_file import read_stack
+from terzetto.storage.settings_schema import Page
+from terzetto.ui.settings.dialog import SettingsDialog
+from terzetto.video.filters import FILTERS
+from terzetto.video.settings import Backend
+from tests.support.fakes import write_disc
+from tests.support.menus import choose, find_item
+
+CROP = ("video", "crop_x")
+
+
+def row(dialog, *key):
+    dialog.page_list.setCurrentRow(dialog.pages.index(SETTINGS[key].section.page))
+    return next(each for each in dialog.view.rows if key in each.keys)
+
+
+def pick(combo, title):
+    combo.setCurrentIndex(combo.findText(title, Qt.MatchFlag.MatchStartsWith))
+    combo.activated.emit(combo.currentIndex())
+
+
+def reset_button(row):
+    return row.findChild(QToolButton)
+
+
+def keys_shown(dialog):
+    keys = []
+    for number in range(dialog.page_list.count()):
+        dialog.page_list.setCurrentRow(number)
+        keys += [key for each in dialog.view.rows for key in each.keys]
+    return sorted(keys)
+
+
+def test_every_setting_is_on_a_page_and_those_that_can_be_are_a_games_too(playing):
+    choose(playing, "Settings", "All games")
+    dialog = playing.findChild(SettingsDialog)
+    assert keys_shown(dialog) == sorted(SETTINGS)
+    choose(playing, "Settings", "This game")
+    assert keys_shown(dialog) == sorted(key for key, each in SETTINGS.items() if each.per_game)
+
+
+def test_a_change_shows_in_the_picture_at_once(playing, wait):
+    choose(playing, "Video", "Adjust")
+    dialog = playing.findChild(SettingsDialog)
+    assert dialog.page == Page.VIDEO
+    wait(lambda: playing.view.screenshot(True).exception() is None)
+
+    pick(row(dialog, "video", "aspect").editor, "Custom")
+    row(dialog, "video", "custom_aspect").editor.setValue(2.0)
+    assert playing.view.screenshot(True).result().shape == (480, 960, 3)
+    assert find_item(playing, "Video", "Aspect", "Custom").isChecked()
+
+    QTest.keyClick(row(dialog, *CROP).editor, Qt.Key.Key_PageUp)
+    assert playing.view.screenshot(False).result().shape == (240, 300, 3)
+
+
+def test_the_sliders_are_the_current_filters(start_window):
+    window = start_window({("video", "backend"): Backend.VULKAN})
+    dialog = window.menus.settings.open(page=Page.VIDEO)
+    sliders = row(dialog, "video", "sliders")
+    assert sliders.findChildren(QSlider) == []
+
+    crt = FILTERS["crt"]
+    choose(window, "Video", "Filter", crt.title)
+    widgets = sliders.findChildren(QSlider)
+    assert [each.accessibleName() for each in widgets] == [each.title for each in crt.sliders]
+
+    usual = widgets[0].value()
+    widgets[0].setValue(0)
+    assert window.preferences.current.video.sliders == {crt.sliders[0].name: crt.sliders[0].minimum}
+    reset_button(sliders).click()
+    assert (window.preferences.current.video.sliders, widgets[0].value()) == ({}, usual)
+
+
+def test_a_games_own_value_is_marked_and_follows_that_game_alone(playing, wait, cores, tmp_path):
+    game = playing.preferences.game
+    dialog = playing.menus.settings.open(game)
+    region = row(dialog, "console", "region")
+    assert reset_button(region).isHidden()
+    pick(region.editor, "PAL")
+    assert "this game only" in region.editor.accessibleDescription()
+
+    pick(dialog.game_choice, "All games")
+    assert (
+        "game has a value of its own"
+        in row(dialog, "console", "region").editor.accessibleDescription()
+    )
+
+    playing.open_disc(write_disc(tmp_path / "other.iso", 1))
+    wait(lambda: playing.preferences.game != game)
+    assert playing.preferences.current.console.region == Region.NTSC
+    playing.open_disc(write_disc(tmp_path / "renamed.iso"))
+    wait(lambda: playing.preferences.game.key == game.key)
+    assert [core.field_rate == 50 for core in cores] == [False, False, True]
+
+
+def test_a_menu_changes_the_value_in_force_and_reset_uncovers_the_common_one(playing, folders):
+    game = playing.preferences.game
+    choose(playing, "Video", "Aspect", "Stretch")
+    aspect = row(playing.menus.settings.open(game), "video", "aspect")
+    pick(aspect.editor, "4:3")
+    choose(playing, "Video", "Aspect", "Whole")
+    assert playing.preferences.stack.own(game.key) == {("video", "aspect"): "integer"}
+
+    reset_button(aspect).click()
+    assert aspect.editor.currentText().startswith("Stretch")
+    playing.close()
+    stack, _ = read_stack(folders.settings_file)
+    assert (stack.common, stack.games) == ({("video", "aspect"): "stretch"}, {})
+
+
+def test_a_flag_is_marked_and_gives_way_to_a_change(start_window, folders):
+    window = start_window({CROP: 5, ("video", "crop_y"): 6})
+    crop = row(window.menus.settings.open(), *CROP).editor
+    assert (crop.value(), "this launch only" in crop.accessibleDescription()) == (5, True)
+    crop.setValue(7)
+    assert window.preferences.current.video.crop_x == 7
+    window.close()
+    assert read_stack(folders.settings_file)[0].common == {CROP: 7}
+
+
+def test_resetting_a_page_leaves_the_others(start_window):
+    window = start_window()
+    dialog = window.menus.settings.open()
+    row(dialog, "overlay", "graph").editor.click()
+    row(dialog, *CROP).editor.setValue(3)
+    dialog.reset_page.click()
+    assert window.preferences.current == DEFAULTS.changed({("overlay", "graph"): True})
+
+
+@pytest.mark.parametrize(("theme", "is_dark"), [("Dark", True), ("Light", False)])
+def test_a_theme_reaches_open_windows_and_can_be_undone(start_window, wait, theme, is_dark):
+    dialog = start_window().menus.settings.open()
+    usual = QApplication.palette().color(QPalette.ColorRole.Window)
+    choice = row(dialog, "general", "theme").editor
+    pick(choice, theme)
+    wait(lambda: dialog.palette().color(QPalette.ColorRole.Window) != usual)
+    assert (dialog.page_list.palette().color(QPalette.ColorRole.Base).lightness() < 128) == is_dark
+    pick(choice, "System")
+    wait(lambda: dialog.palette().color(QPalette.ColorRole.Window) == usual)
