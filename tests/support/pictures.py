@@ -18,6 +18,7 @@ from terzetto.core.field import (
     Field,
     Picture,
 )
+from terzetto.video.form import form_of
 from terzetto.video.geometry import Size
 from terzetto.video.plan import plan_frame
 from terzetto.video.settings import Aspect, VideoSettings
@@ -70,9 +71,8 @@ def field_of(picture, **flags):
 def render(renderer, picture, filter, size, **settings):
     """The picture as RGB, stretched over `size` unless the settings give an aspect."""
     chosen = VideoSettings(filter=filter, **{"aspect": Aspect.STRETCH, **settings})
-    return renderer.read(
-        picture, plan_frame(Size(picture.width, picture.height), Size(*size), chosen)
-    )
+    source = Size(picture.width, picture.height)
+    return renderer.read(picture, plan_frame(source, Size(*size), chosen, form_of(picture)))
 
 
 def enlarged(colours, times):

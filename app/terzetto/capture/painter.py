@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from terzetto.core.field import Field, Picture
+from terzetto.core.field import AnyPicture, Field
 from terzetto.video import backends
 from terzetto.video.deinterlace import deinterlace
+from terzetto.video.form import Form, form_of
 from terzetto.video.geometry import Size, visible_part
 from terzetto.video.opengl.renderer import OpenGlRenderer
 from terzetto.video.plan import Plan, packed_as_nv12, plan_frame, plan_native
@@ -64,7 +65,7 @@ class Painter:
         self.wanted = settings  # any thread may set it
         self._settings = settings  # in force, until the wanted ones' shaders are ready
         self._plan: Plan | None = None
-        self._planned_size: Size | None = None
+        self._planned_for: tuple[Size, Form] | None = None
 
     def warm_up(self) -> None:
         """Compile the shaders and record the commands, so that the first frames are on time."""
@@ -75,18 +76,18 @@ class Painter:
     def draw(self, slot: int, field: Field, before: Field | None) -> bool:
         return self._draw(slot, deinterlace(field, before, self._settings.deinterlace))
 
-    def _draw(self, slot: int, picture: Picture) -> bool:
-        source, wanted = size_of(picture), self.wanted
-        if wanted is not self._settings and self.ring.prepare(self._plan_for(source, wanted)):
+    def _draw(self, slot: int, picture: AnyPicture) -> bool:
+        source, wanted = (size_of(picture), form_of(picture)), self.wanted
+        if wanted is not self._settings and self.ring.prepare(self._plan_for(*source, wanted)):
             self._settings, self._plan = wanted, None
-        if self._plan is None or source != self._planned_size:
-            self._plan, self._planned_size = self._plan_for(source, self._settings), source
+        if self._plan is None or source != self._planned_for:
+            self._plan, self._planned_for = self._plan_for(*source, self._settings), source
         return self.ring.draw(slot, cropped(picture, self._settings), self._plan)
 
-    def _plan_for(self, source: Size, settings: VideoSettings) -> Plan:
+    def _plan_for(self, source: Size, form: Form, settings: VideoSettings) -> Plan:
         if self.size is None:
-            return plan_native(visible_part(source, settings).size)
+            return plan_native(visible_part(source, settings).size, form)
         if settings.filter not in backends.filters_offered(self.ring.info.backend):
             settings = replace(settings, filter=VideoSettings().filter)
-        plan = plan_frame(source, self.size, settings)
+        plan = plan_frame(source, self.size, settings, form)
         return packed_as_nv12(plan) if self.packs_nv12 else plan

@@ -1,6 +1,7 @@
 """What a machine gives out for each video field: indexed pixels, their colours, and sound."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +52,7 @@ class RgbPicture:
 
     pixels: NDArray[np.uint32]  # height x width of 0x00RRGGBB; C-contiguous, and never changes
     aspect: float  # width over height of the whole picture, as it is meant to be shown
+    previous: ClassVar[None] = None
 
     @property
     def width(self) -> int:
@@ -65,11 +67,14 @@ class RgbPicture:
         return not self.pixels.any()
 
 
+AnyPicture = Picture | RgbPicture
+
+
 @dataclass(frozen=True, slots=True)
 class Field:
     """One 60th of a second, or one 50th in PAL."""
 
-    picture: Picture
+    picture: AnyPicture
     audio: NDArray[np.int16]  # samples x (left, right), at SAMPLE_RATE
     odd: bool = False  # which field of the interlaced frame this is
     # The program shows another buffer in each field of a frame, so the two are meant to be woven.

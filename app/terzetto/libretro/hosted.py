@@ -105,7 +105,7 @@ class HostedCore:
             pixels = exchange.pixels[: status.width * status.height]
             self._picture = RgbPicture(pixels.reshape(-1, status.width).copy(), status.aspect)
         audio = exchange.audio[: status.samples].copy()
-        return Field(self._picture, audio)  # type: ignore[arg-type]
+        return Field(self._picture, audio)
 
     def reset(self) -> None:
         self._call("reset")

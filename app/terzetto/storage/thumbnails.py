@@ -5,16 +5,16 @@ from io import BytesIO
 import numpy as np
 from numpy.typing import NDArray
 
-from terzetto.core.field import Picture, RgbPicture
-from terzetto.video.reference import palette_pass, unpack
+from terzetto.core.field import AnyPicture
+from terzetto.video.reference import palette_pass
 
 THUMBNAIL_SIZE = (160, 120)
 
 
-def encode_thumbnail(picture: Picture | RgbPicture) -> bytes:
+def encode_thumbnail(picture: AnyPicture) -> bytes:
     from PIL import Image  # not needed to start playing
 
-    rgb = unpack(picture.pixels) if isinstance(picture, RgbPicture) else palette_pass(picture)
+    rgb = palette_pass(picture)
     Image.fromarray(rgb).resize(THUMBNAIL_SIZE, Image.Resampling.BOX).save(png := BytesIO(), "PNG")
     return png.getvalue()
 

@@ -5,7 +5,14 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from terzetto.core.field import BLEND_WITH_PREVIOUS, LINE_FLAGS, OWN_PREVIOUS_ROW, Field, Picture
+from terzetto.core.field import (
+    BLEND_WITH_PREVIOUS,
+    LINE_FLAGS,
+    OWN_PREVIOUS_ROW,
+    AnyPicture,
+    Field,
+    Picture,
+)
 from terzetto.video.settings import Deinterlace
 
 TALLEST_FIELD = 288  # anything taller already holds both fields
@@ -13,21 +20,24 @@ TALLEST_FIELD = 288  # anything taller already holds both fields
 Item = TypeVar("Item", bound=np.generic)
 
 
-def deinterlace(field: Field, before: Field | None, method: Deinterlace) -> Picture:
+def deinterlace(field: Field, before: Field | None, method: Deinterlace) -> AnyPicture:
     """The picture to show for `field`, which came after `before`."""
     picture = field.picture
-    if not field.interlaced or picture.height > TALLEST_FIELD:
+    if not (field.interlaced and isinstance(picture, Picture)) or picture.height > TALLEST_FIELD:
         return picture
     if method == Deinterlace.BOB:
         return _bob(picture, field.odd)
-    other = before.picture if before is not None and _are_a_pair(field, before) else picture
+    other = _partner(field, before) or picture
     if method == Deinterlace.BLEND:
         return _blend(picture, other)
     return _weave(other, picture) if field.odd else _weave(picture, other)
 
 
-def _are_a_pair(field: Field, before: Field) -> bool:
-    return before.odd != field.odd and before.picture.pixels.shape == field.picture.pixels.shape
+def _partner(field: Field, before: Field | None) -> Picture | None:
+    """The other field of the same frame."""
+    if before is None or before.odd == field.odd or not isinstance(before.picture, Picture):
+        return None
+    return before.picture if before.picture.pixels.shape == field.picture.pixels.shape else None
 
 
 def _previous(picture: Picture) -> NDArray[np.uint16]:

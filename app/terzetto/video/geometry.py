@@ -34,7 +34,11 @@ def visible_part(picture: Size, settings: VideoSettings) -> Rect:
 
 
 def viewport(
-    picture: Size, output: Size, settings: VideoSettings, whole_multiples: bool = False
+    picture: Size,
+    output: Size,
+    settings: VideoSettings,
+    whole_multiples: bool = False,
+    own_aspect: float = TELEVISION_ASPECT,
 ) -> Rect:
     """Where the visible part of a picture goes.
 
@@ -44,7 +48,7 @@ def viewport(
     if settings.aspect == Aspect.STRETCH:
         return Rect(0, 0, *output)
     source = visible_part(picture, settings).size
-    uncropped = settings.custom_aspect if settings.aspect == Aspect.CUSTOM else TELEVISION_ASPECT
+    uncropped = settings.custom_aspect if settings.aspect == Aspect.CUSTOM else own_aspect
     aspect = uncropped * (source.width / picture.width) / (source.height / picture.height)
     size = _largest_fit(aspect, output)
     if whole_multiples or settings.aspect == Aspect.INTEGER:

@@ -42,6 +42,7 @@ class Pass:
     scale: tuple[float | None, float | None] = (None, None)
     format: Format = Format.RGBA8
     name: str = ""  # for a later pass to read this one by
+    for_rgb: "Pass | None" = None  # takes its place for an RgbPicture, which has only PIXELS
 
 
 @dataclass(frozen=True)

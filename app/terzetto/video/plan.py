@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from math import ceil
 
 from terzetto.video.filters import FILTERS, filter_named
+from terzetto.video.form import INDEXED, Form
 from terzetto.video.geometry import Rect, Size, viewport, visible_part
 from terzetto.video.passes import (
     LAST_PASS,
@@ -21,7 +22,11 @@ from terzetto.video.passes import (
 from terzetto.video.settings import VideoSettings
 
 PALETTE_PASS = Pass(
-    "palette", (Input(PIXELS), Input(PREVIOUS_PIXELS), Input(LINES)), scale=(1, 1), name=PALETTE
+    "palette",
+    (Input(PIXELS), Input(PREVIOUS_PIXELS), Input(LINES)),
+    scale=(1, 1),
+    name=PALETTE,
+    for_rgb=Pass("rgb", (Input(PIXELS),), scale=(1, 1), name=PALETTE),
 )
 
 UNUSED_SIZE = Size(1, 1)
@@ -61,6 +66,7 @@ class Plan:
     output: Size
     viewport: Rect
     steps: tuple[Step, ...]
+    is_rgb: bool = False  # whether it draws an RgbPicture
 
     @property
     def tables(self) -> set[str]:
@@ -71,19 +77,25 @@ class Plan:
         return replace(self, output=self.viewport.size, viewport=Rect(0, 0, *self.viewport.size))
 
 
-def plan_frame(picture: Size, output: Size, settings: VideoSettings) -> Plan:
+def plan_frame(picture: Size, output: Size, settings: VideoSettings, form: Form = INDEXED) -> Plan:
     """Show a picture of this size, once cropped, as the settings ask."""
     chosen = FILTERS.get(settings.filter) or filter_named(settings.filter)
     source = visible_part(picture, settings).size
-    area = viewport(picture, output, settings, chosen.whole_multiples)
+    area = viewport(picture, output, settings, chosen.whole_multiples, form.aspect)
     sliders = tuple(_value(slider, settings) for slider in chosen.sliders)
-    steps = _steps((PALETTE_PASS, *chosen.passes), source, area.size, sliders)
-    return Plan(source, output, area, steps)
+    steps = _steps(_passes(form, *chosen.passes), source, area.size, sliders)
+    return Plan(source, output, area, steps, form.is_rgb)
 
 
-def plan_native(source: Size) -> Plan:
+def plan_native(source: Size, form: Form = INDEXED) -> Plan:
     """The palette pass alone."""
-    return Plan(source, source, Rect(0, 0, *source), _steps((PALETTE_PASS,), source, source, ()))
+    steps = _steps(_passes(form), source, source, ())
+    return Plan(source, source, Rect(0, 0, *source), steps, form.is_rgb)
+
+
+def _passes(form: Form, *filtering: Pass) -> tuple[Pass, ...]:
+    passes = (PALETTE_PASS, *filtering)
+    return tuple(each.for_rgb or each for each in passes) if form.is_rgb else passes
 
 
 def _value(slider: Slider, settings: VideoSettings) -> float:
@@ -124,4 +136,4 @@ def packed_as_nv12(plan: Plan) -> Plan:
     size = Size(ceil(width / 4), height * 3 // 2)
     place = (plan.viewport.x, plan.viewport.y, height)
     step = Step("nv12", "nv12", (Input(last.name),), size, input_size=last.size, sliders=place)
-    return Plan(plan.source, size, Rect(0, 0, *size), (*plan.steps, step))
+    return replace(plan, output=size, viewport=Rect(0, 0, *size), steps=(*plan.steps, step))

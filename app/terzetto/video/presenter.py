@@ -6,7 +6,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from terzetto.core.field import Picture
+from terzetto.core.field import AnyPicture, Picture, RgbPicture
+from terzetto.video.form import Form, form_of
 from terzetto.video.geometry import Size, visible_part
 from terzetto.video.layout import Layout
 from terzetto.video.overlay import Overlay
@@ -29,7 +30,7 @@ class Presenter:
         self._window_size = Size(0, 0)
         self._output: Size | None = None  # None until the renderer is fitted to the window
         self._plan: Plan | None = None
-        self._planned_shape: tuple[int, ...] = ()
+        self._planned_for: tuple[Size, Form] | None = None
         self._losses = 0
 
     @property
@@ -52,7 +53,7 @@ class Presenter:
         self.renderer.release_window()
         self._output = None
 
-    def present(self, picture: Picture, overlay: Overlay) -> Outcome:
+    def present(self, picture: AnyPicture, overlay: Overlay) -> Outcome:
         try:
             outcome = self._present(picture, overlay)
         except RendererLostError as loss:
@@ -64,16 +65,17 @@ class Presenter:
             self._output = None
         return outcome
 
-    def read(self, picture: Picture, as_shown: bool) -> NDArray[np.uint8]:
+    def read(self, picture: AnyPicture, as_shown: bool) -> NDArray[np.uint8]:
         """The picture without overlay or bars: filtered at its size on screen, or native."""
         settings = self._next_settings or self._settings
         visible = cropped(picture, settings)
+        form = form_of(picture)
         if not as_shown:
-            return self.renderer.read(visible, plan_native(size_of(visible)))
-        plan = plan_frame(size_of(picture), self._output or self._window_size, settings)
+            return self.renderer.read(visible, plan_native(size_of(visible), form))
+        plan = plan_frame(size_of(picture), self._output or self._window_size, settings, form)
         return self.renderer.read(visible, plan.without_bars())
 
-    def _present(self, picture: Picture, overlay: Overlay) -> Outcome:
+    def _present(self, picture: AnyPicture, overlay: Overlay) -> Outcome:
         if self._next_settings is not None:
             self._switch_when_ready(picture, self._next_settings)
         if self._output is None:
@@ -81,14 +83,15 @@ class Presenter:
             self._plan = None
         if 0 in self._output:  # minimised, on Windows
             return Outcome.MISFIT
-        if self._plan is None or picture.pixels.shape != self._planned_shape:
-            self._plan = plan_frame(size_of(picture), self._output, self._settings)
-            self._planned_shape = picture.pixels.shape
+        size, form = size_of(picture), form_of(picture)
+        if self._plan is None or (size, form) != self._planned_for:
+            self._plan = plan_frame(size, self._output, self._settings, form)
+            self._planned_for = size, form
         return self.renderer.present(cropped(picture, self._settings), self._plan, overlay)
 
-    def _switch_when_ready(self, picture: Picture, settings: VideoSettings) -> None:
+    def _switch_when_ready(self, picture: AnyPicture, settings: VideoSettings) -> None:
         """The old filter goes on drawing while the new one's shaders compile."""
-        plan = plan_frame(size_of(picture), self._window_size, settings)
+        plan = plan_frame(size_of(picture), self._window_size, settings, form_of(picture))
         if self._output is None or self.renderer.prepare(plan):
             if settings.present_mode != self._settings.present_mode:
                 self._output = None
@@ -103,14 +106,16 @@ class Presenter:
         self.renderer = self._open_renderer()
 
 
-def size_of(picture: Picture) -> Size:
+def size_of(picture: AnyPicture) -> Size:
     return Size(picture.width, picture.height)
 
 
-def cropped(picture: Picture, settings: VideoSettings) -> Picture:
+def cropped(picture: AnyPicture, settings: VideoSettings) -> AnyPicture:
     if not (settings.crop_x or settings.crop_y):
         return picture
     x, y, width, height = visible_part(size_of(picture), settings)
     part = np.s_[y : y + height, x : x + width]
+    if isinstance(picture, RgbPicture):
+        return RgbPicture(picture.pixels[part].copy(), picture.aspect)
     previous = None if picture.previous is None else picture.previous[part].copy()
     return Picture(picture.pixels[part].copy(), picture.lines[y : y + height], previous)

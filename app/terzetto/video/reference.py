@@ -9,7 +9,8 @@ from terzetto.core.field import (
     LINE_CONTROL,
     LINE_FLAGS,
     LINE_WORDS,
-    Picture,
+    AnyPicture,
+    RgbPicture,
 )
 
 # The display control word.
@@ -26,7 +27,7 @@ Pixels = NDArray[np.uint16]
 Words = NDArray[np.uint32]
 
 
-def palette_pass(picture: Picture) -> NDArray[np.uint8]:
+def palette_pass(picture: AnyPicture) -> NDArray[np.uint8]:
     """The picture's colours, as height x width x RGB."""
     return unpack(packed_colours(picture))
 
@@ -37,8 +38,10 @@ def unpack(colours: Words) -> NDArray[np.uint8]:
     return np.ascontiguousarray(blue_first[..., 2::-1])
 
 
-def packed_colours(picture: Picture) -> Words:
+def packed_colours(picture: AnyPicture) -> Words:
     """The picture's colours, as 0x00RRGGBB."""
+    if isinstance(picture, RgbPicture):
+        return picture.pixels
     colours = _colours(picture.pixels, picture.lines)
     if picture.previous is not None:
         rows = (picture.lines[:, LINE_FLAGS] & BLEND_WITH_PREVIOUS) != 0

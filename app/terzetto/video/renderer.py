@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from terzetto.core.field import Picture
+from terzetto.core.field import AnyPicture
 from terzetto.errors import TerzettoError
 from terzetto.video.geometry import Size
 from terzetto.video.overlay import Overlay
@@ -72,18 +72,18 @@ class Renderer(Protocol):
     def prepare(self, plan: Plan) -> bool:
         """Start on whatever would hold up this plan's first frame; say whether that is done."""
 
-    def present(self, picture: Picture, plan: Plan, overlay: Overlay) -> Outcome: ...
+    def present(self, picture: AnyPicture, plan: Plan, overlay: Overlay) -> Outcome: ...
 
     def await_refresh(self, is_idle: Callable[[], bool]) -> float | None:
         """After a present: the moment of a refresh, if one is seen while `is_idle()` holds."""
 
-    def draw(self, picture: Picture, plan: Plan) -> None:
+    def draw(self, picture: AnyPicture, plan: Plan) -> None:
         """Draw offscreen."""
 
     def finish(self) -> float | None:
         """Wait for the latest frame. Returns its GPU time in seconds, if that is being measured."""
 
-    def read(self, picture: Picture, plan: Plan) -> NDArray[np.uint8]:
+    def read(self, picture: AnyPicture, plan: Plan) -> NDArray[np.uint8]:
         """Draw offscreen and read the result back, as height x width x RGB."""
 
     def release_window(self) -> None:

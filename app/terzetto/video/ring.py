@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from terzetto.core.field import Picture
+from terzetto.core.field import AnyPicture
 from terzetto.video.plan import Plan
 from terzetto.video.renderer import DeviceInfo
 
@@ -24,7 +24,7 @@ class Ring(Protocol):
     def prepare(self, plan: Plan) -> bool:
         """As in Renderer."""
 
-    def draw(self, slot: int, picture: Picture, plan: Plan) -> bool:
+    def draw(self, slot: int, picture: AnyPicture, plan: Plan) -> bool:
         """Start filling a slot that nobody is reading. False if there is no such slot."""
 
     def wait(self, slot: int) -> None: ...
@@ -41,7 +41,7 @@ class Reader(Protocol):
     info: DeviceInfo
     channels: str
 
-    def read_into(self, picture: Picture, plan: Plan, texels: Texels) -> None: ...
+    def read_into(self, picture: AnyPicture, plan: Plan, texels: Texels) -> None: ...
 
     def close(self) -> None: ...
 
@@ -57,7 +57,7 @@ class WaitingRing:
     def prepare(self, plan: Plan) -> bool:
         return True
 
-    def draw(self, slot: int, picture: Picture, plan: Plan) -> bool:
+    def draw(self, slot: int, picture: AnyPicture, plan: Plan) -> bool:
         if not 0 <= slot < SLOTS:
             return False
         shape = (plan.output.height, plan.output.width, 4)

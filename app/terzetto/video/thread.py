@@ -13,7 +13,7 @@ from queue import Empty, SimpleQueue
 import numpy as np
 from numpy.typing import NDArray
 
-from terzetto.core.field import LINE_WORDS, Field, Picture
+from terzetto.core.field import LINE_WORDS, AnyPicture, Field, Picture
 from terzetto.errors import TerzettoError
 from terzetto.video.deinterlace import deinterlace
 from terzetto.video.geometry import STANDARD_HEIGHT, STANDARD_WIDTH, Size
@@ -148,7 +148,7 @@ class RenderThread:
             self.last_refresh = refresh
         return not presenter.is_switching
 
-    def _picture(self, field: Field | None, before: Field | None) -> Picture:
+    def _picture(self, field: Field | None, before: Field | None) -> AnyPicture:
         return BLACK if field is None else deinterlace(field, before, self._settings.deinterlace)
 
     def _give_up(self, error: Exception) -> None:

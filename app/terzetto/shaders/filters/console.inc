@@ -1,6 +1,8 @@
 // The console's interpolator, along one axis. A pixel becomes two subpixels. One of them, its
 // anchor, has the pixel's own colour; the rest lie on straight lines between anchors.
 
+const float TALLEST_FIELD = 288.0;  // a taller picture has a row for every subpixel already
+
 // What the vertical pass leaves in alpha for the horizontal one.
 const int ANCHORED_RIGHT = 1;
 const int INTERPOLATES_ACROSS = 2;

@@ -9,8 +9,6 @@ INPUT(3, usampler2D, lines);
 #include "console.inc"
 #include "texels.inc"
 
-const float TALLEST_FIELD = 288.0;  // a taller picture has a row for every subpixel already
-
 // The display control word. Pixels that take the fixed CLUT have a second set of these bits.
 const uint INTERPOLATE_ACROSS = 1u << 2;
 const uint INTERPOLATE_DOWN = 1u << 3;

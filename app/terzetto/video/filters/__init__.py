@@ -34,6 +34,7 @@ CONSOLE = Filter(
             "filters/console_down",
             (Input(PALETTE), Input(PIXELS), Input(PREVIOUS_PIXELS), Input(LINES)),
             scale=(1, 2),
+            for_rgb=Pass("filters/console_down_rgb", scale=(1, 2)),
         ),
         Pass("filters/console_across", scale=(2, 2)),
         SHARP_BILINEAR_PASS,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import ExitStack
 
-from terzetto.core.field import LINE_WORDS, Picture
+from terzetto.core.field import LINE_WORDS, AnyPicture, Picture
 from terzetto.video.geometry import Rect, Size
 from terzetto.video.opengl import functions as constants
 from terzetto.video.opengl.objects import FORMATS, R16, R32, Library, Texture
@@ -63,7 +63,7 @@ class Chain:
         gl = library.gl
         self.plan = plan
         self._textures = textures = {
-            PIXELS: Texture(gl, owner, plan.source, R16),
+            PIXELS: Texture(gl, owner, plan.source, R32 if plan.is_rgb else R16),
             PREVIOUS_PIXELS: Texture(gl, owner, plan.source, R16),
             LINES: Texture(gl, owner, Size(LINE_WORDS, plan.source.height), R32),
             **{path: library.table(path) for path in plan.tables},
@@ -78,9 +78,10 @@ class Chain:
         self._last = Draw(library, owner, last, textures, target, plan.viewport, plan.output)
         gl.check()
 
-    def run(self, picture: Picture) -> None:
+    def run(self, picture: AnyPicture) -> None:
         self._textures[PIXELS].upload(picture.pixels)
-        self._textures[LINES].upload(picture.lines)
+        if isinstance(picture, Picture):
+            self._textures[LINES].upload(picture.lines)
         if picture.previous is not None:
             self._textures[PREVIOUS_PIXELS].upload(picture.previous)
         for draw in self._draws:

@@ -8,7 +8,7 @@ from time import perf_counter
 import numpy as np
 from numpy.typing import NDArray
 
-from terzetto.core.field import Picture
+from terzetto.core.field import AnyPicture
 from terzetto.video.geometry import Size
 from terzetto.video.opengl import functions as constants
 from terzetto.video.opengl.chain import WINDOW, Chain, Draw
@@ -52,7 +52,7 @@ class OpenGlRenderer:
         """OpenGL compiles on the thread that draws, so nothing can be done ahead."""
         return True
 
-    def present(self, picture: Picture, plan: Plan, overlay: Overlay) -> Outcome:
+    def present(self, picture: AnyPicture, plan: Plan, overlay: Overlay) -> Outcome:
         self._run(picture, plan, on_window=True)
         self._draw_overlay(overlay, plan.output)
         started = perf_counter()
@@ -62,7 +62,7 @@ class OpenGlRenderer:
     def await_refresh(self, is_idle: Callable[[], bool]) -> None:
         """OpenGL tells of a refresh only by holding up a swap."""
 
-    def draw(self, picture: Picture, plan: Plan) -> None:
+    def draw(self, picture: AnyPicture, plan: Plan) -> None:
         self._run(picture, plan, on_window=False)
 
     def finish(self) -> float | None:
@@ -73,12 +73,12 @@ class OpenGlRenderer:
         self._gl.GetQueryObjectui64v(self._timer, constants.QUERY_RESULT, byref(nanoseconds))
         return nanoseconds.value * 1e-9
 
-    def read(self, picture: Picture, plan: Plan) -> NDArray[np.uint8]:
+    def read(self, picture: AnyPicture, plan: Plan) -> NDArray[np.uint8]:
         texels = np.empty((plan.output.height, plan.output.width, 4), np.uint8)
         self.read_into(picture, plan, texels)
         return texels[..., :3].copy()
 
-    def read_into(self, picture: Picture, plan: Plan, texels: NDArray[np.uint8]) -> None:
+    def read_into(self, picture: AnyPicture, plan: Plan, texels: NDArray[np.uint8]) -> None:
         self.draw(picture, plan)
         self._gl.ReadPixels(
             0, 0, *plan.output, constants.RGBA, constants.UNSIGNED_BYTE, texels.ctypes.data
@@ -91,7 +91,7 @@ class OpenGlRenderer:
     def close(self) -> None:
         self._context.close()  # which takes its objects with it
 
-    def _run(self, picture: Picture, plan: Plan, on_window: bool) -> None:
+    def _run(self, picture: AnyPicture, plan: Plan, on_window: bool) -> None:
         self._context.make_current(on_window)
         chain = self._chain
         if chain is None or chain.plan is not plan or on_window != self._chain_is_on_window:

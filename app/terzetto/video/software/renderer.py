@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from terzetto.core.field import Picture
+from terzetto.core.field import AnyPicture
 from terzetto.video.geometry import Size
 from terzetto.video.overlay import Overlay, Panel
 from terzetto.video.plan import Plan
@@ -32,7 +32,7 @@ class SoftwareRenderer:
     def prepare(self, plan: Plan) -> bool:
         return True
 
-    def present(self, picture: Picture, plan: Plan, overlay: Overlay) -> Outcome:
+    def present(self, picture: AnyPicture, plan: Plan, overlay: Overlay) -> Outcome:
         assert self._window is not None
         frame = _frame(picture, plan)
         for panel in overlay:
@@ -43,16 +43,16 @@ class SoftwareRenderer:
     def await_refresh(self, is_idle: Callable[[], bool]) -> None:
         """The toolkit paints the frames, in its own time."""
 
-    def draw(self, picture: Picture, plan: Plan) -> None:
+    def draw(self, picture: AnyPicture, plan: Plan) -> None:
         _frame(picture, plan)
 
     def finish(self) -> None:
         """A frame is finished by the time that its call returns."""
 
-    def read(self, picture: Picture, plan: Plan) -> NDArray[np.uint8]:
+    def read(self, picture: AnyPicture, plan: Plan) -> NDArray[np.uint8]:
         return unpack(_frame(picture, plan))
 
-    def read_into(self, picture: Picture, plan: Plan, texels: NDArray[np.uint8]) -> None:
+    def read_into(self, picture: AnyPicture, plan: Plan, texels: NDArray[np.uint8]) -> None:
         texels.view(np.uint32)[..., 0] = _frame(picture, plan)
 
     def release_window(self) -> None:
@@ -62,7 +62,7 @@ class SoftwareRenderer:
         """Nothing is held between frames."""
 
 
-def _frame(picture: Picture, plan: Plan) -> Words:
+def _frame(picture: AnyPicture, plan: Plan) -> Words:
     colours = packed_colours(picture) | OPAQUE
     for step in plan.steps[1:]:  # the first is the palette pass
         colours = PASSES[step.shader](colours, step.size)

@@ -55,9 +55,9 @@ class Chain:
     def use(self, plan: Plan) -> None:
         """The GPU must have finished with the plan before, and its commands are now void."""
         before, self.plan = self.plan, None
-        if before is None or before.source != plan.source:
+        if before is None or (before.source, before.is_rgb) != (plan.source, plan.is_rgb):
             self._targets.discard(self._source_scope)
-            self.source = Source(self._source_scope, plan.source)
+            self.source = Source(self._source_scope, plan.source, plan.is_rgb)
         self._target_scope.close()
         self._images = {
             **self.source.images,

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from terzetto.core.field import Picture
+from terzetto.core.field import AnyPicture
 from terzetto.video.passes import Stage
 from terzetto.video.plan import Plan
 from terzetto.video.vulkan.binding import Handle, vk
@@ -42,11 +42,11 @@ class OffscreenOutput:
     def prepare(self, plan: Plan) -> bool:
         return self._chain.prepare(plan, RGBA8)
 
-    def draw(self, picture: Picture, plan: Plan) -> None:
+    def draw(self, picture: AnyPicture, plan: Plan) -> None:
         self._timeline.wait()
         self._timeline.submit(self.stage(picture, plan))
 
-    def stage(self, picture: Picture, plan: Plan) -> Batch:
+    def stage(self, picture: AnyPicture, plan: Plan) -> Batch:
         """The commands that draw this. The GPU must have finished with the frame before."""
         if not self.holds(plan):
             self._use(plan)

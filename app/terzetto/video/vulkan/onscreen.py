@@ -5,7 +5,7 @@ from functools import partial
 from itertools import zip_longest
 from time import perf_counter
 
-from terzetto.core.field import Picture
+from terzetto.core.field import AnyPicture
 from terzetto.video.geometry import Size
 from terzetto.video.overlay import PANEL_STEP, Overlay
 from terzetto.video.passes import Stage
@@ -72,7 +72,7 @@ class WindowOutput:
         self._pipelines.compiling(pipeline_key(PANEL_STEP, Stage.FRAGMENT, format, blends=True))
         return is_ready
 
-    def present(self, picture: Picture, plan: Plan, overlay: Overlay) -> Outcome:
+    def present(self, picture: AnyPicture, plan: Plan, overlay: Overlay) -> Outcome:
         swapchain = self._swapchain
         self._timeline.wait()
         if plan is not self._chain.plan:

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 import numpy as np
 from numpy.typing import NDArray
 
-from terzetto.core.field import Picture
+from terzetto.core.field import AnyPicture
 from terzetto.video.geometry import Size
 from terzetto.video.overlay import Overlay
 from terzetto.video.passes import Stage
@@ -67,7 +67,7 @@ class VulkanRenderer:
         is_rehearsed = self._rehearsals.prepare(plan, self._onscreen.format)
         return self._onscreen.prepare(plan) and is_rehearsed
 
-    def present(self, picture: Picture, plan: Plan, overlay: Overlay) -> Outcome:
+    def present(self, picture: AnyPicture, plan: Plan, overlay: Overlay) -> Outcome:
         assert self._onscreen is not None
         outcome = self._onscreen.present(picture, plan, overlay)
         self.targets.count_present()
@@ -77,14 +77,14 @@ class VulkanRenderer:
         assert self._onscreen is not None
         return self._onscreen.await_refresh(is_idle)
 
-    def draw(self, picture: Picture, plan: Plan) -> None:
+    def draw(self, picture: AnyPicture, plan: Plan) -> None:
         self._offscreen.draw(picture, plan)
         self.targets.count_present()
 
     def finish(self) -> float | None:
         return (self._onscreen or self._offscreen).finish()
 
-    def read(self, picture: Picture, plan: Plan) -> NDArray[np.uint8]:
+    def read(self, picture: AnyPicture, plan: Plan) -> NDArray[np.uint8]:
         with Scope(self.device) as brief:
             output = self._offscreen
             if not output.holds(plan):  # a screenshot, whose images are not worth keeping

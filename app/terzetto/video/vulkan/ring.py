@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from terzetto.core.field import Picture
+from terzetto.core.field import AnyPicture
 from terzetto.video.geometry import Size
 from terzetto.video.passes import Stage
 from terzetto.video.plan import Plan
@@ -56,7 +56,7 @@ class VulkanRing(ABC):
     def prepare(self, plan: Plan) -> bool:
         return self._output.prepare(plan)
 
-    def draw(self, slot: int, picture: Picture, plan: Plan) -> bool:
+    def draw(self, slot: int, picture: AnyPicture, plan: Plan) -> bool:
         if not 0 <= slot < SLOTS:
             return False
         self.wait(self._latest_slot)  # every frame goes through the same images

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from terzetto.core.field import LINE_WORDS, Picture
+from terzetto.core.field import LINE_WORDS, AnyPicture, Picture
 from terzetto.video.geometry import Size
 from terzetto.video.passes import LINES, PIXELS, PREVIOUS_PIXELS
 from terzetto.video.vulkan.binding import Handle, ffi, vk
@@ -48,11 +48,12 @@ def record_upload(
 
 
 class Source:
-    """The textures that hold a Picture."""
+    """The textures that hold a picture. An RgbPicture fills only PIXELS."""
 
-    def __init__(self, scope: Scope, size: Size) -> None:
+    def __init__(self, scope: Scope, size: Size, is_rgb: bool) -> None:
         self.size = size
-        self._pixels = Texture(scope, size, vk.VK_FORMAT_R16_UINT)
+        pixel_format = vk.VK_FORMAT_R32_UINT if is_rgb else vk.VK_FORMAT_R16_UINT
+        self._pixels = Texture(scope, size, pixel_format)
         self._previous = Texture(scope, size, vk.VK_FORMAT_R16_UINT)
         self._lines = Texture(scope, Size(LINE_WORDS, size.height), vk.VK_FORMAT_R32_UINT)
         self.images = {
@@ -61,9 +62,10 @@ class Source:
             LINES: self._lines.image,
         }
 
-    def stage(self, picture: Picture) -> None:
+    def stage(self, picture: AnyPicture) -> None:
         self._pixels.stage(picture.pixels)
-        self._lines.stage(picture.lines)
+        if isinstance(picture, Picture):
+            self._lines.stage(picture.lines)
         if picture.previous is not None:
             self._previous.stage(picture.previous)
 
