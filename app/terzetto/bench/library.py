@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
         raise TerzettoError("--games needs a number from 1 up.")
     with TemporaryDirectory() as scratch:
         store = Store(Folders.locate(Path(scratch)).library_file, print)
-        store.add_folder(_make_games(Path(scratch, "games"), arguments.games))
+        store.add_folder(make_games(Path(scratch, "games"), arguments.games))
         rows = [
             _fastest("first scan", 1, lambda: list(Scanner(store.path).reports())),
             _fastest("rescan", REPEATS, lambda: list(Scanner(store.path).reports())),
@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
     yield Table(f"The library's window, best of {REPEATS}", rows)
 
 
-def _make_games(root: Path, count: int) -> Path:
+def make_games(root: Path, count: int) -> Path:
     """Links to one copy of the demo, to spare the disk. Each is opened and hashed all the same."""
     for number in range(count):
         folder = root / str(number // GAMES_A_FOLDER)

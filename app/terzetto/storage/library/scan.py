@@ -6,7 +6,7 @@ from collections.abc import Callable
 from terzetto.disc.names import PLAYLIST_SUFFIXES
 from terzetto.storage.library.examining import SHEET_SUFFIXES, examine, stamp_of
 from terzetto.storage.library.grouping import games_from
-from terzetto.storage.library.records import Finding, Report
+from terzetto.storage.library.records import Finding, Game, Report
 from terzetto.storage.library.store import Store
 from terzetto.storage.library.survey import Survey
 
@@ -71,11 +71,23 @@ class _Scan:
             self._report(Report(done, total))
 
     def _record(self) -> None:
-        games = games_from(self._findings, self._survey)
+        games = self._with_old_covers(games_from(self._findings, self._survey))
         if self._store.record_scan(self._learnt, self._gone, games):
             self._report(Report(games_changed=True))
         self._learnt, self._gone = {}, []
         self._recording.restart()
+
+    def _with_old_covers(self, games: list[Game]) -> list[Game]:
+        """On a drive that is away no cover can be seen, but the cache still has its picture."""
+        if not any(game.is_away for game in games):
+            return games
+        old = {game.path: game for game in self._store.catalogue().games if game.cover}
+        return [
+            game._replace(cover=known.cover, cover_stamp=known.cover_stamp)
+            if game.is_away and (known := old.get(game.path))
+            else game
+            for game in games
+        ]
 
 
 def _names_others(path: str) -> bool:

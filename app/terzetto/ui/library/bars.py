@@ -59,6 +59,11 @@ class Pills(QWidget):
         group.buttons()[0].setChecked(True)
         group.buttonToggled.connect(self._tell)
 
+    def step(self, offset: int) -> None:
+        buttons = list(self.buttons.values())
+        down = next(number for number, button in enumerate(buttons) if button.isChecked())
+        buttons[(down + offset) % len(buttons)].setChecked(True)
+
     def _tell(self, button: QPushButton, is_down: bool) -> None:
         if is_down:
             self.chosen.emit(next(value for value, each in self.buttons.items() if each is button))

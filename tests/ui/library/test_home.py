@@ -1,0 +1,253 @@
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QContextMenuEvent, QDesktopServices, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
+
+from terzetto.storage.library.store import Store
+from terzetto.ui.library import play_clock
+from terzetto.ui.library.bars import Look
+from terzetto.ui.library.model import Column, Shelf
+from tests.support.discs import write
+from tests.support.library import red_banner, write_game
+from tests.support.menus import choose, find_item
+
+Key, Modifier, LEFT = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton
+SLY = "Rock & <b>Roll"
+TITLES = ["Alpha", "Po'ed Café", SLY, "Broken"]
+
+
+@pytest.fixture(autouse=True)
+def games(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    for number, title in enumerate(TITLES[:-1]):
+        write_game(tmp_path / "games" / f"{title}.iso", number, b"" if number else red_banner())
+    return write(tmp_path / "games" / "Broken.iso", b"").parent
+
+
+@pytest.fixture
+def store(folders):
+    return Store(folders.library_file, print)
+
+
+@pytest.fixture
+def open_library(start_window, wait, store, games):
+    def start():
+        store.add_folder(games)
+        window = start_window()
+        window.activateWindow()
+        wait(lambda: window.home.page and not window.home.librarian.is_scanning)
+        wait(window.home.page.view.hasFocus)
+        return window
+
+    return start
+
+
+@pytest.fixture
+def window(open_library):
+    return open_library()
+
+
+@pytest.fixture
+def page(window):
+    return window.home.page
+
+
+@pytest.fixture
+def press(qtbot):
+    return lambda *key: qtbot.keyClick(QApplication.focusWidget(), *key)
+
+
+def titles(page):
+    model = page.view.model()
+    return [model.index(row, 0).data() for row in range(model.rowCount())]
+
+
+def middle_of(page, row):
+    return page.view.visualRect(page.model.index(row, 0)).center()
+
+
+def test_a_folder_is_added_from_the_welcome_and_removed_by_the_menu(start_window, wait, games):
+    window = start_window()
+    window.home.welcome.folder_button.click()
+    dialog = window.findChild(QFileDialog)
+    dialog.findChild(QLineEdit).setText(str(games))
+    dialog.accept()
+    wait(lambda: window.home.page and titles(window.home.page) == TITLES)
+    assert window.home.page.isVisible()
+    assert window.home.page.status.count.text() == "4 games"
+
+    choose(window, "File", "Library folders", "Remove", str(games))
+    wait(window.home.welcome.isVisible)
+
+
+def test_a_dropped_folder_is_added(start_window, wait, games):
+    window, files = start_window(), QMimeData()
+    files.setUrls([QUrl.fromLocalFile(games)])
+    for kind in (QDragEnterEvent, QDropEvent):
+        event = kind(QPointF(9, 9), Qt.DropAction.CopyAction, files, LEFT, Modifier.NoModifier)
+        QApplication.sendEvent(window, event)
+    wait(lambda: window.home.page and titles(window.home.page) == TITLES)
+
+
+def test_scanning_again_keeps_the_selected_game(window, page, games, wait, press):
+    press(Key.Key_Right)
+    write_game(games / "Aardvark.iso", 9)
+    choose(window, "File", "Library folders", "Scan again")
+    wait(lambda: titles(page)[0] == "Aardvark")
+    assert page.view.currentIndex().data() == "Po'ed Café"
+
+
+def test_a_game_is_found_played_and_left_by_keyboard(window, page, wait, press):
+    for letter in "cafe poed":
+        press(letter)
+    assert titles(page) == ["Po'ed Café"]
+    press(Key.Key_Return)
+    wait(lambda: window.windowTitle() == "Po'ed Café - Terzetto")
+    assert not page.isVisible()
+
+    choose(window, "File", "Close")
+    wait(page.view.hasFocus)
+    press(Key.Key_Escape)
+    assert titles(page) == TITLES
+    page.bar.shelves.buttons[Shelf.RECENT].click()
+    wait(lambda: titles(page) == ["Po'ed Café"])
+    assert page.model.index(0, Column.LAST_PLAYED).data() in ("Today", "Yesterday")
+
+
+def test_play_time_counts_only_while_the_game_runs(open_library, wait, press, store, monkeypatch):
+    monkeypatch.setattr(play_clock, "TICK_MS", 1 << 30)
+    window = open_library()
+    timer = window.findChild(play_clock.PlayClock).children()[0]
+    press(Key.Key_Return)
+    wait(timer.isActive)
+    for _ in range(70):
+        timer.timeout.emit()
+    choose(window, "Console", "Pause")
+    timer.timeout.emit()
+    window.quit_unasked()
+    assert [history.seconds_played for history in store.catalogue().histories.values()] == [70]
+
+
+def test_a_disc_on_the_command_line_is_recent_but_starts_no_scan(start_window, wait, store, games):
+    store.add_folder(games)
+    window = start_window(disc=games / f"{SLY}.iso")
+    recent = find_item(window, "File", "Recent")
+    wait(recent.isEnabled)
+    assert window.home.page is None
+    assert not window.home.librarian.is_scanning
+    assert store.findings() == {}
+
+    choose(window, "File", "Close")
+    wait(lambda: window.home.page and titles(window.home.page) == TITLES)
+    assert recent.menu().actions()[0].text() == "&1  Rock && <b>Roll"
+    recent.menu().actions()[0].trigger()
+    wait(lambda: window.windowTitle() == f"{SLY} - Terzetto")
+
+
+def test_favourites_order_and_look_are_remembered(open_library, press, qtbot):
+    window = open_library()
+    page = window.home.page
+    press(Key.Key_Right)
+    press(Key.Key_D, Modifier.ControlModifier)
+    page.bar.looks.buttons[Look.LIST].click()
+    qtbot.mouseClick(page.list.horizontalHeader().viewport(), LEFT, pos=QPoint(30, 5))
+    window.quit_unasked()
+
+    page = open_library().home.page
+    assert page.list.isVisible()
+    assert titles(page) == [SLY, "Po'ed Café", "Alpha", "Broken"]
+    page.bar.shelves.buttons[Shelf.FAVOURITES].click()
+    assert titles(page) == ["Po'ed Café"]
+    press(Key.Key_D, Modifier.ControlModifier)
+    assert titles(page) == []
+    assert "No favourites" in page.empty.text()
+
+
+def test_sorting_by_play_time_puts_the_longest_first(page, store, games, wait):
+    for seconds, game in zip((30, 4000), page.model.games[1:], strict=False):
+        store.begin_play(games, game.key, 1.0, game.key)
+        store.add_play_time(game.key, seconds)
+    page.show_catalogue(store.catalogue())
+    page.bar.order.activated.emit(Column.PLAY_TIME)
+    assert titles(page) == [SLY, "Po'ed Café", "Alpha", "Broken"]
+    times = [page.model.index(row, Column.PLAY_TIME).data() for row in range(3)]
+    assert times == ["1 h 6 min", "30 s", ""]
+
+
+def test_a_bad_file_shows_its_reason_and_names_are_not_markup(window, page, press, wait):
+    assert "Rock &amp; &lt;b&gt;Roll" in page.model.index(2, 0).data(Qt.ItemDataRole.ToolTipRole)
+    press(Key.Key_End)
+    assert page.status.detail.text() == "Broken.iso is empty."
+    press(Key.Key_Return)
+    wait(lambda: window.notice_bar.notices == ["Broken.iso is empty."])
+    assert page.isVisible()
+
+
+@pytest.mark.parametrize("look", Look)
+def test_the_banner_is_drawn_and_a_double_click_plays(window, page, wait, qtbot, look):
+    page.bar.looks.buttons[look].click()
+    viewport = page.view.viewport()
+    spot = middle_of(page, 0) if look is Look.GRID else QPoint(44, middle_of(page, 0).y())
+    wait(lambda: viewport.grab().toImage().pixelColor(spot).getRgb() == (255, 0, 0, 255))
+    qtbot.mouseClick(viewport, LEFT, pos=middle_of(page, 1))
+    qtbot.mouseDClick(viewport, LEFT, pos=middle_of(page, 1))
+    wait(lambda: window.windowTitle() == "Po'ed Café - Terzetto")
+
+
+@pytest.mark.parametrize("command", ["settings", "saves"])
+def test_the_context_menu_opens_a_games_dialogs(window, page, qtbot, wait, command):
+    viewport, spot = page.view.viewport(), middle_of(page, 1)
+    qtbot.mouseClick(viewport, Qt.MouseButton.RightButton, pos=spot)
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, spot, viewport.mapToGlobal(spot))
+    QApplication.sendEvent(viewport, event)
+    assert page.commands.isVisible()
+    action = getattr(page.commands, command)
+    with qtbot.waitSignal(getattr(page.commands, f"{command}_wanted")) as wanted:
+        qtbot.mouseClick(page.commands, LEFT, pos=page.commands.actionGeometry(action).center())
+    assert wanted.args[0].key == page.model.games[1].key
+    wait(lambda: any(dialog.isVisible() for dialog in window.findChildren(QDialog)))
+
+
+def test_show_in_folder_from_the_keyboard(page, games, qtbot, monkeypatch):
+    shown = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", shown.append)
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint())
+    QApplication.sendEvent(page.view, event)
+    qtbot.keyClick(page.commands, Key.Key_O)
+    assert shown == [QUrl.fromLocalFile(games)]
+
+
+def test_tab_reaches_every_control_and_each_has_a_name(page, press):
+    visited = []
+    for _ in range(6):
+        press(Key.Key_Tab)
+        focus = QApplication.focusWidget()
+        visited.append(focus.accessibleName() or focus.text())
+    assert visited == ["All", "Search", "Sort by", "Grid", "Folders", "Games"]
+    press(Key.Key_Tab)
+    press(Key.Key_Right)
+    assert page.bar.query.shelf is Shelf.FAVOURITES
+
+
+def test_a_pad_browses_and_plays(window, page, wait):
+    switchboard = window.playback.switchboard
+    switchboard.connect_pad(0, "Test pad")
+
+    def tap(button):
+        for strength in (1, 0):
+            switchboard.move_pad(0, button, strength)
+            window.home.pad.poll()
+
+    tap("Pad Right")
+    tap("Pad Back")
+    tap("Pad R1")
+    assert titles(page) == ["Po'ed Café"]
+    tap("Pad South")
+    wait(lambda: window.windowTitle() == "Po'ed Café - Terzetto")
+
+
+def test_a_damaged_library_is_reported_and_the_welcome_shown(start_window, folders, wait):
+    write(folders.library_file, b"nonsense" * 99)
+    window = start_window()
+    wait(window.home.welcome.isVisible)
+    assert "set aside" in window.notice_bar.notices[0]
