@@ -76,6 +76,11 @@ def test_a_bad_disc_is_one_sentence_and_no_dialog(x11, tmp_path):  # noqa: F811
     assert "gone.chd" in the_one_sentence(tmp_path, x11, tmp_path / "gone.chd")
 
 
+@pytest.mark.parametrize("flag", ["--bios", "--kanji-rom"])
+def test_a_missing_rom_is_one_sentence(tmp_path, flag):
+    assert "gone.rom" in the_one_sentence(tmp_path, NO_DISPLAY, flag, tmp_path / "gone.rom")
+
+
 def test_no_display_is_one_sentence(tmp_path):
     assert "no display" in the_one_sentence(tmp_path, NO_DISPLAY, "--demo")
 

@@ -18,6 +18,7 @@ from pathlib import Path
 
 import numpy as np
 
+from terzetto.bench.library import make_games
 from terzetto.bench.report import Table
 from terzetto.bench.sound_signal import delay_of, glitch_times
 from terzetto.children import child_command
@@ -38,8 +39,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:
+    if not (arguments.seconds >= 1 and arguments.games >= 1):
+        raise TerzettoError("--seconds and --games need numbers from 1 up.")
     with tempfile.TemporaryDirectory() as folder, null_sink(Path(folder)) as environment:
-        app = child_command("terzetto.bench.sound_app", folder, str(arguments.games))
+        games = make_games(Path(folder, "games"), arguments.games)
+        app = child_command("terzetto.bench.sound_app", folder, str(games))
         with _running(app, environment) as child:
             glitches, delays = _listen(environment, child, arguments.seconds)
             child.terminate()

@@ -1,6 +1,6 @@
 """The app under a restless player, sounding the test signal. It prints its figures on SIGTERM.
 
-python -m terzetto.bench.sound_app DATA_DIR GAMES
+python -m terzetto.bench.sound_app DATA_DIR GAMES_FOLDER
 """
 
 import json
@@ -26,8 +26,8 @@ FIRST_MENU_MS = 4000  # once the listener is listening
 
 
 class RestlessPlayer:
-    def __init__(self, window: MainWindow) -> None:
-        self.figures = {"menus": 0, "queue_ran_dry": 0, "longest_tick_ms": 0.0}
+    def __init__(self, window: MainWindow, games: Path) -> None:
+        self.figures = {"menus": 0, "scans": 0, "queue_ran_dry": 0, "longest_tick_ms": 0.0}
         self._window = window
         self._menus = cycle(window.menuBar().actions())
         self._samples = 0
@@ -36,7 +36,22 @@ class RestlessPlayer:
         self._play, sound.play = sound.play, self._play_signal  # type: ignore[method-assign]
         self._timer = QTimer(window, interval=MENU_MS)
         self._timer.timeout.connect(self._open_next_menu)
-        window.playback.opened.connect(lambda: QTimer.singleShot(FIRST_MENU_MS, self._timer.start))
+        self._games, self._has_games = games, False
+        window.playback.opened.connect(lambda: QTimer.singleShot(FIRST_MENU_MS, self._begin))
+
+    def _begin(self) -> None:
+        self._timer.start()
+        self._window.home.librarian.scan_ended.connect(self._scan_again)
+        self._scan_again()
+
+    def _scan_again(self) -> None:
+        """The folder is forgotten in between, so that every disc is opened again."""
+        librarian, self._has_games = self._window.home.librarian, not self._has_games
+        if self._has_games:
+            self.figures["scans"] += 1
+            librarian.add_folder(self._games)
+        else:
+            librarian.remove_folder(str(self._games.resolve()))
 
     def _play_signal(self, samples: Samples, stretch: float) -> None:
         now = time.monotonic()
@@ -60,7 +75,7 @@ def main(data: str, games: str) -> None:
     sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
     application = QApplication(["terzetto"])
     window = MainWindow(Launch(Folders.locate(Path(data)), demo_disc()))
-    player = RestlessPlayer(window)
+    player = RestlessPlayer(window, Path(games))
     signals.signal(signals.SIGTERM, lambda *_: application.exit())
     window.start()
     application.exec()

@@ -1,6 +1,6 @@
 """Every slot at a glance, with its picture and time."""
 
-from PySide6.QtCore import QCoreApplication, QDateTime, QLocale, QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import (
     QDialog,
@@ -21,24 +21,15 @@ ORDER = (*SLOT_NUMBERS, AUTOMATIC)
 Role = QDialogButtonBox.ButtonRole
 
 
-def describe_time(slot: Slot) -> str:
-    if slot.saved_at is None:
-        return QCoreApplication.translate("StatesDialog", "empty")
-    moment = QDateTime.fromSecsSinceEpoch(int(slot.saved_at))
-    return QLocale().toString(moment, QLocale.FormatType.ShortFormat)
-
-
 class StatesDialog(QDialog):
-    slot_used = Signal(int)
-
-    def __init__(self, playback: Playback, chosen: int, parent: QWidget) -> None:
+    def __init__(self, playback: Playback, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(self.tr("Save states"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._playback = playback
         self._filled: set[int] = set()
         self.tiles = self._make_tiles()
-        self.tiles.setCurrentRow(ORDER.index(chosen))
+        self.tiles.setCurrentRow(ORDER.index(playback.remote.slot))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self.load = buttons.addButton(self.tr("&Load"), Role.ActionRole)
         self.save = buttons.addButton(self.tr("&Save here"), Role.ActionRole)
@@ -110,7 +101,7 @@ class StatesDialog(QDialog):
             if len(discs) > 1 and slot.disc_name in discs:
                 name = self.tr("{0}, disc {1}").format(name, discs.index(slot.disc_name) + 1)
             item.setIcon(self._icon(slot))
-            item.setText(f"{name}\n{describe_time(slot)}")
+            item.setText(f"{name}\n{self._playback.remote.describe(slot)}")
         self._enable_buttons()
 
     def _enable_buttons(self) -> None:
@@ -120,10 +111,11 @@ class StatesDialog(QDialog):
         self.undo.setEnabled(game is not None and game.states.can_undo_save)
 
     def _load(self) -> None:
-        self.slot_used.emit(self._chosen)
+        if self._chosen != AUTOMATIC:
+            self._playback.remote.slot = self._chosen
         self._playback.load_state(self._chosen)
         self.accept()
 
     def _save(self) -> None:
-        self.slot_used.emit(self._chosen)
+        self._playback.remote.slot = self._chosen
         self._playback.save_state(self._chosen)

@@ -64,10 +64,7 @@ class StatesMenu(QMenu):
         self._playback.load_state(AUTOMATIC)
 
     def _show_all(self) -> None:
-        dialog = StatesDialog(self._playback, self._remote.slot, self._window)
-        dialog.slot_used.connect(
-            lambda number: setattr(self._remote, "slot", number or self._remote.slot)
-        )
+        dialog = StatesDialog(self._playback, self._window)
         if not self._pause.isChecked():  # the dialog has the keys
             self._pause.trigger()
             dialog.finished.connect(self._pause.trigger)

@@ -1,0 +1,28 @@
+import pytest
+
+from terzetto.cli.main import main
+from terzetto.console import settings as console
+from terzetto.player.consoles import console_settings
+from terzetto.player.settings import ConsoleChoices
+from terzetto.storage.settings import SETTINGS
+
+
+def test_the_choices_reach_the_console_with_their_roms_read(tmp_path):
+    switches = {"instant_cels": True, "overclock": 2.5, "real_seeks": True, "fast_loading": True}
+    roms = {"bios": b"boot", "kanji_rom": b"font"}
+    for name, contents in roms.items():
+        (tmp_path / name).write_bytes(contents)
+    chosen = ConsoleChoices(**switches, **{name: str(tmp_path / name) for name in roms})
+    assert console_settings(chosen) == console.ConsoleSettings(**switches, **roms)
+
+
+def test_the_overclock_offered_is_what_the_console_takes():
+    limits = SETTINGS["console", "overclock"].about.limits
+    assert limits == (console.SLOWEST_CPU, console.FASTEST_CPU)
+
+
+@pytest.mark.parametrize("command", [[], ["run"]])
+@pytest.mark.parametrize("flag", ["--overclock=9", "--region=secam", "--bios=gone.rom"])
+def test_a_bad_console_flag_is_named_with_or_without_a_window(command, flag, capsys):
+    assert main([*command, "--demo", "--frames=1", flag]) == 1
+    assert capsys.readouterr().err.startswith(f"terzetto: {flag.partition('=')[0]}: ")
