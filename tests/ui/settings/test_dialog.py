@@ -127,13 +127,15 @@ def test_a_flag_is_marked_and_gives_way_to_a_change(start_window, folders):
     assert read_stack(folders.settings_file)[0].common == {CROP: 7}
 
 
-def test_resetting_a_page_leaves_the_others(start_window):
+def test_resetting_a_page_leaves_the_others_and_can_be_undone(start_window):
     window = start_window()
     dialog = window.menus.settings.open()
     row(dialog, "overlay", "graph").editor.click()
     row(dialog, *CROP).editor.setValue(3)
     dialog.reset_page.click()
     assert window.preferences.current == DEFAULTS.changed({("overlay", "graph"): True})
+    dialog.reset_page.click()
+    assert window.preferences.current.video.crop_x == 3
 
 
 @pytest.mark.parametrize(("theme", "is_dark"), [("Dark", True), ("Light", False)])

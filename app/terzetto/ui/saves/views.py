@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, QLocale, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QDateTime, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QListWidget, QTreeWidget, QTreeWidgetItem
 
 from terzetto.core.nvram import SaveFile
@@ -45,7 +45,7 @@ class VersionList(QListWidget):
         name = kept.path.stem
         reason = next((text for mark, text in reasons.items() if mark in name), name)
         moment = QDateTime.fromSecsSinceEpoch(int(kept.time))
-        return f"{reason}\n{QLocale().toString(moment, QLocale.FormatType.ShortFormat)}"
+        return f"{reason}\n{moment.toString(self.tr('d MMM yyyy, HH:mm:ss'))}"
 
 
 class FileList(QTreeWidget):

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from terzetto.storage.settings import Changes
 from terzetto.storage.settings_schema import Page
 from terzetto.storage.settings_stack import GameId
 from terzetto.ui.notice_bar import NoticeBar
@@ -36,6 +37,7 @@ class SettingsDialog(QDialog):
         self.resize(SIZE)
         self._preferences, self._panels = preferences, panels
         self._scope: Scope | None = None
+        self._before_reset: Changes = {}
         self._games: list[GameId | None] = []
         self.pages: list[Page] = []
         self._views: dict[Page, PageView] = {}  # each is built when first shown
@@ -48,7 +50,7 @@ class SettingsDialog(QDialog):
         self._notices = NoticeBar()
         self._shown = QStackedWidget()
         # Neither is the default button: Enter belongs to the field being typed in.
-        self.reset_page = QPushButton(self.tr("&Reset this page"), autoDefault=False)
+        self.reset_page = QPushButton(autoDefault=False)
         self._close = QPushButton(self.tr("Close"), autoDefault=False)
         self._lay_out()
 
@@ -56,6 +58,7 @@ class SettingsDialog(QDialog):
         self.page_list.currentRowChanged.connect(self._show_page)
         self.reset_page.clicked.connect(self._reset_page)
         self._close.clicked.connect(self.reject)
+        preferences.changed.connect(self._offer_reset)
         preferences.failed.connect(self._notices.add)
 
     @property
@@ -126,7 +129,18 @@ class SettingsDialog(QDialog):
             self._views[page] = PageView(self._scope, translated(page), contents)
             self._shown.addWidget(self._views[page])
         self._shown.setCurrentWidget(self._views[page])
+        self._offer_reset()
+
+    def _offer_reset(self) -> None:
+        self._before_reset = {}
+        self.reset_page.setText(self.tr("&Reset this page"))
 
     def _reset_page(self) -> None:
         assert self._scope is not None
-        self._scope.reset(key for row in self.view.rows for key in row.keys)
+        if self._before_reset:
+            self._scope.store(self._before_reset)
+        else:
+            self._before_reset = self._scope.reset(
+                key for row in self.view.rows for key in row.keys
+            )
+            self.reset_page.setText(self.tr("Undo the &reset"))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QCoreApplication, QObject, Signal
 
-from terzetto.storage.settings import Settings
+from terzetto.storage.settings import Changes, Settings
 from terzetto.storage.settings_schema import Key
 from terzetto.storage.settings_stack import GameId
 from terzetto.ui.preferences import Preferences
@@ -29,12 +29,18 @@ class Scope(QObject):
         preferences.changed.connect(self._follow)
 
     def change(self, section: str, **values: object) -> None:
-        changes = {(section, name): value for name, value in values.items()}
+        self.store({(section, name): value for name, value in values.items()})
+
+    def store(self, changes: Changes) -> None:
         self._preferences.store(changes, self.game)
 
-    def reset(self, keys: Iterable[Key]) -> None:
-        """To the default, or for one game to the value for all."""
-        self._preferences.store(dict.fromkeys(keys), self.game)
+    def reset(self, keys: Iterable[Key]) -> Changes:
+        """To the default, or for one game to the value for all. Gives what would undo it."""
+        stack = self._preferences.stack
+        layer = stack.own(self._game_key) if self.game else stack.common
+        before = {key: layer.get(key) for key in keys}
+        self.store(dict.fromkeys(before))
+        return before
 
     def refuse(self, sentence: str) -> None:
         self._preferences.failed.emit(sentence)
