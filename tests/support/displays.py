@@ -65,7 +65,7 @@ class Display:
     @property
     def environment(self):
         """For a program that is to open its windows here, with the validation layer on."""
-        elsewhere = ("DISPLAY", "WAYLAND_DISPLAY")
+        elsewhere = ("DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS")
         inherited = {name: value for name, value in os.environ.items() if name not in elsewhere}
         return {**inherited, **VALIDATION, **self.variables}
 

@@ -13,6 +13,7 @@ from terzetto.errors import TerzettoError
 from terzetto.player import deck
 from terzetto.resources import demo_disc
 
+LOAD_CONSOLE = "terzetto.player.cores.load_console"
 NTSC_RATE = 60_000 / 1001
 LIT_COLOUR = (0x20, 0x40, 0x60)
 DARK = Picture(np.zeros((240, 320), np.uint16), np.zeros((240, LINE_WORDS), np.uint32))
@@ -53,6 +54,7 @@ class FakeCore:
         self.nvram = nvram or nvram_image(0)
         self.nvram_writes = 0
         self.pads_seen = []
+        self.chains_seen = []
         self.script = {}
         self.since_reset = 0
         self.disc, self.disc_key = None, "0" * 32
@@ -63,11 +65,15 @@ class FakeCore:
         self.nvram_writes += 1
 
     def run_field(self, pads):
+        self.chains_seen.append(pads)
         self.pads_seen.append(pads[0])
         self.since_reset += 1
         self.script.get(len(self.pads_seen), lambda: None)()
         picture = LIT if self.since_reset > self.dark_fields else DARK
         return Field(picture, np.zeros((736, 2), np.int16))
+
+    def collect_saves(self):
+        pass
 
     def reset(self):
         self.since_reset = 0
@@ -144,7 +150,8 @@ def cores(monkeypatch, tmp_path):
     def open_speaker():
         raise TerzettoError("There is no speaker.")
 
-    monkeypatch.setattr(deck, "load_console", lambda chosen, progress: partial(make_core, chosen))
+    monkeypatch.setattr(LOAD_CONSOLE, lambda chosen, progress: partial(make_core, chosen))
     monkeypatch.setattr(deck, "open_speaker", open_speaker)
+    monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", "1")  # leave the real screen saver alone
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     return made

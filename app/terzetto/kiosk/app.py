@@ -81,7 +81,8 @@ class Kiosk:
             while not self._is_quitting:
                 self.cockpit.tick()
                 self._status.tick(display.size.width, display.size.height / UNITS_DOWN)
-                self._is_quitting |= not display.wait(self.cockpit.tick_seconds)
+                if not display.wait(self.cockpit.tick_seconds):
+                    self.quit()
         if isinstance(self._save_failure, SaveAtRiskError):
             raise self._save_failure
         if self._failure:
