@@ -23,6 +23,7 @@ from terzetto.capture.activity import Activity, Listener, Setup
 from terzetto.capture.painter import is_gpu
 from terzetto.capture.settings import CaptureSettings
 from terzetto.core.field import SAMPLE_RATE, Field
+from terzetto.player.launch import SWITCH_INTERVAL_SECONDS
 from terzetto.player.pacing import Clock, Pacer
 from terzetto.video.backends import candidates, open_renderer
 from terzetto.video.geometry import Size
@@ -30,7 +31,6 @@ from terzetto.video.plan import plan_frame
 from terzetto.video.probe import pattern
 from terzetto.video.probe.options import checked, filter_name, whole_number
 from terzetto.video.settings import Backend, VideoSettings, backend_named
-from terzetto.video.thread import SWITCH_INTERVAL_SECONDS
 
 RATE = 60
 PATTERN_FRAMES = 32  # after which it repeats

@@ -8,10 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
-from terzetto.player.launch import Launch
+from terzetto.player.launch import SWITCH_INTERVAL_SECONDS, Launch
 from terzetto.storage.folders import Folders
 from terzetto.ui.main_window import MainWindow
-from terzetto.video.thread import SWITCH_INTERVAL_SECONDS
 
 
 def main(data: str, launched: str) -> None:

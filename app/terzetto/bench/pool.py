@@ -14,6 +14,7 @@ from functools import partial
 import numpy as np
 
 from terzetto.bench.report import Row, Table
+from terzetto.player.launch import SWITCH_INTERVAL_SECONDS
 from terzetto.video.filters import FILTERS
 from terzetto.video.geometry import Size
 from terzetto.video.plan import Plan, plan_frame
@@ -22,7 +23,7 @@ from terzetto.video.presenter import size_of
 from terzetto.video.probe.options import checked, whole_number
 from terzetto.video.renderer import Renderer
 from terzetto.video.settings import VideoSettings
-from terzetto.video.thread import BLACK, SWITCH_INTERVAL_SECONDS
+from terzetto.video.thread import BLACK
 
 SIZES = [
     Size(*each)

@@ -15,11 +15,10 @@ from PySide6.QtWidgets import QApplication
 
 from terzetto.bench.sound_signal import signal
 from terzetto.player.audio import Samples
-from terzetto.player.launch import Launch
+from terzetto.player.launch import SWITCH_INTERVAL_SECONDS, Launch
 from terzetto.resources import demo_disc
 from terzetto.storage.folders import Folders
 from terzetto.ui.main_window import MainWindow
-from terzetto.video.thread import SWITCH_INTERVAL_SECONDS
 
 MENU_MS = 400
 FIRST_MENU_MS = 4000  # once the listener is listening

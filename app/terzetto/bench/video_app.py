@@ -27,7 +27,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from terzetto.bench.video_marks import DATA_VARIABLE, FIELD_RATE, PREFIX, Mark
 from terzetto.core import Field
-from terzetto.player.launch import Launch
+from terzetto.player.launch import SWITCH_INTERVAL_SECONDS, Launch
 from terzetto.player.pacing import Clock, Pacer
 from terzetto.resources import demo_disc
 from terzetto.storage.folders import Folders
@@ -37,7 +37,6 @@ from terzetto.ui.video import VideoView
 from terzetto.video.geometry import Size
 from terzetto.video.probe import pattern
 from terzetto.video.settings import Backend, VideoSettings
-from terzetto.video.thread import SWITCH_INTERVAL_SECONDS
 
 POLL_SECONDS = 0.002
 PATTERN_FRAMES = 32

@@ -25,8 +25,6 @@ from terzetto.video.settings import VideoSettings
 
 log = logging.getLogger(__name__)
 
-# Each foreign call gives up the GIL, and may wait this long to get it back from a busy thread.
-SWITCH_INTERVAL_SECONDS = 0.0002
 RETRY_SECONDS = 0.01
 PATIENCE_SECONDS = 5.0  # how long a caller waits for a driver that has hung
 FRAME_TIMES_KEPT = 240

@@ -7,7 +7,7 @@ from terzetto.video.renderer import RendererLostError, VideoError
 
 try:
     import vulkan as vk
-    from vulkan import _vulkan, ffi
+    from vulkan import _vulkan, ffi, lib
 except OSError:
     raise VideoError("The Vulkan loader is missing; on Debian, install libvulkan1.") from None
 
@@ -19,6 +19,7 @@ __all__ = [
     "address",
     "check",
     "ffi",
+    "lib",
     "raw",
     "vk",
 ]

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from terzetto.video.vulkan.binding import FOREVER, Handle, check, ffi, vk
+from terzetto.video.vulkan.binding import FOREVER, Handle, check, ffi, lib, vk
 from terzetto.video.vulkan.device import Scope
 from terzetto.video.vulkan.memory import WHOLE_IMAGE, Image
 
 SHADER_STAGES = vk.VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT | vk.VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT
 DRAWING_STAGE = vk.VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT
 TRANSFER_STAGE = vk.VK_PIPELINE_STAGE_TRANSFER_BIT
+BEGIN = ffi.new("VkCommandBufferBeginInfo *", vk.VkCommandBufferBeginInfo())
 
 
 class Use(NamedTuple):
@@ -47,21 +48,13 @@ def transition(
     families: tuple[int, int] = (0, 0),
 ) -> None:
     """Queue families that differ pass the images from the first to the second."""
-    barriers = [
-        vk.VkImageMemoryBarrier(
-            srcAccessMask=before.access,
-            dstAccessMask=after.access,
-            oldLayout=before.layout,
-            newLayout=after.layout,
-            srcQueueFamilyIndex=families[0],
-            dstQueueFamilyIndex=families[1],
-            image=image.handle,
-            subresourceRange=WHOLE_IMAGE,
-        )
-        for image in images
-    ]
-    vk.vkCmdPipelineBarrier(
-        commands, before.stages, after.stages, 0, 0, None, 0, None, len(barriers), barriers
+    kind = vk.VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER
+    change = (kind, ffi.NULL, before.access, after.access, before.layout, after.layout, *families)
+    barriers = ffi.new(
+        "VkImageMemoryBarrier[]", [(*change, each.handle, WHOLE_IMAGE) for each in images]
+    )
+    lib.vkCmdPipelineBarrier(
+        commands, before.stages, after.stages, 0, 0, ffi.NULL, 0, ffi.NULL, len(images), barriers
     )
 
 
@@ -86,16 +79,19 @@ class Batch:
         signal: Sequence[Handle] = (),
     ) -> None:
         commands = scope.borrow("commands", _new_command_buffer)
-        vk.vkBeginCommandBuffer(commands, vk.VkCommandBufferBeginInfo())
+        check(lib.vkBeginCommandBuffer(commands, BEGIN))
         record(commands)
-        vk.vkEndCommandBuffer(commands)
-        self._info = vk.VkSubmitInfo(
-            pWaitSemaphores=list(wait),
-            pWaitDstStageMask=[DRAWING_STAGE] * len(wait),
-            pCommandBuffers=[commands],
-            pSignalSemaphores=list(signal),
+        check(lib.vkEndCommandBuffer(commands))
+        self._arrays = waits, stages, buffers, signals = (
+            ffi.new("VkSemaphore[]", list(wait)),
+            ffi.new("VkPipelineStageFlags[]", [DRAWING_STAGE] * len(wait)),
+            ffi.new("VkCommandBuffer[]", [commands]),
+            ffi.new("VkSemaphore[]", list(signal)),
         )
-        self.pointer = ffi.addressof(self._info)
+        fields = (len(wait), waits, stages, 1, buffers, len(signal), signals)
+        self.pointer = ffi.new(
+            "VkSubmitInfo *", (vk.VK_STRUCTURE_TYPE_SUBMIT_INFO, ffi.NULL, *fields)
+        )
 
 
 class Timeline:

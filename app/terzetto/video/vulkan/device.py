@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 from terzetto.video.renderer import DeviceInfo, VideoError
 from terzetto.video.settings import Backend
-from terzetto.video.vulkan.binding import VERSION_1_1, Handle, ffi, raw, vk
+from terzetto.video.vulkan.binding import VERSION_1_1, Handle, ffi, lib, raw, vk
 from terzetto.video.vulkan.instance import Gpu
 
 PORTABILITY_SUBSET = "VK_KHR_portability_subset"  # must be enabled wherever it is offered
@@ -59,7 +59,7 @@ class Device:
         return raw(self.handle, name)
 
     def wait_until_idle(self) -> None:
-        vk.lib.vkDeviceWaitIdle(self.handle)  # unchecked: a lost device is as idle as it gets
+        lib.vkDeviceWaitIdle(self.handle)  # unchecked: a lost device is as idle as it gets
 
     def heap_budgets(self) -> list[tuple[int, int]]:
         """Each heap's usage and budget in bytes, if the driver tells."""
@@ -67,7 +67,7 @@ class Device:
             return []
         heaps = vk.VkPhysicalDeviceMemoryBudgetPropertiesEXT()
         answer = vk.VkPhysicalDeviceMemoryProperties2(pNext=heaps)
-        vk.lib.vkGetPhysicalDeviceMemoryProperties2(self.gpu.handle, ffi.addressof(answer))
+        lib.vkGetPhysicalDeviceMemoryProperties2(self.gpu.handle, ffi.addressof(answer))
         count = answer.memoryProperties.memoryHeapCount
         return [(heaps.heapUsage[index], heaps.heapBudget[index]) for index in range(count)]
 

@@ -1,4 +1,7 @@
-"""Recording one step of a plan, as a draw or as a dispatch."""
+"""Recording one step of a plan, as a draw or as a dispatch.
+
+A resize or a new filter does this within a frame, so it goes round the slow wrappers.
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -7,7 +10,7 @@ from math import ceil
 from terzetto.video.geometry import Rect, Size
 from terzetto.video.passes import Stage
 from terzetto.video.plan import Step
-from terzetto.video.vulkan.binding import Handle, ffi, vk
+from terzetto.video.vulkan.binding import Handle, check, ffi, lib, vk
 from terzetto.video.vulkan.commands import (
     COPIED_TO,
     DISCARDED,
@@ -29,6 +32,7 @@ from terzetto.video.vulkan.pipelines import (
 )
 
 BLACK = vk.VkClearColorValue(float32=[0, 0, 0, 1])
+CLEAR_TO_BLACK = ffi.new("VkClearValue *", {"color": BLACK})
 # Starting a group costs more than a light shader does, so in a large pass each invocation shades
 # several rows. A small pass needs all its invocations to keep the GPU full.
 ENOUGH_INVOCATIONS = 500_000
@@ -61,25 +65,16 @@ class Recorder:
         render_pass = self._pipelines.render_pass(
             shape.format, area.size != shape.size, afterwards.layout
         )
-        framebuffer = self._scope.make(
-            "Framebuffer",
-            renderPass=render_pass,
-            pAttachments=[target.view],
-            width=shape.size.width,
-            height=shape.size.height,
-            layers=1,
-        )
-        begin = vk.VkRenderPassBeginInfo(
-            renderPass=render_pass,
-            framebuffer=framebuffer,
-            renderArea=_rect(Rect(0, 0, *shape.size)),
-            pClearValues=[vk.VkClearValue(color=BLACK)],
-        )
-        vk.vkCmdBeginRenderPass(self._commands, begin, vk.VK_SUBPASS_CONTENTS_INLINE)
+        begin = ffi.new("VkRenderPassBeginInfo *")
+        begin.sType = vk.VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO
+        begin.renderPass, begin.framebuffer = render_pass, self._framebuffer(render_pass, target)
+        begin.renderArea.extent = shape.size
+        begin.clearValueCount, begin.pClearValues = 1, CLEAR_TO_BLACK
+        lib.vkCmdBeginRenderPass(self._commands, begin, vk.VK_SUBPASS_CONTENTS_INLINE)
         self._draw_triangle(step, target, area, blends=False)
         for layer, place in on_top:
             self._draw_triangle(layer, target, place, blends=True)
-        vk.vkCmdEndRenderPass(self._commands)
+        lib.vkCmdEndRenderPass(self._commands)
 
     def dispatch(self, step: Step, target: Image, area: Rect, afterwards: Use) -> None:
         """Fill `area` and blacken the rest of the target."""
@@ -89,54 +84,79 @@ class Recorder:
             vk.vkCmdClearColorImage(commands, target.handle, before.layout, BLACK, 1, [WHOLE_IMAGE])
         transition(commands, [target], before, STORED_TO)
         self._bind(pipeline_key(step, Stage.COMPUTE, target.shape.format), step, target, area)
-        vk.vkCmdDispatch(commands, *_groups(area.size), 1)
+        lib.vkCmdDispatch(commands, *_groups(area.size), 1)
         transition(commands, [target], STORED_TO, afterwards)
 
     def _draw_triangle(self, step: Step, target: Image, area: Rect, blends: bool) -> None:
         key = pipeline_key(step, Stage.FRAGMENT, target.shape.format, blends)
         self._bind(key, step, target, area)
-        vk.vkCmdSetViewport(self._commands, 0, 1, [vk.VkViewport(*area, 0, 1)])
-        vk.vkCmdSetScissor(self._commands, 0, 1, [_rect(area)])
-        vk.vkCmdDraw(self._commands, 3, 1, 0, 0)
+        lib.vkCmdSetViewport(self._commands, 0, 1, [(*area, 0, 1)])
+        lib.vkCmdSetScissor(self._commands, 0, 1, [(area[:2], area[2:])])
+        lib.vkCmdDraw(self._commands, 3, 1, 0, 0)
+
+    def _framebuffer(self, render_pass: Handle, target: Image) -> Handle:
+        info, made = ffi.new("VkFramebufferCreateInfo *"), ffi.new("VkFramebuffer *")
+        views = ffi.new("VkImageView[]", [target.view])
+        info.sType, info.renderPass = vk.VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, render_pass
+        info.attachmentCount, info.pAttachments = 1, views
+        info.width, info.height, info.layers = *target.shape.size, 1
+        check(lib.vkCreateFramebuffer(self._scope.device.handle, info, ffi.NULL, made))
+        return self._scope.own("Framebuffer", made[0], _destroy_framebuffer)
 
     def _bind(self, key: PipelineKey, step: Step, target: Image, area: Rect) -> None:
         commands, point = self._commands, BIND_POINTS[key.stage]
         layout = self._pipelines.layout(key.stage, key.input_count)
-        descriptors = self._descriptors(layout.descriptors, key.stage, step, target)
-        parameters = ffi.from_buffer(step.parameters(area.x, area.y))
-        vk.vkCmdBindPipeline(commands, point, self._pipelines.compiling(key).result())
-        vk.vkCmdBindDescriptorSets(commands, point, layout.pipeline, 0, 1, [descriptors], 0, None)
-        vk.vkCmdPushConstants(
+        sets = [self._descriptors(layout.descriptors, key.stage, step, target)]
+        parameters = step.parameters(area.x, area.y)
+        lib.vkCmdBindPipeline(commands, point, self._pipelines.compiling(key).result())
+        lib.vkCmdBindDescriptorSets(commands, point, layout.pipeline, 0, 1, sets, 0, ffi.NULL)
+        lib.vkCmdPushConstants(
             commands, layout.pipeline, STAGE_FLAGS[key.stage], 0, len(parameters), parameters
         )
 
     def _descriptors(self, layout: Handle, stage: Stage, step: Step, target: Image) -> Handle:
-        device = self._scope.device.handle
-        bound = {
-            number: (
-                SAMPLER,
-                self._pipelines.sampler(read.smooth),
-                self._images[read.texture].view,
-                SAMPLED,
-            )
-            for number, read in enumerate(step.inputs)
-        }
+        sampler, images = self._pipelines.sampler, self._images
+        bound = [
+            (sampler(read.smooth), images[read.texture].view, SAMPLED.layout)
+            for read in step.inputs
+        ]
         if stage is Stage.COMPUTE:
-            bound[TARGET_BINDING] = (STORAGE, None, target.view, STORED_TO)
-        kinds = [kind for kind, *_ in bound.values()]
-        descriptors = self._scope.borrow(layout, partial(_new_descriptors, layout, kinds))
+            bound.append((ffi.NULL, target.view, STORED_TO.layout))
+        make = partial(DescriptorSet, layout, stage, len(step.inputs))
+        descriptors: DescriptorSet = self._scope.borrow(layout, make)
+        descriptors.fill(bound)
+        return descriptors.handle
+
+
+class DescriptorSet:
+    """With the structs that fill it, which are made once."""
+
+    def __init__(self, layout: Handle, stage: Stage, input_count: int, scope: Scope) -> None:
+        self._device = scope.device.handle
+        kinds = dict.fromkeys(range(input_count), SAMPLER)
+        if stage is Stage.COMPUTE:
+            kinds[TARGET_BINDING] = STORAGE
+        sizes = [vk.VkDescriptorPoolSize(kind, 1) for kind in kinds.values()]
+        pool = scope.make("DescriptorPool", maxSets=1, pPoolSizes=sizes)
+        request = vk.VkDescriptorSetAllocateInfo(descriptorPool=pool, pSetLayouts=[layout])
+        self.handle = vk.vkAllocateDescriptorSets(self._device, request)[0]
+        self._images = ffi.new("VkDescriptorImageInfo[]", len(kinds))
         writes = [
             vk.VkWriteDescriptorSet(
-                dstSet=descriptors,
+                dstSet=self.handle,
                 dstBinding=binding,
                 descriptorCount=1,
                 descriptorType=kind,
-                pImageInfo=[vk.VkDescriptorImageInfo(sampler, view, use.layout)],
+                pImageInfo=self._images + index,
             )
-            for binding, (kind, sampler, view, use) in bound.items()
+            for index, (binding, kind) in enumerate(kinds.items())
         ]
-        vk.vkUpdateDescriptorSets(device, len(writes), writes, 0, None)
-        return descriptors
+        self._writes = ffi.new("VkWriteDescriptorSet[]", writes)
+
+    def fill(self, bound: Sequence[tuple[Handle, Handle, int]]) -> None:
+        """A sampler, a view and a layout for each binding."""
+        self._images[0 : len(bound)] = bound
+        lib.vkUpdateDescriptorSets(self._device, len(bound), self._writes, 0, ffi.NULL)
 
 
 def pipeline_key(step: Step, stage: Stage, format: int, blends: bool = False) -> PipelineKey:
@@ -148,12 +168,5 @@ def _groups(size: Size) -> tuple[int, int]:
     return ceil(size.width / GROUP_SIZE.width), ceil(size.height / (GROUP_SIZE.height * rows))
 
 
-def _new_descriptors(layout: Handle, kinds: Sequence[int], scope: Scope) -> Handle:
-    sizes = [vk.VkDescriptorPoolSize(kind, 1) for kind in kinds]
-    pool = scope.make("DescriptorPool", maxSets=1, pPoolSizes=sizes)
-    request = vk.VkDescriptorSetAllocateInfo(descriptorPool=pool, pSetLayouts=[layout])
-    return vk.vkAllocateDescriptorSets(scope.device.handle, request)[0]
-
-
-def _rect(area: Rect) -> Handle:
-    return vk.VkRect2D(vk.VkOffset2D(area.x, area.y), vk.VkExtent2D(*area.size))
+def _destroy_framebuffer(device: Handle, framebuffer: Handle, _allocator: None) -> None:
+    lib.vkDestroyFramebuffer(device, framebuffer, ffi.NULL)

@@ -9,7 +9,7 @@ import numpy as np
 from terzetto.video.geometry import Size
 from terzetto.video.ring import Texels
 from terzetto.video.sharing import LINEAR, Layout, Memory, Modifier, Sharing, choose_sharing
-from terzetto.video.vulkan.binding import Handle, ffi, vk
+from terzetto.video.vulkan.binding import Handle, ffi, lib, vk
 from terzetto.video.vulkan.commands import (
     COPIED_FROM,
     COPIED_TO,
@@ -166,7 +166,7 @@ def _is_exportable(device: Device, sharing: Sharing) -> bool:
     )
     properties = vk.VkExternalImageFormatProperties()
     answer = vk.VkImageFormatProperties2(pNext=properties)
-    result = vk.lib.vkGetPhysicalDeviceImageFormatProperties2(
+    result = lib.vkGetPhysicalDeviceImageFormatProperties2(
         device.gpu.handle, ffi.addressof(question), ffi.addressof(answer)
     )
     features = properties.externalMemoryProperties.externalMemoryFeatures

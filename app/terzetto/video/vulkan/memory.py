@@ -6,7 +6,7 @@ from functools import partial
 
 from terzetto.video.geometry import Size
 from terzetto.video.renderer import VideoError
-from terzetto.video.vulkan.binding import Handle, NoMemoryError, vk
+from terzetto.video.vulkan.binding import Handle, NoMemoryError, ffi, vk
 from terzetto.video.vulkan.device import Scope
 
 DEVICE_LOCAL = vk.VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
@@ -106,10 +106,8 @@ def readback_buffer(scope: Scope, size: int) -> Buffer:
 
 def whole_copy(image: Image) -> Handle:
     """The region that copies all of an image to or from a tightly packed buffer."""
-    return vk.VkBufferImageCopy(
-        imageSubresource=COLOUR_LAYER,
-        imageExtent=vk.VkExtent3D(*image.shape.size, 1),
-    )
+    region = {"imageSubresource": COLOUR_LAYER, "imageExtent": (*image.shape.size, 1)}
+    return ffi.new("VkBufferImageCopy *", region)
 
 
 def _mapped_buffer(

@@ -83,7 +83,7 @@ class OffscreenOutput:
 
 def record_read_back(image: Image, buffer: Buffer, commands: Handle) -> None:
     vk.vkCmdCopyImageToBuffer(
-        commands, image.handle, COPIED_FROM.layout, buffer.handle, 1, [whole_copy(image)]
+        commands, image.handle, COPIED_FROM.layout, buffer.handle, 1, whole_copy(image)
     )
     for_the_host = vk.VkMemoryBarrier(
         srcAccessMask=vk.VK_ACCESS_TRANSFER_WRITE_BIT, dstAccessMask=vk.VK_ACCESS_HOST_READ_BIT

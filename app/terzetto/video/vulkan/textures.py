@@ -42,7 +42,7 @@ def record_upload(
     for texture in textures:
         image = texture.image
         vk.vkCmdCopyBufferToImage(
-            commands, texture.staging.handle, image.handle, COPIED_TO.layout, 1, [whole_copy(image)]
+            commands, texture.staging.handle, image.handle, COPIED_TO.layout, 1, whole_copy(image)
         )
     transition(commands, images, COPIED_TO, SAMPLED)
 
