@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from terzetto import Button, Console, TerzettoError
+from terzetto.libretro import HostedCore
 from terzetto.player.timeline import Timeline
+from tests.support.cores import brightness, gambatte, write_rom
 from tests.support.demo import DEMO_DISC
 from tests.support.fakes import FakeCore, nvram_image
 
@@ -25,12 +27,12 @@ def make_timeline():
         timeline.history.close()
 
 
-def play(timeline, fields):
+def play(timeline, fields, pads=LEFT):
     played = []
     for _ in range(fields):
         timeline.history.settle()
         timeline.remember()
-        played.append(timeline.advance(LEFT))
+        played.append(timeline.advance(pads))
     return played
 
 
@@ -87,3 +89,14 @@ def test_a_core_without_states_plays_on_and_says_so_once():
         assert timeline.glance_ahead(LEFT, 1) is None
     assert core.since_reset == 10
     warn.assert_called_once()
+
+
+def test_a_hosted_core_runs_ahead_and_rewinds_too(make_timeline, tmp_path):
+    with closing(HostedCore(gambatte(), write_rom(tmp_path / "tone.gb"))) as core:
+        saves, idle = Mock(), [Button.NONE]
+        timeline = make_timeline(core, saves)
+        white = brightness(play(timeline, 30, idle)[-1])
+        assert brightness(timeline.glance_ahead(LEFT, 2)) < white
+        assert brightness(play(timeline, 3, idle)[-1]) == white
+        assert brightness(play(timeline, 10)[-1]) < white
+        assert brightness([timeline.rewind(idle) for _ in range(8)][-1]) == white

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from terzetto.storage.state_file import zstd
 
 SECONDS_KEPT = 60.0
-BUDGET = 90_000_000  # bytes, all told
+BUDGET = 75_000_000  # bytes; with the allocator's waste, under 100 MB
 WORKING_STATES = 6  # whole states that may be in memory at once, besides the differences
 FASTEST_LEVEL = 1
 
@@ -79,6 +79,7 @@ class History:
 
     def close(self) -> None:
         self._packer.shutdown()
+        self.clear()
 
     def settle(self) -> None:
         """Wait for the packing."""

@@ -12,7 +12,7 @@ from terzetto.ui.preferences import Preferences
 class SoundMenu(QMenu):
     def __init__(self, commands: Commands, playback: Playback, preferences: Preferences) -> None:
         super().__init__(commands.window)
-        self.setTitle(self.tr("S&ound"))
+        self.setTitle(self.tr("So&und"))
         add, turn = commands.add, partial(playback.remote.turn_volume, preferences)
         switch_mute = partial(playback.remote.switch_mute, preferences)
         up = add(self, "volume-up", self.tr("Volume &up"), lambda: turn(1))
