@@ -42,7 +42,7 @@ def test_our_console_and_a_core_refuse_each_others_states(run, capsys):
         ("--core-option speed=2", "has no option speed; it has: gambatte_"),
         ("--core-option gambatte_gb_colorization=on", "it can be: disabled"),
         ("--core-system nowhere", "no folder nowhere"),
-        ("--overclock 2", "--core-option"),
+        ("--overclock 2", "its own options"),
     ],
 )
 def test_what_would_be_ignored_is_refused(run, capsys, words, reason):

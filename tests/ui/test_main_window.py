@@ -8,10 +8,9 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit
 
 from terzetto.errors import TerzettoError
-from terzetto.player import deck
 from terzetto.ui.controls_help import ControlsHelp
 from terzetto.ui.message_boxes import AboutBox, LostSaveQuestion
-from tests.support.fakes import LIT_COLOUR, nvram_image, write_disc
+from tests.support.fakes import LIT_COLOUR, LOAD_CONSOLE, nvram_image, write_disc
 from tests.support.menus import choose, find_item
 
 
@@ -93,7 +92,7 @@ def test_a_long_start_shows_progress_and_can_be_cancelled(
             progress(1, 4)
             threading.Event().wait(0.01)
 
-    monkeypatch.setattr(deck, "load_console", compile_for_ever)
+    monkeypatch.setattr(LOAD_CONSOLE, compile_for_ever)
     window = start_window(disc=write_disc(tmp_path / "game.iso"))
     wait(window.progress.isVisible)
     window.progress.reject()

@@ -3,20 +3,29 @@
 import argparse
 import csv
 import io
+import logging
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from terzetto.console import Console, ConsoleSettings
+from terzetto.console import Console
 from terzetto.core import Button, Region
 from terzetto.core.presses import Press, held_at
 from terzetto.disc import DISC_SUFFIXES, open_disc
 from terzetto.disc.names import folded
+from terzetto.disc.source import no_progress
 from terzetto.errors import TerzettoError
-from terzetto.libretro import HostedCore, HostSettings
-from terzetto.libretro.model import region_options
+from terzetto.libretro import HostedCore
+from terzetto.libretro.model import WIDE_PAL
+from terzetto.player.consoles import load_console
+from terzetto.player.core_settings import CoreChoices
+from terzetto.player.cores import Surroundings, start_hosted
+from terzetto.player.settings import ConsoleChoices
 from terzetto.storage.files import read_whole, reason
+from terzetto.storage.settings import Settings
+
+log = logging.getLogger(__name__)
 
 LARGEST_TABLE = 1 << 20
 MOST_FIELDS = 1_000_000
@@ -37,15 +46,17 @@ class Scene:
 
     @contextmanager
     def on_console(self, instant_cels: bool = True) -> Iterator[Console]:
+        chosen = ConsoleChoices(Region(self.region), instant_cels=instant_cels)
         with open_disc(self.disc) as disc:
-            yield Console(
-                disc, Region(self.region), None, ConsoleSettings(instant_cels=instant_cels)
-            )
+            yield load_console(chosen, no_progress)(disc, None)
 
     def on_core(self, library: Path) -> closing[HostedCore]:
         """The host's defaults give a 3DO core our drive's speed and a fixed seed."""
-        settings = HostSettings(region_options(self.region))
-        return closing(HostedCore(library, self.disc, Region(self.region), None, settings))
+        settings = Settings(
+            console=ConsoleChoices(Region(self.region)),
+            cores=CoreChoices(str(library), wide_pal=self.region == WIDE_PAL),
+        )
+        return closing(start_hosted(settings, Surroundings(log.info), self.disc, None))
 
 
 def field_count(text: str) -> int:

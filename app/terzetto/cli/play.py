@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from terzetto.cli.console_flags import add_console_flags, console_flags
+from terzetto.cli.core_flags import add_core_flags, core_flags
 from terzetto.errors import TerzettoError
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--data-dir", type=Path, metavar="DIR", help="keep settings, saves and screenshots here")
 
     add_console_flags(parser)
+    add_core_flags(parser)
     add = parser.add_argument_group("settings, for this launch only").add_argument
     for flag, _, key, placeholder, explanation in SETTING_FLAGS:
         add(flag, dest=key, metavar=placeholder, help=explanation)
@@ -76,6 +78,7 @@ def overrides_from(arguments: argparse.Namespace) -> "Changes":
     from terzetto.storage.settings import parse_setting
 
     overrides: Changes = {("console", key): each for key, each in console_flags(arguments).items()}
+    overrides |= core_flags(arguments)
     for flag, section, key, text in _spelled_settings(arguments):
         try:
             overrides[section, key] = parse_setting(section, key, text)

@@ -5,32 +5,23 @@ import io
 import logging
 import wave
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import asdict
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from terzetto.cli.console_flags import add_console_flags, console_flags
+from terzetto.cli.core_flags import add_core_flags, check_options, core_flags
 from terzetto.cli.progress import progress_line
-from terzetto.cli.run_core import (
-    LARGEST_SAVE,
-    add_core_arguments,
-    check_core_arguments,
-    hosted_core,
-)
-from terzetto.console import Console, ConsoleSettings
-from terzetto.console.compiler import prepare
-from terzetto.core import Core, Field, Picture
-from terzetto.core.field import SAMPLE_RATE, RgbPicture
-from terzetto.core.hosted_state import refuse_hosted_state
+from terzetto.core import Core, Field
+from terzetto.core.field import SAMPLE_RATE, AnyPicture
 from terzetto.core.nvram import NVRAM_SIZE
 from terzetto.core.presses import Press, held_at
-from terzetto.disc import open_disc
 from terzetto.errors import TerzettoError
-from terzetto.libretro import HostedCore
-from terzetto.player.consoles import console_settings
-from terzetto.player.settings import ConsoleChoices
+from terzetto.player.consoles import close_content
+from terzetto.player.cores import Surroundings, as_hosted, load_core, open_content
 from terzetto.resources import demo_disc
 from terzetto.storage.files import read_whole, reason, write_atomically
+from terzetto.storage.save_folder import LARGEST_SAVE_RAM
+from terzetto.storage.settings_stack import SettingsStack
 from terzetto.storage.state_file import pack_state, read_state
 
 log = logging.getLogger(__name__)
@@ -61,30 +52,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--log-out", type=Path, metavar="FILE", help="save what the disc's OS printed")
 
     add_console_flags(parser)
-    add_core_arguments(parser)
+    add_core_flags(parser, with_options=True)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    chosen = ConsoleChoices(**console_flags(arguments))
-    vars(arguments).update(asdict(chosen))  # parsed, and with their defaults
+    flags = {("console", key): value for key, value in console_flags(arguments).items()}
+    stack = SettingsStack(flags=flags | core_flags(arguments))
     _check(arguments)
-    check_core_arguments(arguments)
-    settings = console_settings(chosen)
-    path, largest = arguments.nvram, LARGEST_SAVE if arguments.core else NVRAM_SIZE
+    path, largest = arguments.nvram, LARGEST_SAVE_RAM if arguments.core else NVRAM_SIZE
     saves = read_whole(path, largest) if path and path.exists() else None
-    game = demo_disc() if arguments.demo else arguments.disc
-    start = hosted_core if arguments.core else _own_console
-    with ExitStack() as running:
-        core = running.enter_context(start(arguments, game, saves, settings))
+    with _started(arguments, stack, saves) as core:
         if arguments.state_in:
-            _load_state(core, arguments.state_in)
+            state = read_state(arguments.state_in)
+            with _naming(arguments.state_in):
+                core.load_state(state)
         writes_before = core.nvram_writes
         try:
             field = _play(core, arguments)
             _save(arguments.frame_out, lambda: _png(field.picture))
             _save(arguments.state_out, lambda: pack_state(core.save_state()))
         finally:
-            running.close()  # a hosted core gives up its last saves only then
+            core.close()  # a hosted core gives up its last saves only then
             if core.nvram and (saves is None or core.nvram_writes != writes_before):
                 _save(path, lambda: core.nvram)
             _save(arguments.log_out, lambda: core.debug_log.encode())
@@ -92,25 +80,22 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 @contextmanager
-def _own_console(
-    arguments: argparse.Namespace, game: Path, saves: bytes | None, settings: ConsoleSettings
-) -> Iterator[Console | HostedCore]:
-    with progress_line("Unpacking") as report:
-        disc = open_disc(game, report)
-    with disc:
+def _started(
+    arguments: argparse.Namespace, stack: SettingsStack, saves: bytes | None
+) -> Iterator[Core]:
+    settings = stack.effective()
+    with ExitStack() as running:
+        with progress_line("Unpacking") as report:
+            game = open_content(demo_disc() if arguments.demo else arguments.disc, stack, report)
+        running.callback(close_content, game)
         with progress_line("Compiling the console, for this first start only") as report:
-            prepare(report)
-        with _naming(arguments.nvram if saves is not None and len(saves) != NVRAM_SIZE else None):
-            console = Console(disc, arguments.region, saves, settings)
-        yield console
-
-
-def _load_state(core: Core, path: Path) -> None:
-    state = read_state(path)
-    with _naming(path):
-        if isinstance(core, Console):
-            refuse_hosted_state(state)
-        core.load_state(state)
+            make_core = load_core(settings, Surroundings(log.info), report)
+        is_misfit = saves is not None and len(saves) != NVRAM_SIZE and not isinstance(game, Path)
+        with _naming(arguments.nvram if is_misfit else None):
+            core = running.enter_context(closing(make_core(game, saves)))
+        if hosted := as_hosted(core):
+            check_options(hosted.info, settings.cores.options)
+        yield core
 
 
 def _check(arguments: argparse.Namespace) -> None:
@@ -120,7 +105,7 @@ def _check(arguments: argparse.Namespace) -> None:
         raise TerzettoError(f"A WAV file holds the sound of {LONGEST_WAV} fields at most.")
     names = ("disc", "bios", "kanji_rom", "nvram", "frame_out", "wav_out", "state_out", "log_out")
     named = (getattr(arguments, name) for name in (*names, "core"))
-    paths = [Path(path).resolve() for path in named if path]
+    paths = [Path(path).expanduser().resolve() for path in named if path]
     for path in paths:
         if paths.count(path) > 1:
             raise TerzettoError(f"{path.name} is named twice, and would be overwritten.")
@@ -131,7 +116,7 @@ def _play(console: Core, arguments: argparse.Namespace) -> Field:
         for frame in range(1, arguments.frames + 1):
             field = console.run_field([held_at(arguments.press, frame)])
             record(field)
-    if isinstance(console, Console) and console.trouble:
+    if console.trouble:
         log.warning("%s --log-out saves its debug log.", console.trouble)
     return field
 
@@ -148,13 +133,12 @@ def _sound_file(path: Path | None) -> Iterator[Callable[[Field], None]]:
             yield lambda field: wav.writeframesraw(field.audio.tobytes())
 
 
-def _png(picture: Picture | RgbPicture) -> bytes:
+def _png(picture: AnyPicture) -> bytes:
     from PIL import Image
 
-    from terzetto.video.reference import palette_pass, unpack
+    from terzetto.video.reference import palette_pass
 
-    rgb = unpack(picture.pixels) if isinstance(picture, RgbPicture) else palette_pass(picture)
-    Image.fromarray(rgb).save(png := io.BytesIO(), "PNG")
+    Image.fromarray(palette_pass(picture)).save(png := io.BytesIO(), "PNG")
     return png.getvalue()
 
 

@@ -29,6 +29,7 @@ from terzetto.console.scheduler import run_machine
 from terzetto.console.settings import ConsoleSettings
 from terzetto.console.states import StateCodec
 from terzetto.core import Button, Controller, Field, Region
+from terzetto.core.hosted_state import refuse_hosted_state
 from terzetto.core.nvram import NVRAM_SIZE, blank_nvram
 from terzetto.disc import Disc, open_disc
 from terzetto.disc.identity import content_key
@@ -128,10 +129,17 @@ class Console:
 
     def load_state(self, state: bytes) -> None:
         """A damaged state, or another disc's, raises TerzettoError and changes nothing."""
+        refuse_hosted_state(state)
         saves = self.nvram
         self._states.load(state, self._disc_key)
         power.forget_derived(self.machine)
         self.machine.outbox.nvram_writes += saves != self.nvram
+
+    def collect_saves(self) -> None:
+        """`nvram` is always up to date."""
+
+    def close(self) -> None:
+        """Nothing is held but memory, and the disc is its opener's to close."""
 
     @cached_property
     def _states(self) -> StateCodec:

@@ -1,11 +1,17 @@
 """What the player, the command line and the tests ask of a machine."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Protocol
 
 from terzetto.core.controllers import Controller
 from terzetto.core.field import Field
 from terzetto.disc.model import Disc
+from terzetto.errors import TerzettoError
+
+
+class CoreLostError(TerzettoError):
+    """A hosted core has crashed or hung. Its `nvram` is still good, and `reset` starts it anew."""
 
 
 class Core(Protocol):
@@ -23,6 +29,17 @@ class Core(Protocol):
     def nvram_writes(self) -> int:
         """A count that moves whenever the save memory changes; cheap to read every field."""
 
+    @property
+    def trouble(self) -> str | None:
+        """A sentence for the player, if the program is known to have crashed or stalled."""
+
+    @property
+    def debug_log(self) -> str:
+        """The end of what the machine has printed."""
+
+    def collect_saves(self) -> None:
+        """Bring `nvram` up to date: a hosted core's lags by a few seconds."""
+
     def run_field(self, controllers: Sequence[Controller]) -> Field:
         """Run one field with just these plugged in. A damaged disc raises TerzettoError."""
 
@@ -35,5 +52,8 @@ class Core(Protocol):
     def load_state(self, state: bytes) -> None:
         """A damaged state, or another core's or disc's, is a TerzettoError and changes nothing."""
 
-    def change_disc(self, disc: Disc) -> None:
+    def change_disc(self, disc: Disc | Path) -> None:
         """Swap discs, keeping the save memory."""
+
+    def close(self) -> None:
+        """Switch off for good. `nvram` may change one last time. Never raises."""

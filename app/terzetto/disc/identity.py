@@ -7,9 +7,11 @@ order, would part players from their saves.
 import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 from terzetto.disc.filesystem import FileSystemError, list_directory, root_directory
 from terzetto.disc.model import DATA_SECTOR_SIZE, Disc
+from terzetto.disc.source import File
 from terzetto.disc.volume import find_label, read_bytes
 
 _KEY_DIGITS = 32
@@ -18,6 +20,7 @@ _SAMPLE_SECTORS = 8  # one hunk of a usual CHD
 _STARTUP_FILES = ("launchme", "appstartup")
 _STARTUP_FILE_BYTES = 3 << 20  # all of the console's memory
 _ROOT_ENTRIES = 32
+_FILE_BYTES = 16 << 20
 
 
 def content_key(disc: Disc) -> str:
@@ -26,6 +29,12 @@ def content_key(disc: Disc) -> str:
     for piece in _music_pieces(disc) if disc.tracks[0].is_audio else _volume_pieces(disc):
         digest.update(piece)
     return digest.hexdigest()[:_KEY_DIGITS]
+
+
+def file_key(path: Path) -> str:
+    """The same for another machine's game, whose format only its core knows."""
+    with File(path) as file:
+        return hashlib.sha256(file.read(0, _FILE_BYTES)).hexdigest()[:_KEY_DIGITS]
 
 
 def _music_pieces(disc: Disc) -> Iterator[bytes]:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -47,11 +47,12 @@ def describe_core(library: Path) -> CoreInfo:
 
 
 class HostedCore:
-    """Any method raises TerzettoError once the core has crashed or hung; `nvram` stays good.
+    """Once the core has crashed or hung, all but `reset` and `close` raise CoreLostError.
 
     `notify` gets the core's messages for the player, on the thread that is using the core.
     """
 
+    trouble = None  # libretro has no way to tell of it
     info: CoreInfo
     _game: Game
     _inputs: object  # what the shared table was last made from
@@ -68,10 +69,11 @@ class HostedCore:
     ) -> None:
         self.nvram = nvram or b""
         self.nvram_writes = 0
-        self._library = library
+        self.library = library
         self._notify = notify
         self._log: deque[str] = deque(maxlen=LOG_LINES)
-        self._start(Game(_path_of(content), region, nvram, settings))
+        is_3do = not isinstance(content, str | PathLike)
+        self._start(Game(_path_of(content), region, nvram, settings, is_3do))
         self.nvram_writes = 0
 
     @property
@@ -108,7 +110,17 @@ class HostedCore:
         return Field(self._picture, audio)
 
     def reset(self) -> None:
-        self._call("reset")
+        if self._process.failure:
+            self._start(replace(self._game, saves=self.nvram or None))
+        else:
+            self._call("reset")
+
+    def follow_options(self, chosen: Mapping[str, str]) -> None:
+        """Set those that differ. One that is not among `chosen` goes back to its default."""
+        for option in self.info.options:
+            before, wanted = map(option.value_in, (self._game.settings.options, chosen))
+            if wanted != before:
+                self.set_option(option.key, wanted)
 
     def set_option(self, key: str, value: str) -> None:
         """The core decides whether it takes effect at once or at the next start."""
@@ -150,7 +162,7 @@ class HostedCore:
 
     def _start(self, game: Game) -> None:
         """Leaves everything as it was if it fails."""
-        process = CoreProcess(self._library)
+        process = CoreProcess(self.library)
         try:
             self._content_key: str = self._take_in(process.ask(("load", game), LOADING_PATIENCE))
         except TerzettoError:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from terzetto.core.region import REGION_ALIASES, Region
+from terzetto.core.region import Region
 
 # Opera must be told a PAL program's width: "pal1" is 320 pixels, and "pal2" is 384.
-REGION_OPTION = "opera_region"
+REGION_OPTION, WIDE_PAL = "opera_region", "pal2"
+WIDE_PAL_OPTIONS = {REGION_OPTION: WIDE_PAL}
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,10 @@ class CoreOption:
     default: str
     help: str = ""
     visible: bool = True  # a core hides options that others make meaningless
+
+    def value_in(self, chosen: Mapping[str, str]) -> str:
+        value = chosen.get(self.key, self.default)
+        return value if value in self.choices else self.default
 
 
 @dataclass(frozen=True)
@@ -42,17 +47,13 @@ class HostSettings:
     patience: float = 10.0  # seconds that one field may take before the core counts as hung
 
 
-def region_options(region_name: str) -> dict[str, str]:
-    """The option that a region's name implies, beyond the Region that it stands for."""
-    return {REGION_OPTION: region_name} if region_name in REGION_ALIASES else {}
-
-
 @dataclass(frozen=True)
 class Game:
     path: Path
     region: Region
     saves: bytes | None
     settings: HostSettings
+    is_3do: bool = False  # known to be, so that a core for another machine must refuse it
 
 
 @dataclass

@@ -12,6 +12,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from terzetto.children import child_command
+from terzetto.core.interface import CoreLostError
 from terzetto.errors import TerzettoError
 from terzetto.libretro.exchange import EXCHANGE_SIZE, Exchange, receive, send
 from terzetto.libretro.model import Reply
@@ -41,7 +42,7 @@ class CoreProcess:
     def ask(self, request: tuple[object, ...] | None, patience: float) -> Reply | None:
         """A method of the child's Session and its arguments, or None to run a field."""
         if self.failure:
-            raise TerzettoError(self.failure)
+            raise CoreLostError(self.failure)
         self._asked += 1
         self._patience = patience
         try:
@@ -50,7 +51,7 @@ class CoreProcess:
         except (EOFError, OSError):
             self.end()
             self.failure = f"The core {self.name} {self._cause_of_death()}."
-            raise TerzettoError(self.failure) from None
+            raise CoreLostError(self.failure) from None
         except BaseException:  # an interrupt: the next answer would be to this request
             self.end()
             raise

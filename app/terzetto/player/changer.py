@@ -6,27 +6,33 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from terzetto.disc import Disc, DiscError, disc_set, open_disc
-from terzetto.disc.identity import content_key
+from terzetto.disc import DiscError, disc_set, open_disc
+from terzetto.disc.identity import content_key, file_key
 from terzetto.disc.source import Progress
 from terzetto.errors import TerzettoError
+from terzetto.player.consoles import Content, close_content
 from terzetto.player.player import Player
 
 
 @dataclass(frozen=True)
 class OpenDisc:
     path: Path
-    disc: Disc
+    disc: Content
     key: str
+
+    def close(self) -> None:
+        close_content(self.disc)
 
 
 class Changer:
-    def __init__(self, disc: Disc, opened_as: Path, progress: Progress) -> None:
-        self.paths = disc_set(opened_as, progress)
+    def __init__(self, disc: Content, opened_as: Path, progress: Progress) -> None:
+        self.is_3do = not isinstance(disc, Path)
+        self.paths = disc_set(opened_as, progress) if self.is_3do else [opened_as]
         self._progress = progress
         # A playlist or an archive of a whole set starts with its first disc.
         path = opened_as if opened_as in self.paths else self.paths[0]
-        self.inserted = OpenDisc(path, disc, content_key(disc))
+        key = file_key(disc) if isinstance(disc, Path) else content_key(disc)
+        self.inserted = OpenDisc(path, disc, key)
 
     @property
     def current(self) -> Path:
@@ -51,7 +57,7 @@ class Changer:
                 with suppress(DiscError):
                     if (found := self._open(path)).key == key:
                         return found
-                    found.disc.close()
+                    found.close()
         raise TerzettoError(
             f"This save state needs the disc {last_seen.name}, which was not found."
         )
@@ -62,15 +68,17 @@ class Changer:
         try:
             yield new
         except BaseException:
-            new.disc.close()
+            new.close()
             raise
         old, self.inserted = self.inserted, new
-        old.disc.close()
+        old.close()
 
     def close(self) -> None:
-        self.inserted.disc.close()
+        self.inserted.close()
 
     def _open(self, path: Path) -> OpenDisc:
+        if not self.is_3do:
+            return OpenDisc(path, path, file_key(path))
         with ExitStack() as undo:
             disc = undo.enter_context(closing(open_disc(path, self._progress)))
             opened = OpenDisc(path, disc, content_key(disc))

@@ -10,29 +10,42 @@ from terzetto.player.settings import ConsoleChoices
 from terzetto.storage.files import read_whole
 
 if TYPE_CHECKING:  # the console is our slowest import by far
-    from terzetto.console import ConsoleSettings
+    from terzetto.console import Console, ConsoleSettings
 
-CoreMaker = Callable[[Disc, bytes | None], Core]  # from a disc and a save memory
+Content = Disc | Path  # a 3DO disc, or another machine's game, which only its core can read
+CoreMaker = Callable[[Content, bytes | None], Core]  # from a game and its save memory
+
+
+def close_content(content: Content) -> None:
+    if not isinstance(content, Path):
+        content.close()
+
+
+def read_rom(name: str) -> bytes | None:
+    if not name:
+        return None
+    from terzetto.console.settings import LARGEST_ROM
+
+    return read_whole(Path(name).expanduser(), LARGEST_ROM)
 
 
 def console_settings(chosen: ConsoleChoices) -> "ConsoleSettings":
     """Reads the ROMs."""
-    from terzetto.console.settings import LARGEST_ROM, ConsoleSettings
-
-    def rom(name: str) -> bytes | None:
-        return read_whole(Path(name).expanduser(), LARGEST_ROM) if name else None
+    from terzetto.console.settings import ConsoleSettings
 
     return ConsoleSettings(
         instant_cels=chosen.instant_cels,
         overclock=chosen.overclock,
         real_seeks=chosen.real_seeks,
         fast_loading=chosen.fast_loading,
-        bios=rom(chosen.bios),
-        kanji_rom=rom(chosen.kanji_rom),
+        bios=read_rom(chosen.bios),
+        kanji_rom=read_rom(chosen.kanji_rom),
     )
 
 
-def load_console(chosen: ConsoleChoices, progress: Callable[[int, int], None]) -> CoreMaker:
+def load_console(
+    chosen: ConsoleChoices, progress: Callable[[int, int], None]
+) -> Callable[[Content, bytes | None], "Console"]:
     from terzetto.console import Console, compiler
 
     settings = console_settings(chosen)

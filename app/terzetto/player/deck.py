@@ -3,25 +3,32 @@
 import gc
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing, nullcontext
+from contextlib import ExitStack, closing, nullcontext, suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 from typing import ParamSpec, Protocol, TypeVar
 
-from terzetto.disc import open_disc
 from terzetto.errors import TerzettoError
+from terzetto.libretro import HostedCore, find_system_folder
 from terzetto.player.audio import SoundDevice
 from terzetto.player.changer import Changer
-from terzetto.player.consoles import load_console
+from terzetto.player.consoles import Content, CoreMaker, close_content
+from terzetto.player.cores import (
+    Surroundings,
+    as_hosted,
+    load_core,
+    load_core_or_console,
+    open_content,
+)
 from terzetto.player.player import Audience, Inputs, Player
 from terzetto.player.sound import Sound
 from terzetto.player.states import States
 from terzetto.player.timeline import Timeline
 from terzetto.player.transport import Transport
 from terzetto.storage.folders import Folders
-from terzetto.storage.save_folder import SaveError, SaveFolder
+from terzetto.storage.save_folder import SaveError, SaveFolder, SaveRamFolder
 from terzetto.storage.save_keeper import SaveKeeper
 from terzetto.storage.save_owner import SHARED, save_owner
 from terzetto.storage.settings import Settings
@@ -70,7 +77,16 @@ class Game:
 
     def debug_log(self) -> str:
         with self.player.paused() as core:
-            return str(getattr(core, "debug_log", ""))
+            return core.debug_log
+
+    @property
+    def hosted(self) -> HostedCore | None:
+        return as_hosted(self.player.timeline.core)
+
+    def follow_options(self, options: dict[str, str]) -> None:
+        with self.player.paused(), suppress(TerzettoError):  # a lost core says so in its next field
+            if self.hosted:
+                self.hosted.follow_options(options)
 
 
 def open_speaker() -> SoundDevice:
@@ -95,6 +111,8 @@ class Deck:
         """Those that take effect at once."""
         self.transport.settings = settings.playing
         self.sound.gain = settings.sound.gain
+        if (game := self.game) and game.hosted:
+            self.submit(game.follow_options, settings.cores.all_options)
 
     def submit(
         self, job: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
@@ -130,19 +148,22 @@ class Deck:
 
     def insert(self, path: Path, stack: SettingsStack, field_limit: int | None = None) -> None:
         """Start a game in place of the running one, which goes on if anything fails."""
-        listener, root = self._listener, self._folders.saves
+        listener = self._listener
         unpacking = partial(listener.progress, Wait.UNPACKING)
         with ExitStack() as undo:
-            disc = undo.enter_context(closing(open_disc(path, unpacking)))
+            disc = open_content(path, stack, unpacking)
+            undo.callback(close_content, disc)
             listener.disc_accepted()
             self.sound.start()
             discs = Changer(disc, path, unpacking)
-            owner = save_owner(disc, path, root, unpacking, listener.warn)
+            owner, folder = self._find_saves(disc, discs, path, stack)
             settings = stack.effective(owner)
-            make_core = load_console(settings.console, partial(listener.progress, Wait.COMPILING))
-            saves = self._saves_in(root / (SHARED if settings.saves.shared else owner), undo)
+            make_core = self._load_core(stack, owner, folder)
+            saves = self._saves_in(folder, undo)
             # The two games may have one save memory, so the old must not write to it from here on.
             with self.game.player.paused() if self.game else nullcontext():
+                if self.game:
+                    self.game.player.timeline.saves.collect()
                 timeline = Timeline(make_core(disc, saves.image), saves, listener.warn)
                 if self.game:
                     self.game.player.stop()
@@ -153,7 +174,10 @@ class Deck:
         gc.freeze()  # a collection that walked all that start-up made would stall every thread
         sound = self.sound.play
         player = Player(timeline, self.inputs, self.transport, listener, sound, field_limit)
-        states = States(StateStore(self._folders.states / owner), player, discs, listener.warn)
+        core_name = hosted.info.name if (hosted := as_hosted(timeline.core)) else ""
+        states = States(
+            StateStore(self._folders.states / owner, core_name), player, discs, listener.warn
+        )
         self.game = Game(GameId(owner, path.stem), discs, saves, player, states)
         player.start()
 
@@ -162,9 +186,13 @@ class Deck:
         if game is None:
             return
         game.player.stop()
-        with closing(game.discs):
+        timeline = game.player.timeline
+        timeline.saves.collect()
+        with closing(game.discs), ExitStack() as afterwards:
             if game.saves is not keeping:
-                game.saves.close()
+                afterwards.callback(game.saves.close)
+            afterwards.callback(timeline.saves.pass_on)  # a core may give up saves as it closes
+            afterwards.callback(timeline.core.close)
             try:
                 if self.transport.settings.resume:
                     game.states.save_on_leaving()
@@ -179,8 +207,25 @@ class Deck:
 
         return self.submit(run)
 
-    def _saves_in(self, path: Path, undo: ExitStack) -> SaveKeeper:
-        if self.game and self.game.saves.folder.path == path:
+    def _find_saves(
+        self, disc: Content, discs: Changer, path: Path, stack: SettingsStack
+    ) -> tuple[str, SaveFolder]:
+        """The key of the game, and its folder."""
+        folders, warn = self._folders, self._listener.warn
+        if isinstance(disc, Path):
+            key = discs.inserted.key
+            return key, SaveRamFolder(folders.core_saves / key, folders.refuge, warn)
+        unpacking = partial(self._listener.progress, Wait.UNPACKING)
+        key = save_owner(disc, path, folders.saves, unpacking, warn)
+        name = SHARED if stack.effective(key).saves.shared else key
+        return key, SaveFolder(folders.saves / name, folders.refuge, warn)
+
+    def _load_core(self, stack: SettingsStack, key: str, folder: SaveFolder) -> CoreMaker:
+        load = load_core if ("cores", "library") in stack.flags else load_core_or_console
+        around = Surroundings(self._listener.warn, find_system_folder(), folder.path)
+        return load(stack.effective(key), around, partial(self._listener.progress, Wait.COMPILING))
+
+    def _saves_in(self, folder: SaveFolder, undo: ExitStack) -> SaveKeeper:
+        if self.game and self.game.saves.folder.path == folder.path:
             return self.game.saves
-        folder = SaveFolder(path, self._folders.refuge, self._listener.warn)
         return undo.enter_context(closing(SaveKeeper(folder, self._listener.save_status)))

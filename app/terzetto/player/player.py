@@ -72,6 +72,7 @@ class Player:
         self._pacer = Pacer(self._clock.now())
         self._boot_fields_left = LONGEST_BOOT_FIELDS
         self._fields_run = 0
+        self._has_moved = False  # since the saves were last collected
         self._controllers: Sequence[Controller] = ()  # as last read
         self._trouble: str | None = None
         self._thread = threading.Thread(target=self._run, name="emulation", daemon=True)
@@ -126,7 +127,8 @@ class Player:
         """Wait for the emulation thread's turn; False when it is time to stop."""
 
         def is_our_turn() -> bool:
-            return self._transport.is_moving and not (self._core_in_use or self._borrowers)
+            has_work = self._transport.is_moving or self._has_moved
+            return has_work and not (self._core_in_use or self._borrowers)
 
         with self._turn:
             self._turn.wait_for(lambda: self._stopping or is_our_turn())
@@ -143,6 +145,11 @@ class Player:
     def _run(self) -> None:
         hurry_this_thread()  # on a busy computer it otherwise wakes up to 30 ms late
         while self._claim_core():
+            self._has_moved = self._transport.is_moving
+            if not self._has_moved:  # a pause may be long, and a hosted core's saves lag
+                self.timeline.saves.collect()
+                self._release_core()
+                continue
             speed = 1.0
             try:
                 speed = self._tick()
@@ -226,7 +233,7 @@ class Player:
         return replace(future, audio=field.audio) if future else field
 
     def _report_trouble(self) -> None:
-        earlier, self._trouble = self._trouble, getattr(self.timeline.core, "trouble", None)
+        earlier, self._trouble = self._trouble, self.timeline.core.trouble
         if self._trouble and self._trouble != earlier:
             self._has_crashed = True
             self._audience.troubled(self._trouble)

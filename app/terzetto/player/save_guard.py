@@ -5,11 +5,12 @@ memory on disk does not follow it back: only the files that the game then change
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple, Protocol
 
 from terzetto.core import Core
 from terzetto.core.nvram import VolumeError, read_volume, write_volume
+from terzetto.errors import TerzettoError
 
 
 class Saves(Protocol):
@@ -47,10 +48,16 @@ class SaveGuard:
             self._kept, self._seen = merged.image, written
             self._saves.offer(merged.image)
 
+    def collect(self) -> None:
+        """Pass on what a hosted core has saved since it last said."""
+        with suppress(TerzettoError):  # a core that is lost says so when next used
+            self._core.collect_saves()
+        self.pass_on()
+
     @contextmanager
     def ignoring(self) -> Iterator[None]:
         """Whatever happens to the save memory in here is not the game saving."""
-        self.pass_on()
+        self.collect()
         try:
             yield
         finally:

@@ -7,12 +7,15 @@ from dataclasses import replace
 import numpy as np
 
 from terzetto.core import Controller, Core, Field
+from terzetto.core.interface import CoreLostError
 from terzetto.errors import TerzettoError
-from terzetto.player.history import History, Snapshot
+from terzetto.player.history import BUDGET, WORKING_STATES, History, Snapshot
 from terzetto.player.save_guard import SaveGuard, Saves
 
 FIELDS_BETWEEN_SNAPSHOTS = 4
 REWIND_SPEED = 2.0
+# A larger state takes most of a field to copy, and would leave the history no room.
+LARGEST_QUICK_STATE = BUDGET // (2 * WORKING_STATES)
 
 Controllers = Sequence[Controller]
 
@@ -28,6 +31,7 @@ class Timeline:
         self.moment = 0.0  # seconds of console time
         self._warn = warn
         self._has_states = True
+        self._untold: str | None = None  # why it has none, until the player misses them
         self._fields_since_snapshot = FIELDS_BETWEEN_SNAPSHOTS
         self._rewound_to: float | None = None  # runs smoothly, between the snapshots
 
@@ -52,6 +56,7 @@ class Timeline:
     def glance_ahead(self, controllers: Controllers, fields: int) -> Field | None:
         """The field that would come so much later. Nothing else of that future is left."""
         if (state := self._state()) is None:
+            self._tell_why_not()
             return None
         future = None
         with self.saves.ignoring():
@@ -62,6 +67,7 @@ class Timeline:
 
     def rewind(self, controllers: Controllers) -> Field | None:
         """Go back by one field's worth of real time, and give what is to be shown there."""
+        self._tell_why_not()
         start = self.moment if self._rewound_to is None else self._rewound_to
         self._rewound_to = start - REWIND_SPEED / self.core.field_rate
         snapshot = self.history.back_to(self._rewound_to)
@@ -85,11 +91,26 @@ class Timeline:
 
     def _state(self) -> bytes | None:
         try:
-            return self.core.save_state() if self._has_states else None
+            state = self.core.save_state() if self._has_states else None
+        except CoreLostError:
+            raise
         except TerzettoError as error:
             self._has_states = False
             self._warn(f"Rewind and run-ahead are off for this game. {error}")
             return None
+        if state and len(state) > LARGEST_QUICK_STATE:
+            self._has_states = False
+            self._untold = (
+                "Rewind and run-ahead are off for this core: its states, "
+                f"of {len(state) / 1e6:.0f} MB, take too long to copy."
+            )
+            return None
+        return state
+
+    def _tell_why_not(self) -> None:
+        if self._untold:
+            self._warn(self._untold)
+            self._untold = None
 
 
 def silenced(field: Field) -> Field:

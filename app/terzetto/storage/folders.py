@@ -39,6 +39,11 @@ class Folders:
         return self.data / "saves"
 
     @property
+    def core_saves(self) -> Path:
+        """Those of other machines' games, which hosted cores play."""
+        return self.data / "core-saves"
+
+    @property
     def states(self) -> Path:
         return self.data / "states"
 

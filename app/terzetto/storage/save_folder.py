@@ -25,6 +25,7 @@ SUFFIX = ".nvram"
 VERSIONS_KEPT = 8
 CURRENT = f"current{SUFFIX}"
 BEFORE_CHANGE = "before change"
+LARGEST_SAVE_RAM = 16 << 20
 
 
 class SaveError(TerzettoError):
@@ -149,11 +150,12 @@ class SaveFolder:
                 self._preserve_current()
         return restored
 
+    def _fits(self, image: bytes) -> bool:
+        return len(image) == NVRAM_SIZE
+
     def _is_sound(self, image: bytes) -> bool:
         # A program may use the memory without a file system; then we know the image as our own.
-        return len(image) == NVRAM_SIZE and (
-            image.startswith(LABEL_START) or image in self._kept_images()
-        )
+        return self._fits(image) and (image.startswith(LABEL_START) or image in self._kept_images())
 
     def _store_here(self, image: bytes) -> None:
         self._claim()
@@ -186,7 +188,7 @@ class SaveFolder:
 
     def _kept_images(self) -> list[bytes]:
         images = (_read(version) for version in self._versions())
-        return [image for image in images if image and len(image) == NVRAM_SIZE]
+        return [image for image in images if image and self._fits(image)]
 
     def _keep_version(self, image: bytes) -> None:
         versions = self._versions()
@@ -219,6 +221,16 @@ class SaveFolder:
         return image
 
 
+class SaveRamFolder(SaveFolder):
+    """For another machine's game, whose save memory has no size or form that we know."""
+
+    def _fits(self, image: bytes) -> bool:
+        return 0 < len(image) <= LARGEST_SAVE_RAM
+
+    def _is_sound(self, image: bytes) -> bool:
+        return self._fits(image)
+
+
 def keep_dated_copy(folder: Path, stem: str, image: bytes) -> Path:
     """Unlike a version, it is never removed."""
     path = claim_dated_name(folder, stem, SUFFIX)
@@ -243,6 +255,6 @@ def _read(path: Path) -> bytes | None:
     """Enough of a file to tell whether it is an image; None if there is no such file."""
     try:
         with path.open("rb") as file:
-            return file.read(NVRAM_SIZE + 1)
+            return file.read(min(path.stat().st_size, LARGEST_SAVE_RAM) + 1)
     except (FileNotFoundError, NotADirectoryError):
         return None

@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import Annotated, Any, Self
 
 from terzetto.controls.settings import BindingSettings, PortSettings
+from terzetto.player.core_settings import CoreChoices
 from terzetto.player.settings import ConsoleChoices, PlayingSettings, SoundSettings
 from terzetto.storage.settings_schema import About, Key, Page, Section, declared_settings
 from terzetto.storage.settings_text import check_limits, parse_as
@@ -74,6 +75,9 @@ class Settings:
     )
     bindings: Annotated[BindingSettings, Section(Page.CONTROLS, "Bindings")] = field(
         default_factory=BindingSettings
+    )
+    cores: Annotated[CoreChoices, Section(Page.CORES, "Libretro core")] = field(
+        default_factory=CoreChoices
     )
 
     def changed(self, changes: "Changes") -> Self:

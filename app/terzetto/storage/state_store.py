@@ -1,5 +1,6 @@
 """One game's save states on disk: ten slots, and the state saved on leaving."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -28,8 +29,10 @@ class Slot:
 class StateStore:
     """Reads and writes at once, on the caller's thread."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, core: str = "") -> None:
+        """A hosted `core` shares the slots, but has an automatic state of its own."""
         self.folder = folder
+        self._automatic = "-".join(["automatic", *re.findall("[a-z0-9]+", core.lower())])
         self.game_key = folder.name
         self._replaced: tuple[int, bytes | None] | None = None  # a slot, and what it held before
 
@@ -38,7 +41,8 @@ class StateStore:
         return self._replaced is not None
 
     def path(self, number: int) -> Path:
-        return self.folder / ("automatic.state" if number == AUTOMATIC else f"slot-{number}.state")
+        stem = self._automatic if number == AUTOMATIC else f"slot-{number}"
+        return self.folder / f"{stem}.state"
 
     def saved_at(self, number: int) -> float | None:
         try:

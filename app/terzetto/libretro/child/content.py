@@ -1,9 +1,9 @@
 """How a game and its saves get into a core and out again, when it goes by libretro.h alone."""
 
-import hashlib
 import os
 from pathlib import Path
 
+from terzetto.disc.identity import file_key
 from terzetto.errors import TerzettoError
 from terzetto.libretro import abi
 from terzetto.libretro.child.environment import Environment
@@ -11,7 +11,6 @@ from terzetto.libretro.child.library import Library
 from terzetto.libretro.model import Game
 
 LARGEST_IN_MEMORY = 1 << 30
-IDENTIFYING_BYTES = 16 << 20
 
 
 class Content:
@@ -38,8 +37,7 @@ class Content:
         self._saves = (game.settings.save_folder or self._saves).absolute()
         self._saves.mkdir(parents=True, exist_ok=True)
         self._environment.set_folders(self._system, self._saves)
-        with game.path.open("rb") as file:
-            return hashlib.sha256(file.read(IDENTIFYING_BYTES)).hexdigest()[:32]
+        return file_key(game.path)
 
     def game_info(self, path: Path) -> abi.GameInfo:
         size = path.stat().st_size

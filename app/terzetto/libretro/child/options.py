@@ -38,9 +38,7 @@ class Options:
         if (value := self.fixed.get(key)) is None:
             if (option := self.declared.get(key)) is None:
                 return None
-            value = self.chosen.get(key)
-            if value is None or value not in option.choices:
-                value = option.default
+            value = option.value_in(self.chosen)
         return self._strings.setdefault(value, value.encode())
 
     def declare_variables(self, address: int) -> None:

@@ -57,6 +57,8 @@ class Session:
         self._start_core()
 
     def load(self, game: Game) -> str:
+        if game.is_3do and not self._content.is_3do:
+            raise self._error("does not play 3DO discs")
         self.environment.options.chosen = dict(game.settings.options)
         key = self._content.prepare(game)
         self._start_core()
