@@ -1,6 +1,13 @@
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QContextMenuEvent, QDesktopServices, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QDesktopServices,
+    QDragEnterEvent,
+    QDropEvent,
+    QPalette,
+)
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
 
 from terzetto.storage.library.store import Store
@@ -251,3 +258,30 @@ def test_a_damaged_library_is_reported_and_the_welcome_shown(start_window, folde
     window = start_window()
     wait(window.home.welcome.isVisible)
     assert "set aside" in window.notice_bar.notices[0]
+
+
+def test_the_page_follows_a_change_of_theme(page, qapp):
+    before = qapp.palette()
+    page.bar.looks.buttons[Look.LIST].click()
+    page.grab()
+    qapp.setPalette(QPalette(QColor("#202020")))
+    try:
+        qapp.processEvents()
+        heading = page.list.horizontalHeader().grab().toImage().pixelColor(2, 2)
+        pill = page.bar.shelves.buttons[Shelf.RECENT].grab().toImage()
+    finally:
+        qapp.setPalette(before)
+    assert heading.lightness() < 64
+    assert (
+        max(pill.pixelColor(x, pill.height() // 2).lightness() for x in range(pill.width())) > 128
+    )
+
+
+def test_tab_and_an_arrow_change_a_remembered_look(open_library, store, press):
+    store.choose("look", "list")
+    page = open_library().home.page
+    for _ in range(4):
+        press(Key.Key_Tab)
+    assert page.bar.looks.buttons[Look.LIST].hasFocus()
+    press(Key.Key_Left)
+    assert page.grid.isVisible()

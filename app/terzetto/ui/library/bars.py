@@ -4,8 +4,8 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -24,18 +24,33 @@ from terzetto.ui.library.model import Column, Query, Shelf
 
 MARGIN, SPACING = 16, 12
 PROGRESS_SIZE = (160, 8)
-PILLS = """
-QPushButton { border: 2px solid transparent; border-radius: 13px; padding: 3px 11px;
-              min-height: 18px; background: transparent; outline: none }
-QPushButton:hover { background: rgba(128, 128, 128, 50) }
-QPushButton:checked { background: palette(highlight); color: palette(highlighted-text) }
-QPushButton:focus { border-color: palette(text) }
-"""
+PILL_PADDING = QSize(26, 12)
+FOCUS_RING = 2
 
 
 class Look(StrEnum):
     GRID = "grid"
     LIST = "list"
+
+
+class _Pill(QPushButton):
+    """Painted here, as a style sheet would keep its colours when the theme changes."""
+
+    def sizeHint(self) -> QSize:
+        return self.fontMetrics().size(0, self.text()) + PILL_PADDING
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        palette, is_down = self.palette(), self.isChecked()
+        area = QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            ring = QPen(palette.windowText(), FOCUS_RING)
+            painter.setPen(ring if self.hasFocus() else QPen(Qt.PenStyle.NoPen))
+            if is_down or self.underMouse():
+                painter.setBrush(palette.highlight() if is_down else palette.base())
+            painter.drawRoundedRect(area, area.height() / 2, area.height() / 2)
+            painter.setPen((palette.highlightedText() if is_down else palette.windowText()).color())
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, self.text())
 
 
 class Pills(QWidget):
@@ -46,18 +61,18 @@ class Pills(QWidget):
     def __init__(self, name: str, titles: dict[Any, str]) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setStyleSheet(PILLS)
-        self.buttons = {value: QPushButton(title) for value, title in titles.items()}
+        self.buttons = {value: _Pill(title) for value, title in titles.items()}
         group, layout = QButtonGroup(self), QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
         for button in self.buttons.values():
             button.setCheckable(True)
-            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys to the games
+            button.setAttribute(Qt.WidgetAttribute.WA_Hover)
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             group.addButton(button)
             layout.addWidget(button)
-        group.buttons()[0].setChecked(True)
         group.buttonToggled.connect(self._tell)
+        group.buttons()[0].setChecked(True)
 
     def step(self, offset: int) -> None:
         buttons = list(self.buttons.values())
@@ -65,6 +80,8 @@ class Pills(QWidget):
         buttons[(down + offset) % len(buttons)].setChecked(True)
 
     def _tell(self, button: QPushButton, is_down: bool) -> None:
+        # Tab finds the one that is down, and a click leaves the keys to the games.
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus if is_down else Qt.FocusPolicy.NoFocus)
         if is_down:
             self.chosen.emit(next(value for value, each in self.buttons.items() if each is button))
 

@@ -69,6 +69,7 @@ class Librarian(QObject):
 
     def set_favourite(self, key: str, wanted: bool) -> None:
         self._submit(lambda: self._store.set_favourite(key, wanted))
+        self.load()  # a catalogue that was already on its way would undo it on the screen
 
     def begin_play(self, path: Path, key: str, disc_key: str) -> None:
         """`key` is that of the set's first disc, and `disc_key` that of the one in `path`."""

@@ -29,7 +29,8 @@ class PlayClock(QObject):
 
     def _start(self, path: Path) -> None:
         self.stop()
-        if game := self._deck.game:
+        game = self._deck.game
+        if game and game.id.title == path.stem:  # or the deck has already gone on to another
             self._key = game.id.key
             self._librarian.begin_play(path, game.id.key, game.discs.inserted.key)
             self._timer.start()

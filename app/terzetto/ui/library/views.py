@@ -1,7 +1,7 @@
 """The grid and the list. Both show one model, and share one selection."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPalette, QResizeEvent
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QPainter, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
@@ -18,11 +18,7 @@ from terzetto.ui.library.model import Column, GameModel
 MARGIN = 8
 SCROLL_STEP = 24
 COLUMN_LETTERS = 16
-HEADINGS = f"""
-QHeaderView::section {{ background: palette(base); padding: 6px {PADDING}px; border: none;
-                        border-bottom: 1px solid rgba(128, 128, 128, 70) }}
-QHeaderView::section:first {{ padding-left: {2 * PADDING}px }}
-"""
+ARROWS = {Qt.SortOrder.AscendingOrder: "▴", Qt.SortOrder.DescendingOrder: "▾"}
 
 
 class Grid(QListView):
@@ -53,6 +49,20 @@ class Grid(QListView):
         super().resizeEvent(event)
 
 
+class _Headings(QHeaderView):
+    """Flat, and in line with the rows' text."""
+
+    def paintSection(self, painter: QPainter, area: QRect, column: int) -> None:
+        palette, is_sorted = self.palette(), column == self.sortIndicatorSection()
+        painter.fillRect(area, palette.base())
+        painter.fillRect(area.adjusted(0, area.height() - 1, 0, 0), palette.window())
+        painter.setPen((palette.text() if is_sorted else palette.placeholderText()).color())
+        title = self.model().headerData(column, self.orientation())
+        arrow = ARROWS[self.sortIndicatorOrder()] if is_sorted else ""
+        inside = area.adjusted(2 * PADDING if column == Column.TITLE else PADDING, 0, 0, 0)
+        painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, f"{title} {arrow}")
+
+
 class List(QTableView):
     def __init__(self, model: GameModel, gallery: Gallery) -> None:
         super().__init__()
@@ -63,12 +73,12 @@ class List(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(rows.height())
         _set_up(self, model, gallery)
-        header = self.horizontalHeader()
+        header = _Headings(Qt.Orientation.Horizontal)
+        self.setHorizontalHeader(header)
+        header.setSectionsClickable(True)
+        header.setFixedHeight(header.fontMetrics().height() + 2 * PADDING)
         header.setDefaultSectionSize(COLUMN_LETTERS * self.fontMetrics().averageCharWidth())
         header.setSectionResizeMode(Column.TITLE, QHeaderView.ResizeMode.Stretch)
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setStyleSheet(HEADINGS)
-        header.setHighlightSections(False)
         header.setSortIndicatorShown(True)
         header.sectionPressed.disconnect()  # a heading sorts, and selects nothing
 
