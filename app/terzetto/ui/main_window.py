@@ -15,6 +15,7 @@ from terzetto.resources import demo_disc
 from terzetto.storage.save_folder import SaveAtRiskError
 from terzetto.storage.window_state import read_geometry, write_geometry
 from terzetto.ui.camera import Camera
+from terzetto.ui.cores import CoreMenu
 from terzetto.ui.diagnostics import DiagnosticsAction
 from terzetto.ui.disc_picker import DiscPicker
 from terzetto.ui.input.window_input import WindowInput
@@ -62,6 +63,7 @@ class MainWindow(QMainWindow):
         self.play_menus = PlayMenus(
             self, self.menus, self.playback, self.preferences, self.notice_bar
         )
+        self.cores = CoreMenu(self, self.menus, self.playback, self.preferences, self.notice_bar)
         self.saves = SaveManager(folders, self.preferences, self.playback, self.menus, self)
         self.menus.help.insertAction(
             self.menus.about, DiagnosticsAction(folders, lambda: self.view.backend, self)
@@ -169,6 +171,7 @@ class MainWindow(QMainWindow):
         self._picker.picked.connect(self.open_disc)
         self._picker.folder_dropped.connect(self.home.librarian.add_folder)
         self.home.play_wanted.connect(self.open_disc)
+        self.cores.play_wanted.connect(self.open_disc)
         self.home.saves_wanted.connect(self.saves.open)
         self.home.librarian.warned.connect(self._warn)
         self.input.warned.connect(self._warn)

@@ -20,24 +20,32 @@ class NoticeBar(QFrame):
         dismiss.setAccessibleName(self.tr("Dismiss these problems"))
         dismiss.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys belong to the game
         dismiss.clicked.connect(lambda: self._show([]))
-        self._offer: tuple[str, QAction] | None = None  # a notice, and what can be done about it
-        self.offer_button = QPushButton()
-        self.offer_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.offer_button.clicked.connect(lambda: self._offer and self._offer[1].trigger())
-        layout = QHBoxLayout(self)
+        self._offers: dict[QAction, str] = {}  # what can be done, and about which notice
+        self._buttons: dict[QAction, QPushButton] = {}
+        self._row = layout = QHBoxLayout(self)
         layout.addWidget(self._label, stretch=1)
-        layout.addWidget(self.offer_button)
         layout.addWidget(dismiss)
         self.hide()
 
+    @property
+    def offer_buttons(self) -> list[QPushButton]:
+        return [button for button in self._buttons.values() if button.isVisible()]
+
     def add(self, notice: str, offer: QAction | None = None) -> None:
         if offer:
-            self._offer = notice, offer
-            self.offer_button.setText(offer.text())
+            self._offers[offer] = notice
+            self._buttons[offer] = self._buttons.get(offer) or self._button_for(offer)
         self._show([*self._other_than(notice), notice][-MOST_NOTICES:])
 
     def withdraw(self, notice: str) -> None:
         self._show(self._other_than(notice))
+
+    def _button_for(self, offer: QAction) -> QPushButton:
+        button = QPushButton(offer.text())
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        button.clicked.connect(offer.trigger)
+        self._row.insertWidget(self._row.count() - 1, button)
+        return button
 
     def _other_than(self, notice: str) -> list[str]:
         return [each for each in self.notices if each != notice]
@@ -45,5 +53,6 @@ class NoticeBar(QFrame):
     def _show(self, notices: list[str]) -> None:
         self.notices = notices
         self._label.setText("\n".join(notices))
-        self.offer_button.setVisible(self._offer is not None and self._offer[0] in notices)
+        for offer, button in self._buttons.items():
+            button.setVisible(self._offers[offer] in notices)
         self.setVisible(bool(notices))

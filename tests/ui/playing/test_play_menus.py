@@ -119,9 +119,9 @@ def test_speed_and_sound_choices_reach_the_deck_at_once(paused):
 
 def test_a_crash_is_reported_with_a_log_to_read_copy_and_save(playing, cores, wait, tmp_path):
     cores[0].debug_log, cores[0].trouble = "<b>Panic</b>\n", "The disc's system has crashed."
-    wait(playing.notice_bar.offer_button.isVisible)
+    wait(lambda: playing.notice_bar.offer_buttons)
     assert playing.notice_bar.notices == [cores[0].trouble]
-    playing.notice_bar.offer_button.click()
+    playing.notice_bar.offer_buttons[0].click()
     wait(lambda: playing.findChild(DebugLogDialog))
 
     dialog = playing.findChild(DebugLogDialog)
