@@ -1,0 +1,25 @@
+import pytest
+
+from terzetto.controls.settings import PORTS, BindingSettings, Device, PortSettings
+from terzetto.controls.switchboard import Switchboard
+from terzetto.video.geometry import Rect, Size
+from terzetto.video.layout import Layout
+from tests.support.pads import no_real_pads  # noqa: F401
+
+WIDE_WINDOW = Layout(Size(1280, 720), Rect(160, 0, 960, 720), Rect(0, 0, 320, 240))
+
+
+class Board(Switchboard):
+    def __init__(self):
+        super().__init__(lambda: WIDE_WINDOW)
+        self.commands = []
+        self.on_command = lambda *command: self.commands.append(command)
+
+    def choose(self, *devices, **bindings):
+        ports = PortSettings(**dict(zip(PORTS, map(Device, devices), strict=False)))
+        self.apply(ports, BindingSettings(**bindings))
+
+
+@pytest.fixture
+def board():
+    return Board()

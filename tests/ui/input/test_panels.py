@@ -1,0 +1,91 @@
+import pytest
+from PySide6.QtCore import Qt
+
+from terzetto.controls.bindings import Target
+from terzetto.controls.settings import Control
+from terzetto.core import Button, LightGun
+from terzetto.storage.settings_file import read_settings
+from terzetto.storage.settings_schema import Page
+from terzetto.ui.input.controller_panel import ControllerPanel
+from terzetto.ui.input.hotkey_panel import KEY, PAD, HotkeyPanel
+from terzetto.ui.input.port_panel import PortPanel
+
+Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def dialog(playing, qtbot):
+    opened = playing.menus.settings.open(page=Page.CONTROLS)
+    qtbot.waitExposed(opened)
+    return opened
+
+
+def test_a_click_on_the_picture_rebinds_that_button(dialog, playing, cores, folders, qtbot, wait):
+    panel = dialog.findChild(ControllerPanel)
+    buttons = panel.picture.buttons
+    wait(lambda: panel.picture.centre_of(Control.B).x() > buttons[Control.L].width())
+    qtbot.mouseClick(panel.picture, LEFT, pos=panel.picture.centre_of(Control.B).toPoint())
+    qtbot.keyClick(buttons[Control.B], Key.Key_Z)
+
+    assert panel.hint.text() == "Z was taken from Player 1's A."
+    assert buttons[Control.A].text() == "A\nPad West"
+    qtbot.keyPress(playing, Key.Key_Z)
+    wait(lambda: cores[0].pads_seen[-1] == Button.B)
+    wait(lambda: read_settings(folders.settings_file)[0].bindings.player1 == {"b": "Z, Pad South"})
+
+    dialog.reset_page.click()
+    assert buttons[Control.A].text() == "A\nZ, Pad West"
+
+
+def test_escape_cancels_and_delete_clears(dialog, qtbot):
+    button = dialog.findChild(ControllerPanel).picture.buttons[Control.C]
+    qtbot.keyClick(button, Key.Key_Return)
+    assert button.text() == "C\npress…"
+    qtbot.keyClick(button, Key.Key_Escape)
+    assert dialog.isVisible() and button.text() == "C\nC, Pad East"
+    qtbot.keyClick(button, Key.Key_Delete)
+    assert button.text() == "C\nnot set"
+
+
+def test_a_pad_button_is_bound_and_then_lights_its_part(dialog, pad, cores, wait):
+    panel = dialog.findChild(ControllerPanel)
+    panel.picture.buttons[Control.L].click()
+    pad.tap("Pad North")
+    wait(lambda: panel.picture.buttons[Control.L].text() == "L\nA, Pad North")
+    pad.hold("Pad North", "Pad Down")
+    wait(lambda: cores[0].pads_seen[-1] == Button.L | Button.DOWN)
+    wait(lambda: Control.DOWN in panel.picture.lit)
+
+
+def test_any_command_takes_a_key_and_a_pads_chord(dialog, playing, pad, qtbot, wait):
+    panel = dialog.findChild(HotkeyPanel)
+    row = panel.rows[Target("hotkeys", "overlay-frame-rate")]
+    qtbot.keyClicks(panel.search, "frame rate")
+    assert [each for each in panel.rows.values() if not each.isHidden()] == [row]
+    panel.table.setCurrentItem(row)
+    panel.change.click()
+    qtbot.keyClick(panel.table, Key.Key_G, Qt.KeyboardModifier.ControlModifier)
+    panel.change.click()
+    pad.hold("Pad L3", "Pad R3")
+    pad.release("Pad L3", "Pad R3")
+    wait(lambda: (row.text(KEY), row.text(PAD)) == ("Ctrl+G", "Pad L3+Pad R3"))
+    assert playing.input.hotkeys.action("overlay-frame-rate").shortcut().toString() == "Ctrl+G"
+
+    pad.hold("Pad R3", "Pad L3")
+    wait(lambda: playing.preferences.current.overlay.frame_rate)
+
+
+def test_a_port_takes_a_gun_that_the_mouse_aims(dialog, playing, cores, qtbot, wait):
+    panel = dialog.findChild(PortPanel)
+    qtbot.keyClicks(panel.choices[1], "L")
+    assert [each.text() for each in panel.users[:3]] == [
+        "Player 1: keys",
+        "Your mouse",
+        "Player 2: no pad yet",
+    ]
+    window = playing.view.input_window
+    wait(lambda: window.cursor().shape() == Qt.CursorShape.CrossCursor)
+    centre = playing.view.rect().center()
+    wait(playing.view.render_thread.layout)
+    qtbot.mousePress(window, LEFT, pos=centre)
+    wait(lambda: cores[0].chains_seen[-1] == [Button.NONE, LightGun((159, 119), trigger=True)])
