@@ -4,6 +4,7 @@ import logging
 import re
 import threading
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -347,6 +348,19 @@ def test_the_bitrate_is_kept_to(game, mp4):
 
     with av.open(mp4) as file:
         assert file.streams.video[0].bit_rate == pytest.approx(300_000, rel=0.25)
+
+
+def test_a_recording_is_on_disk_to_within_a_second_before_it_is_closed(game, path, tmp_path):
+    game.studio.record(game.setup(), path)
+    game.play(290)
+
+    def frames_if_killed_now():
+        (copy := tmp_path / f"killed{path.suffix}").write_bytes(path.read_bytes())
+        with suppress(av.FFmpegError):  # the copy may end in the middle of a write
+            return decode(copy).pictures
+        return []
+
+    wait_until(lambda: frames_if_killed_now()[:230] == list(range(230)))
 
 
 def test_once_a_second_the_rates_are_logged(game, mp4, caplog):

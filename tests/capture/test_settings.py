@@ -4,7 +4,9 @@ import traceback
 import pytest
 
 from terzetto.capture.address import StreamAddress
-from terzetto.capture.settings import CaptureError, CaptureSettings, size_named
+from terzetto.capture.settings import CaptureError, size_named
+from terzetto.errors import TerzettoError
+from terzetto.storage.settings import parse_setting
 
 
 @pytest.mark.parametrize("text", ["640x480", " 640 X 480\n", "640\N{MULTIPLICATION SIGN}480"])
@@ -13,19 +15,23 @@ def test_a_size_as_people_type_it(text):
 
 
 @pytest.mark.parametrize(
-    ("setting", "complaint"),
+    ("setting", "text", "complaint"),
     [
-        ({"size": "720p"}, "not a size"),
-        ({"size": "9" * 5000 + "x16"}, "not a size"),
-        ({"size": "15x480"}, "from 16 to 4096"),
-        ({"size": "640x4097"}, "from 16 to 4096"),
-        ({"bitrate": 0}, "bitrate"),
-        ({"key_frame_seconds": 11}, "Key frames"),
+        ("size", "720p", "not a size"),
+        ("size", "9" * 20 + "x16", "not a size"),
+        ("size", "15x480", "from 16 to 4096"),
+        ("size", "640x4097", "from 16 to 4096"),
+        ("bitrate", "0", "100"),
+        ("key_frame_seconds", "11", "10"),
+        ("stream_server", "rtmp://a.test/live/SECRET", "without its key"),
+        ("stream_server", "rtmp://me:SECRET@a.test/live", "without its key"),
     ],
 )
-def test_a_setting_out_of_range_is_explained(setting, complaint):
-    with pytest.raises(CaptureError, match=complaint):
-        CaptureSettings(**setting)
+def test_a_setting_that_will_not_do_is_explained(setting, text, complaint):
+    with pytest.raises(TerzettoError, match=complaint) as refusal:
+        parse_setting("capture", setting, text)
+
+    assert "SECRET" not in str(refusal.value)
 
 
 @pytest.mark.parametrize(

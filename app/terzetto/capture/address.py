@@ -6,9 +6,7 @@ from urllib.parse import urlsplit
 
 from terzetto.capture.settings import CaptureError
 
-KEY_VARIABLE = "TERZETTO_STREAM_KEY"
 FORMATS = {"rtmp": "flv", "rtmps": "flv", "tcp": "mpegts", "udp": "mpegts"}
-SERVER_PARTS = 4  # between slashes: the scheme, nothing, the host and the application
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,13 +49,3 @@ class StreamAddress:
     @property
     def format(self) -> str:
         return FORMATS[self.scheme]
-
-
-def split_key(url: str) -> tuple[str, str]:
-    """An RTMP address as its server, with the application's name, and the key that follows.
-
-    >>> split_key("rtmp://example.net/live/abc?token=1"), split_key("rtmp://example.net/live")
-    (('rtmp://example.net/live', 'abc?token=1'), ('rtmp://example.net/live', ''))
-    """
-    parts = url.strip().split("/")
-    return "/".join(parts[:SERVER_PARTS]), "/".join(parts[SERVER_PARTS:])

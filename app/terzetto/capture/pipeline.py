@@ -1,6 +1,5 @@
 """A capture's threads: one draws admitted frames, one hands them on, and one keeps watch."""
 
-import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -15,10 +14,8 @@ from typing import Generic, Protocol, TypeVar
 from terzetto.capture.intake import Demand, Frame, Intake
 from terzetto.capture.painter import Painter
 from terzetto.capture.rates import Counts
-from terzetto.capture.settings import CaptureError
+from terzetto.capture.settings import as_sentence
 from terzetto.errors import TerzettoError
-
-log = logging.getLogger(__name__)
 
 REPORT_SECONDS = 1.0
 LIVE_WATCH_SECONDS = 0.01  # under a frame, so that a pause can be filled at the full rate
@@ -146,13 +143,6 @@ class Pipeline(Generic[Taker]):
             if not self._has_failed:
                 self._has_failed = True
                 self._on_failure(as_sentence(error))
-
-
-def as_sentence(error: Exception) -> TerzettoError:
-    if isinstance(error, TerzettoError):
-        return error
-    log.error("capture: unexpected failure", exc_info=error)
-    return CaptureError(f"The capture failed unexpectedly ({error!r}).")
 
 
 def _start(name: str, work: Callable[..., None], *arguments: object) -> threading.Thread:

@@ -1,16 +1,23 @@
 """What a player can choose about capture."""
 
+import logging
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Annotated
 
 from terzetto.errors import TerzettoError
+from terzetto.storage.settings_schema import About
 from terzetto.video.geometry import Size
+
+log = logging.getLogger(__name__)
 
 AUTOMATIC = "auto"
 SHORTEST_SIDE, LONGEST_SIDE = 16, 4096
-LOWEST_BITRATE, HIGHEST_BITRATE = 100, 200_000
-SHORTEST_KEY_INTERVAL, LONGEST_KEY_INTERVAL = 0.1, 10.0
+USUAL_SIZES = ("640x480", "960x720", "1280x720", "1440x1080", "1920x1080", "2560x1440", "3840x2160")
+BITRATES = (100, 200_000)
+KEY_INTERVALS = (0.5, 10.0)
+SERVER_PARTS = 4  # between slashes: the scheme, nothing, the host and the application
 SIZE = re.compile(r"(\d{1,9})\s*[x\N{MULTIPLICATION SIGN}]\s*(\d{1,9})")
 
 
@@ -26,29 +33,11 @@ class Container(StrEnum):
     GIF = "gif"
 
 
-@dataclass(frozen=True)
-class CaptureSettings:
-    size: str = AUTOMATIC  # or as in "1280x720"
-    container: Container = Container.MP4  # of recordings started from the menu
-    lossless: bool = False  # record the console's own pixels, unfiltered
-    bitrate: int = 6000  # of the picture, in kbit/s
-    key_frame_seconds: float = 2.0
-    hardware_encoder: bool = True  # if one opens
-    replay: bool = False
-    show_rates: bool = False
-    stream_server: str = ""  # never with its key
-
-    def __post_init__(self) -> None:
-        size_named(self.size)
-        if not LOWEST_BITRATE <= self.bitrate <= HIGHEST_BITRATE:
-            raise CaptureError(
-                f"The bitrate must be from {LOWEST_BITRATE} to {HIGHEST_BITRATE} kbit/s."
-            )
-        if not SHORTEST_KEY_INTERVAL <= self.key_frame_seconds <= LONGEST_KEY_INTERVAL:
-            raise CaptureError(
-                f"Key frames must be from {SHORTEST_KEY_INTERVAL:g} "
-                f"to {LONGEST_KEY_INTERVAL:g} seconds apart."
-            )
+def as_sentence(error: Exception) -> TerzettoError:
+    if isinstance(error, TerzettoError):
+        return error
+    log.error("capture: unexpected failure", exc_info=error)
+    return CaptureError(f"The capture failed unexpectedly ({error!r}).")
 
 
 def size_named(text: str) -> Size | None:
@@ -67,3 +56,81 @@ def size_named(text: str) -> Size | None:
     if not SHORTEST_SIDE <= min(size) <= max(size) <= LONGEST_SIDE:
         raise CaptureError(f"A capture's sides must be from {SHORTEST_SIDE} to {LONGEST_SIDE}.")
     return size
+
+
+def split_key(url: str) -> tuple[str, str]:
+    """An RTMP address as its server, with the application's name, and the key that follows.
+
+    >>> split_key("rtmp://example.net/live/abc?token=1"), split_key("rtmp://example.net/live")
+    (('rtmp://example.net/live', 'abc?token=1'), ('rtmp://example.net/live', ''))
+    """
+    parts = url.strip().split("/")
+    return "/".join(parts[:SERVER_PARTS]), "/".join(parts[SERVER_PARTS:])
+
+
+def server_named(text: str) -> str:
+    if split_key(text)[1] or set(text) & set("@?#"):
+        raise CaptureError("Give the server without its key or password, which are not stored.")
+    return text.strip()
+
+
+def _size_spelled(text: str) -> str:
+    size = size_named(text)
+    return f"{size.width}x{size.height}" if size else AUTOMATIC
+
+
+@dataclass(frozen=True)
+class CaptureSettings:
+    size: Annotated[
+        str,
+        About(
+            "Size",
+            "Whatever the window's. Automatic is 960x720, or 320x240 for a GIF.",
+            choices={AUTOMATIC: "Automatic", **{size: size for size in USUAL_SIZES}},
+            parse=_size_spelled,
+        ),
+    ] = AUTOMATIC
+    bitrate: Annotated[int, About("Bitrate", limits=BITRATES, step=500, unit="kbit/s")] = 6000
+    key_frame_seconds: Annotated[
+        float,
+        About(
+            "Key frames every",
+            "Most streaming sites ask for 2 seconds.",
+            limits=KEY_INTERVALS,
+            step=0.5,
+            unit="seconds",
+        ),
+    ] = 2.0
+    hardware_encoder: Annotated[bool, About("Use a hardware encoder", "If one opens.")] = True
+    container: Annotated[
+        Container,
+        About(
+            "Record as",
+            choices={Container.MP4: "MP4", Container.MKV: "MKV", Container.GIF: "Animated GIF"},
+            heading="Recording",
+        ),
+    ] = Container.MP4
+    lossless: Annotated[
+        bool,
+        About(
+            "Lossless",
+            "The console's own pixels and samples, with no filter. Not for a GIF or a replay.",
+            heading="Recording",
+        ),
+    ] = False
+    replay: Annotated[
+        bool,
+        About(
+            "Instant replay", "Keeps the last 30 seconds, for a key to save.", heading="Recording"
+        ),
+    ] = False
+    stream_server: Annotated[
+        str, About("Server", "Without the key.", parse=server_named, heading="Streaming")
+    ] = ""
+    show_rates: Annotated[bool, About("Show capture rates", heading="Over the picture")] = False
+
+    def of_encoder(self) -> "CaptureSettings":
+        """With the defaults in place of all that H.264 encoding does not depend on."""
+        return CaptureSettings(
+            self.size, self.bitrate, self.key_frame_seconds, self.hardware_encoder
+        )

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from terzetto.cli.capture_flags import add_capture_flags, capture_orders
 from terzetto.cli.console_flags import add_console_flags, console_flags
 from terzetto.cli.core_flags import add_core_flags, core_flags
 from terzetto.errors import TerzettoError
@@ -21,6 +22,7 @@ SETTING_FLAGS = (
     ("--deinterlace", "video", "deinterlace", "MODE", "weave, bob or blend"),
     ("--present-mode", "video", "present_mode", "MODE", "fifo, mailbox or immediate"),
     ("--gpu", "video", "gpu", "GPU", "part of a Vulkan device's name, or its number from 0"),
+    ("--capture-size", "capture", "size", "WxH", "of recordings, streams and exported frames"),
 )
 
 
@@ -35,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--frames", type=int, metavar="N", help="quit after N fields")
     add("--data-dir", type=Path, metavar="DIR", help="keep settings, saves and screenshots here")
 
+    add_capture_flags(parser)
     add_console_flags(parser)
     add_core_flags(parser)
     add = parser.add_argument_group("settings, for this launch only").add_argument
@@ -58,6 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
         overrides=overrides_from(arguments),
         full_screen=arguments.fullscreen,
         field_limit=arguments.frames,
+        capture=capture_orders(arguments),
     )
     if launch.field_limit is not None and (launch.field_limit < 1 or launch.disc is None):
         raise TerzettoError("--frames needs a number from 1 up, and a disc or --demo to play.")
@@ -87,6 +91,8 @@ def overrides_from(arguments: argparse.Namespace) -> "Changes":
     for key, shown in (("frame_rate", arguments.show_fps), ("graph", arguments.show_graph)):
         if shown is not None:
             overrides["overlay", key] = shown
+    if arguments.lossless:
+        overrides["capture", "lossless"] = True
     return overrides
 
 

@@ -50,6 +50,7 @@ COMMANDS = {
     "screenshot-as-shown": "Shift+F12",
     "resume": "Ctrl+R",
     "record": "Ctrl+Shift+R",
+    "save-replay": "F4",
     "leave-full-screen": "Escape",
     "quit": "Ctrl+Q",
 }

@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from terzetto.capture.activity import Activity
+from terzetto.capture.director import Director
 from terzetto.controls.bindings import Target
 from terzetto.controls.defaults import QUICK_MENU
 from terzetto.controls.settings import HOTKEYS
@@ -62,13 +64,15 @@ class Kiosk:
         self.deck = Deck(launch.folders, self, switchboard := Switchboard(screen.layout))
         self.remote = Remote(self.deck, self)
         self.cockpit = Cockpit(self, switchboard, screen, lettering)
+        self.director = Director(launch, self.deck, self)
         self._commands = game_commands(self)
 
     def play(self, disc: Path) -> None:
         display = self._display
         with ExitStack() as ending:
-            for close in (self._housekeeping.shutdown, display.close, self.deck.close):
+            for close in (self._housekeeping.shutdown, display.close, self.director.close):
                 ending.callback(close)
+            ending.callback(self.deck.close)
             ending.callback(self.cockpit.close)
             ending.callback(self.quit)
             display.open(self.cockpit)
@@ -114,6 +118,7 @@ class Kiosk:
         self._display.apply(settings.video)
         self._status.show_statistics(settings.overlay.frame_rate, settings.overlay.graph)
         self.deck.apply(settings)
+        self.director.apply(settings)
         self.cockpit.apply_settings()
 
     def _later(self, job: Callable[..., object], *arguments: object) -> None:
@@ -127,7 +132,11 @@ class Kiosk:
 
     @property
     def is_recording(self) -> bool:
-        return False
+        return Activity.RECORDING in self.director.wanted
+
+    def show_capture(self, rates: str, trouble: str) -> None:
+        if trouble or rates:
+            self.tell(trouble or rates)
 
     def tr(self, text: str, /) -> str:
         return text
@@ -183,6 +192,7 @@ class Kiosk:
 
     def present(self, field: Field) -> None:
         self._display.thread.show_field(field)
+        self.director.offer(field)
 
     def latest_refresh(self) -> Refresh | None:
         rate = self._display.refresh_rate

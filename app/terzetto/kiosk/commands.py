@@ -40,5 +40,7 @@ def game_commands(kiosk: "Kiosk") -> dict[str, Callable[[], object]]:
         "volume-down": partial(remote.turn_volume, choices, -1),
         "screenshot": partial(kiosk.take_screenshot, as_shown=False),
         "screenshot-as-shown": partial(kiosk.take_screenshot, as_shown=True),
+        "record": kiosk.director.switch_recording,
+        "save-replay": kiosk.director.save_replay,
         "leave-full-screen": kiosk.cockpit.menu.toggle,  # there is no window to go back to
     }

@@ -103,6 +103,8 @@ class Deck:
         self.transport = Transport(lambda: self.inputs.forget_taps())
         self.sound = Sound(open_speaker)
         self.game: Game | None = None
+        # Given a new game's settings and field rate before it starts. It may wait, or refuse.
+        self.on_loaded: Callable[[Settings, float], None] = lambda settings, field_rate: None
         self._folders = folders
         self._listener = listener
         self._worker = ThreadPoolExecutor(1, "deck")
@@ -165,6 +167,8 @@ class Deck:
                 if self.game:
                     self.game.player.timeline.saves.collect()
                 timeline = Timeline(make_core(disc, saves.image), saves, listener.warn)
+                undo.callback(timeline.core.close)
+                self.on_loaded(settings, timeline.core.field_rate)
                 if self.game:
                     self.game.player.stop()
             undo.pop_all()

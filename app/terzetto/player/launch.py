@@ -5,6 +5,7 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from terzetto.capture.activity import Orders
 from terzetto.storage.folders import Folders
 from terzetto.storage.settings import Changes
 
@@ -24,3 +25,4 @@ class Launch:
     overrides: Changes = field(default_factory=dict)  # never written to the settings file
     full_screen: bool = False
     field_limit: int | None = None  # quit after this many, or at the first failure
+    capture: Orders = field(default_factory=Orders)

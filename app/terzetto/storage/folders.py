@@ -52,6 +52,10 @@ class Folders:
         return self.data / "screenshots"
 
     @property
+    def recordings(self) -> Path:
+        return self.data / "recordings"
+
+    @property
     def library_file(self) -> Path:
         return self.data / "library.sqlite"
 

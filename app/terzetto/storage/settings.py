@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Annotated, Any, Self
 
+from terzetto.capture.settings import CaptureSettings
 from terzetto.controls.settings import BindingSettings, PortSettings
 from terzetto.player.core_settings import CoreChoices
 from terzetto.player.settings import ConsoleChoices, PlayingSettings, SoundSettings
@@ -69,6 +70,9 @@ class Settings:
     )
     overlay: Annotated[OverlaySettings, Section(Page.GENERAL, "Over the picture")] = field(
         default_factory=OverlaySettings
+    )
+    capture: Annotated[CaptureSettings, Section(Page.CAPTURE, "Picture", per_game=False)] = field(
+        default_factory=CaptureSettings
     )
     ports: Annotated[PortSettings, Section(Page.CONTROLS, "Controllers")] = field(
         default_factory=PortSettings

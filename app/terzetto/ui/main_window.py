@@ -15,6 +15,7 @@ from terzetto.resources import demo_disc
 from terzetto.storage.save_folder import SaveAtRiskError
 from terzetto.storage.window_state import read_geometry, write_geometry
 from terzetto.ui.camera import Camera
+from terzetto.ui.capture_menu import CaptureMenu
 from terzetto.ui.cores import CoreMenu
 from terzetto.ui.diagnostics import DiagnosticsAction
 from terzetto.ui.disc_picker import DiscPicker
@@ -68,6 +69,7 @@ class MainWindow(QMainWindow):
         self.menus.help.insertAction(
             self.menus.about, DiagnosticsAction(folders, lambda: self.view.backend, self)
         )
+        self.capture = CaptureMenu(self, launch)
         self._camera = Camera(self.view, folders.screenshots, housekeeping, self)
         self._picker = DiscPicker(self)
         self.input = WindowInput(self)
@@ -109,6 +111,8 @@ class MainWindow(QMainWindow):
         self.hide()
         self.input.shut_down()
         self.playback.shut_down()
+        unrecorded = self.capture.shut_down()
+        self.failure = failure or unrecorded
         self.saves.session.shut_down()
         self.view.shut_down()
         self.home.shut_down()
@@ -175,6 +179,7 @@ class MainWindow(QMainWindow):
         self.home.saves_wanted.connect(self.saves.open)
         self.home.librarian.warned.connect(self._warn)
         self.input.warned.connect(self._warn)
+        self.capture.warned.connect(self._warn)
         self.playback.accepted.connect(self._on_accepted)
         self.playback.waiting.connect(self.progress.report)
         self.playback.finished.connect(self.progress.hide)

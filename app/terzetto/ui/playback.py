@@ -40,6 +40,7 @@ class Playback(QObject):
     def __init__(self, folders: Folders, view: VideoView, parent: QObject) -> None:
         super().__init__(parent)
         self.display_rate: float | None = None  # in Hz; the window keeps it up to date
+        self.onlookers: list[Callable[[Field], None]] = []  # given each field; they may not wait
         self._view = view
         self.switchboard = Switchboard(view.render_thread.layout)
         self.deck = Deck(folders, self, self.switchboard)
@@ -155,6 +156,8 @@ class Playback(QObject):
 
     def present(self, field: Field) -> None:
         self._view.show_field(field)
+        for onlooker in self.onlookers:
+            onlooker(field)
 
     def latest_refresh(self) -> Refresh | None:
         rate = self.display_rate

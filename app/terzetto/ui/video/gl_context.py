@@ -2,13 +2,16 @@
 
 import ctypes
 import sys
+from collections.abc import Callable
+from functools import partial
 
 import shiboken6
 from PySide6 import QtGui
 from PySide6.QtGui import QOffscreenSurface, QOpenGLContext, QSurfaceFormat, QWindow
 
+from terzetto.video.opengl.egl import WindowlessContext
 from terzetto.video.opengl.functions import NO_DRIVER
-from terzetto.video.renderer import RendererLostError, VideoError
+from terzetto.video.renderer import GlContext, RendererLostError, VideoError
 from terzetto.video.settings import PresentMode
 
 # PySide keeps the GIL while QOpenGLContext.swapBuffers waits for the display, which would stop
@@ -33,8 +36,13 @@ def opengl_format(mode: PresentMode) -> QSurfaceFormat:
 
 
 class QtGlContext:
-    def __init__(self, window: QWindow, offscreen: QOffscreenSurface) -> None:
-        self._window, self._offscreen = window, offscreen
+    def __init__(
+        self,
+        window: QWindow | QOffscreenSurface,
+        offscreen: QOffscreenSurface,
+        on_close: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._window, self._offscreen, self._on_close = window, offscreen, on_close
         self._context = QOpenGLContext()
         self._context.setFormat(window.requestedFormat())
         if not self._context.create() or self._context.isOpenGLES():
@@ -62,7 +70,37 @@ class QtGlContext:
     def close(self) -> None:
         if shiboken6.isValid(self._context):
             shiboken6.delete(self._context)  # now, and on this thread
+            self._on_close()
 
 
-def _address(wrapper: QOpenGLContext | QWindow) -> int:
+def offscreen_surface(format: QSurfaceFormat) -> QOffscreenSurface:
+    surface = QOffscreenSurface()
+    surface.setFormat(format)
+    surface.create()
+    return surface
+
+
+class WindowlessContexts:
+    """For other threads. Each needs a surface of its own, which only the GUI thread may make."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._surfaces: list[QOffscreenSurface] = []
+        self._free: list[QOffscreenSurface] = []
+
+    def prepare(self) -> None:
+        if not self._surfaces:
+            format = opengl_format(PresentMode.IMMEDIATE)
+            self._surfaces = [offscreen_surface(format) for _ in range(self._most)]
+            self._free = list(self._surfaces)
+
+    def open(self) -> GlContext:
+        """Until prepare(), EGL is asked instead of Qt."""
+        if not self._free:
+            return WindowlessContext()
+        surface = self._free.pop()
+        return QtGlContext(surface, surface, partial(self._free.append, surface))
+
+
+def _address(wrapper: QOpenGLContext | QWindow | QOffscreenSurface) -> int:
     return shiboken6.getCppPointer(wrapper)[0]

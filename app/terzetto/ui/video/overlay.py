@@ -11,11 +11,13 @@ from PySide6.QtCore import QMarginsF, QObject, QPointF, QRectF, QSizeF, Qt, QTim
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
+from terzetto.capture.rates import Counts
 from terzetto.video.overlay import Overlay, Panel
 
 MESSAGE_MS = 3000
 FRAME_RATE_MS = 500  # between repaints
 GRAPH_MS = 100
+LONGEST_RATES = Counts(888, 888, 888, 88, 888, 88.0, 88.0).line(seconds=1)
 
 MARGIN = 10.0  # between the window's edge and a panel's box
 PADDING = 7.0  # between the box and its contents
@@ -41,6 +43,7 @@ class OverlayPainter(QObject):
         self._font.setPixelSize(FONT_PIXELS)
         self._message: Panel | None = None
         self._statistics: Panel | None = None
+        self._rates: Panel | None = None
         self._statistics_shown: tuple[object, ...] = ()
         self._wants_frame_rate = self._wants_graph = False
         self._message_timer = QTimer(self, singleShot=True, interval=MESSAGE_MS)
@@ -62,8 +65,17 @@ class OverlayPainter(QObject):
             self._statistics_timer.stop()
         self._update_statistics()
 
+    def show_capture_rates(self, line: str) -> None:
+        if line or self._rates:
+            # As wide as the longest line, so that the renderer can keep its texture and commands.
+            self._rates = self._paint_message(line, LONGEST_RATES) if line else None
+            self._publish_panels()
+
     def _publish_panels(self) -> None:
-        self._publish(tuple(panel for panel in (self._statistics, self._message) if panel))
+        panels = [self._statistics, self._message]
+        if self._rates:
+            panels.append(self._rates.under(self._statistics))
+        self._publish(tuple(filter(None, panels)))
 
     def _update_statistics(self) -> None:
         times = list(self._frame_times)
@@ -76,9 +88,9 @@ class OverlayPainter(QObject):
             self._statistics = self._paint_statistics(text, graphed) if is_wanted else None
             self._publish_panels()
 
-    def _paint_message(self, text: str) -> Panel:
+    def _paint_message(self, text: str, as_large_as: str = "") -> Panel:
         room = QRectF(self._view.rect()).marginsRemoved(_all_round(MARGIN + PADDING))
-        needed = QFontMetricsF(self._font).boundingRect(room, WRAPPED, text).size()
+        needed = QFontMetricsF(self._font).boundingRect(room, WRAPPED, as_large_as or text).size()
         size = needed.boundedTo(room.size()).expandedTo(QSizeF(1, 1))
         image = self._new_image(size)
         with self._painting(image, size) as painter:

@@ -76,6 +76,9 @@ class VideoView(QWidget):
     def show_statistics(self, frame_rate: bool, graph: bool) -> None:
         self._overlay.show_statistics(frame_rate, graph)
 
+    def show_capture_rates(self, line: str) -> None:
+        self._overlay.show_capture_rates(line)
+
     def last_refresh(self) -> float | None:
         """The time.perf_counter() of the latest refresh of the display that was seen."""
         return self._thread.last_refresh

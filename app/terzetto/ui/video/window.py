@@ -10,7 +10,7 @@ from PySide6.QtGui import (
     QWindow,
 )
 
-from terzetto.ui.video.gl_context import QtGlContext, opengl_format
+from terzetto.ui.video.gl_context import QtGlContext, offscreen_surface, opengl_format
 from terzetto.ui.video.native import native_window
 from terzetto.ui.video.raster import Raster
 from terzetto.video.geometry import Size
@@ -52,9 +52,7 @@ class VideoWindow(QWindow):
         self.setSurfaceType(SURFACE_TYPES[backend])
         self.setFormat(opengl_format(mode) if backend == Backend.OPENGL else QSurfaceFormat())
         if backend == Backend.OPENGL:
-            self._offscreen = QOffscreenSurface()
-            self._offscreen.setFormat(self.requestedFormat())
-            self._offscreen.create()
+            self._offscreen = offscreen_surface(self.requestedFormat())
         if was_visible:
             self.setVisible(True)
 

@@ -1,0 +1,33 @@
+"""The flags that start a capture with the game."""
+
+import argparse
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from terzetto.capture.activity import Orders
+
+KEY_VARIABLE = "TERZETTO_STREAM_KEY"
+
+
+def add_capture_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("capture").add_argument
+    add("--record", type=Path, metavar="FILE", help="record to a new .mp4, .mkv or .gif file")
+    add("--lossless", action="store_true", help="record the console's own pixels and samples")
+    add(
+        "--stream", metavar="URL", help=f"rtmp, rtmps, tcp or udp; ${KEY_VARIABLE} may have the key"
+    )
+    add("--export", type=Path, metavar="SOCKET", help="hand frames to another process")
+
+
+def capture_orders(arguments: argparse.Namespace) -> "Orders":
+    from terzetto.capture.activity import Orders
+    from terzetto.capture.address import StreamAddress
+    from terzetto.capture.recipe import container_of
+
+    if arguments.record:
+        container_of(arguments.record)  # a wrong name is refused before a window opens
+    url, key = arguments.stream, os.environ.get(KEY_VARIABLE, "")
+    address = None if url is None else StreamAddress.parse(url, key)
+    return Orders(arguments.record, address, arguments.export)
