@@ -106,6 +106,8 @@ def test_an_update_keeps_what_someone_else_changed_meanwhile(path):
         ("video:\n\tfilter: crt\n", "line 2, filter: this is not valid YAML"),
         ("video:\n  gpu: a\n  filter crt\n  crop_x: 1\n", "line 3, filter: this is not"),
         ("video: {gpu: a\n", "line 1, video: this is not valid YAML"),
+        ("%YAML 1.3\n---\n", "it is not valid YAML"),
+        ('video: "\\UFFFFFFFF"', "it is not valid YAML"),
         ("video: \0", "is not UTF-8 text"),
         pytest.param("[" * 1000, "nested too deeply", id="deep"),
         pytest.param("#" * 300_000, "too large", id="large"),
@@ -176,12 +178,20 @@ def test_a_game_has_its_own_values_over_the_common_ones_and_under_the_flags(path
 
 
 @pytest.mark.parametrize(
-    "text", ["null", "~", "true", "0x10", "a: b", "# c", "2001-02-30", "é", ""]
+    "text", ["null", "~", "true", "0x10", "a: b", "# c", "2001-02-30", "\udce9", ""]
 )
 def test_any_text_comes_back_as_it_went_in(path, text):
     update_settings(path, {("video", "gpu"): text}, GameId("1" * 32, text))
     update_settings(path, {("video", "crop_x"): 1}, GameId("1" * 32, text))
     assert read_stack(path)[0].games == {"1" * 32: {("video", "gpu"): text, ("video", "crop_x"): 1}}
+
+
+@pytest.mark.parametrize("text", ["video: !!set {crop_x: 1}", "video: {gpu: !!bool x}"])
+def test_a_file_that_cannot_be_edited_faithfully_is_left_alone(path, text):
+    path.write_text(text)
+    with pytest.raises(TerzettoError, match="would upset"):
+        update_settings(path, {("video", "crop_x"): 2})
+    assert path.read_text() == text
 
 
 def test_only_its_owner_can_read_the_file(path):

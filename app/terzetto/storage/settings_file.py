@@ -1,6 +1,5 @@
-"""Settings as a YAML file that people may edit. A change alters its own line and no other."""
+"""Settings as a YAML file that people may edit. A change keeps their comments and spelling."""
 
-import contextlib
 from enum import Enum
 from io import BytesIO
 from pathlib import Path
@@ -8,7 +7,6 @@ from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
-from ruamel.yaml.error import YAMLError
 
 from terzetto.errors import TerzettoError
 from terzetto.storage.files import read_whole, reason, write_atomically
@@ -46,12 +44,14 @@ def update_settings(path: Path, changes: Changes, game: GameId | None = None) ->
         raise TerzettoError(f"This change will not be remembered until you mend {mistakes[0]}")
     game_key = game.key if game else None
     wanted = stack.changed(changes, game_key)
-    edited = b"{"
-    with contextlib.suppress(YAMLError, ValueError):  # a tag or a date that the loader rejects
+    upset = TerzettoError(f"This change will not be remembered, as it would upset {path}.")
+    try:
         edited = _edited(_contents(path), changes, game)
+    except Exception as error:  # the loader fails in many ways on tags, which reading ignores
+        raise upset from error
     written, mistakes = _interpret(path, edited)
-    if mistakes or _differ(written, wanted):
-        raise TerzettoError(f"This change will not be remembered, as it would upset {path}.")
+    if mistakes or len(edited) > LARGEST_FILE or _differ(written, wanted):
+        raise upset
     try:
         write_atomically(path, edited, PRIVATE)
     except OSError as error:

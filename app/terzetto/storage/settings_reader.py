@@ -56,6 +56,8 @@ class SettingsReader:
             problem = ": it is not UTF-8 text"
         except RecursionError:
             problem = ": it is nested too deeply"
+        except Exception:  # the parser has no error of its own for a bad escape or directive
+            problem = ": it is not valid YAML"
         self.mistakes.append(f"{self._file_name}{problem}.")
         return None
 
