@@ -22,5 +22,6 @@ SUITES = {
     "playing": Suite("rewind, run-ahead, and saving and loading a slot"),
     "sound": Suite("ten minutes of listening for glitches, and the delay", needs_arguments=True),
     "library": Suite("scanning, showing and searching a library of 5,000 games"),
+    "dialogs": Suite("opening the settings' pages and the save manager"),
     "hosting": Suite("what hosting adds to a libretro core's own time", needs_arguments=True),
 }

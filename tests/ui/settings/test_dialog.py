@@ -1,3 +1,6 @@
+from dataclasses import fields
+from typing import Annotated, get_origin, get_type_hints
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
@@ -45,6 +48,12 @@ def test_every_setting_is_on_a_page_and_those_that_can_be_are_a_games_too(playin
     assert keys_shown(dialog) == sorted(SETTINGS)
     choose(playing, "Settings", "This game")
     assert keys_shown(dialog) == sorted(key for key, each in SETTINGS.items() if each.per_game)
+
+
+def test_every_setting_is_declared():
+    for section in fields(DEFAULTS):
+        hints = get_type_hints(type(getattr(DEFAULTS, section.name)), include_extras=True)
+        assert [name for name, hint in hints.items() if get_origin(hint) is not Annotated] == []
 
 
 def test_a_change_shows_in_the_picture_at_once(playing, wait):

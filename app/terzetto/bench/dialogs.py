@@ -1,0 +1,102 @@
+"""Time the dialogs, painting included. They are drawn off screen, so no display is needed."""
+
+import argparse
+import json
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from terzetto.bench.report import Row, Table
+from terzetto.children import child_command
+from terzetto.core.nvram import CAPACITY, FILE_HEADER_SIZE, SaveFile, write_volume
+from terzetto.errors import TerzettoError
+from terzetto.storage.files import write_atomically
+from terzetto.storage.folders import Folders
+from terzetto.storage.save_folder import CURRENT
+from terzetto.storage.settings import Theme
+from terzetto.storage.settings_file import read_stack, update_settings
+from terzetto.storage.settings_stack import GameId
+
+REPEATS = 3
+GAMES = 100
+GAME = GameId("a" * 32, "Game")
+
+Step = tuple[str, Callable[[], object]]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """It has no options."""
+
+
+def run(arguments: argparse.Namespace) -> Iterator[Table]:
+    runs = [_in_a_new_process() for _ in range(REPEATS)]
+    rows: list[Row] = [{"step": name, "ms": min(each[name] for each in runs)} for name in runs[0]]
+    yield Table(f"Dialogs, each step for the first time; best of {REPEATS}", rows)
+
+
+def _in_a_new_process() -> dict[str, float]:
+    child = subprocess.run(child_command(__name__), capture_output=True, text=True)
+    if child.returncode:
+        raise TerzettoError(f"The dialogs failed: {child.stderr.strip()[-200:]}")
+    return dict(json.loads(child.stdout))
+
+
+def _fill(folders: Folders) -> None:
+    games = (f"  '{n:032x}':\n    title: Game\n    video:\n      crop_x: 8\n" for n in range(GAMES))
+    write_atomically(folders.settings_file, "".join(["games:\n", *games]).encode())
+    files = [SaveFile(f"Save {n}", b"") for n in range(CAPACITY // FILE_HEADER_SIZE)]
+    write_atomically(folders.saves / GAME.key / CURRENT, write_volume(files))
+
+
+def _steps(folders: Folders) -> Iterator[Step]:
+    from PySide6.QtCore import QEventLoop
+
+    from terzetto.player.launch import Launch
+    from terzetto.ui.main_window import MainWindow
+
+    yield f"read settings with {GAMES} games", partial(read_stack, folders.settings_file)
+    change = {("video", "crop_y"): 1}
+    yield (
+        "write them (not on the GUI thread)",
+        partial(update_settings, folders.settings_file, change),
+    )
+    window = MainWindow(Launch(folders))
+    yield "show the window", window.start
+    yield "open Settings", window.menus.settings.open
+    dialog = window.menus.settings.open()
+    for row, page in list(enumerate(dialog.pages))[1:]:
+        yield f"show the {page} page", partial(dialog.page_list.setCurrentRow, row)
+    yield "change a setting", partial(window.preferences.change, "video", crop_x=1)
+    yield "change the theme", partial(window.preferences.change, "general", theme=Theme.DARK)
+
+    def list_saves() -> None:
+        loop = QEventLoop()
+        window.saves.session.listed.connect(loop.quit)
+        window.saves.open(GAME)
+        loop.exec()
+
+    yield "open the save manager on a memory full of empty files", list_saves
+    window.quit_unasked()
+
+
+def _main() -> None:
+    from PySide6.QtWidgets import QApplication
+
+    application = QApplication(["terzetto", "-platform", "offscreen"])
+    times = {}
+    with TemporaryDirectory() as scratch:
+        folders = Folders.locate(Path(scratch))
+        _fill(folders)
+        for name, step in _steps(folders):
+            start = time.perf_counter()
+            step()
+            application.processEvents()
+            times[name] = 1000 * (time.perf_counter() - start)
+    print(json.dumps(times))
+
+
+if __name__ == "__main__":
+    _main()
