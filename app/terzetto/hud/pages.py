@@ -1,7 +1,8 @@
-"""A page of the quick menu, as plain data for its painter."""
+"""What is to be shown, as plain data for the painters."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,3 +33,16 @@ class View:
     page: Page
     selected: int
     hint: str
+
+
+class Notes(NamedTuple):
+    message: str = ""
+    frame_rate: str = ""
+    intervals: tuple[float, ...] | None = None  # between frames, for a graph
+    capture_rates: str = ""
+    width: float = 1.0  # of the window, in real pixels
+    scale: float = 1.0  # real pixels to each unit of length
+
+    @property
+    def is_empty(self) -> bool:
+        return self == Notes(width=self.width, scale=self.scale)

@@ -2,72 +2,65 @@
 
 import time
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import pairwise
 
 from terzetto.hud.host import Layer, Lettering, Screen
-from terzetto.video.overlay import Panel
+from terzetto.hud.pages import Notes
 
 MESSAGE_SECONDS = 3.0
 FRAME_RATE_SECONDS, GRAPH_SECONDS = 0.5, 0.1  # between repaints
 
 
 class Status:
-    """Its window calls `tick` at least as often as GRAPH_SECONDS."""
+    """Its window calls `tick` at least as often as GRAPH_SECONDS. Another thread paints."""
 
     def __init__(self, screen: Screen, frame_times: deque[float], lettering: Lettering) -> None:
         self._screen, self._frame_times, self._lettering = screen, frame_times, lettering
-        self._message, self._message_ends = "", 0.0
+        self._notes = Notes()
+        self._message_ends = self._statistics_due = 0.0
         self._wants_frame_rate = self._wants_graph = False
-        self._statistics: tuple[str, tuple[float, ...] | None] = ("", None)
-        self._statistics_due = 0.0
-        self._shown: dict[bool, tuple[object, Panel]] = {}  # what each corner says, and its panel
-        self._room: tuple[float, float] = (1.0, 1.0)
+        self._painter = ThreadPoolExecutor(1, "status painter")
 
     def show_message(self, text: str, seconds: float = MESSAGE_SECONDS) -> None:
-        self._message, self._message_ends = text, time.monotonic() + seconds
-        self._publish()
+        self._message_ends = time.monotonic() + seconds
+        self._show(self._notes._replace(message=text))
+
+    def show_capture_rates(self, line: str) -> None:
+        self._show(self._notes._replace(capture_rates=line))
 
     def show_statistics(self, frame_rate: bool, graph: bool) -> None:
         self._wants_frame_rate, self._wants_graph, self._statistics_due = frame_rate, graph, 0.0
 
     def tick(self, width: float, scale: float) -> None:
         """For a window this many real pixels wide, with this many to each unit of length."""
-        now, self._room = time.monotonic(), (width, scale)
+        now, notes = time.monotonic(), self._notes._replace(width=width, scale=scale)
         if now > self._message_ends:
-            self._message = ""
+            notes = notes._replace(message="")
         if now >= self._statistics_due:
-            times = list(self._frame_times)
+            times, is_graphed = list(self._frame_times), self._wants_graph
             rate = f"{frame_rate(times, time.perf_counter()):.1f} fps"
-            intervals = tuple(later - earlier for earlier, later in pairwise(times))
-            self._statistics = (
-                rate * self._wants_frame_rate,
-                intervals if self._wants_graph else None,
+            notes = notes._replace(
+                frame_rate=rate if self._wants_frame_rate else "",
+                intervals=tuple(b - a for a, b in pairwise(times)) if is_graphed else None,
             )
-            self._statistics_due = now + (
-                GRAPH_SECONDS if self._wants_graph else FRAME_RATE_SECONDS
-            )
-        self._publish()
+            self._statistics_due = now + (GRAPH_SECONDS if is_graphed else FRAME_RATE_SECONDS)
+        self._show(notes)
 
-    def _publish(self) -> None:
-        shown = {}
-        for at_bottom, (text, intervals) in enumerate([self._statistics, (self._message, None)]):
-            if text or intervals is not None:
-                shown[bool(at_bottom)] = self._corner(bool(at_bottom), text, intervals)
-        if shown != self._shown:
-            self._shown = shown
-            self._screen.set_overlay(tuple(panel for _, panel in shown.values()), Layer.STATUS)
+    def close(self) -> None:
+        self._painter.shutdown(cancel_futures=True)
 
-    def _corner(
-        self, at_bottom: bool, text: str, intervals: tuple[float, ...] | None
-    ) -> tuple[object, Panel]:
-        from terzetto.hud.status_painter import paint_message, paint_statistics  # loads Pillow
+    def _show(self, notes: Notes) -> None:
+        before, self._notes = self._notes, notes
+        if notes != before and not (notes.is_empty and before.is_empty):
+            with suppress(RuntimeError):  # the window has closed
+                self._painter.submit(self._paint)
 
-        contents, (width, scale) = (text, intervals, self._room), self._room
-        if at_bottom in self._shown and self._shown[at_bottom][0] == contents:
-            return self._shown[at_bottom]
-        if at_bottom:
-            return contents, paint_message(text, width, scale, self._lettering)
-        return contents, paint_statistics(text, intervals, scale, self._lettering)
+    def _paint(self) -> None:
+        from terzetto.hud.status_painter import paint_notes  # Pillow is not needed to start playing
+
+        self._screen.set_overlay(paint_notes(self._notes, self._lettering), Layer.STATUS)
 
 
 def frame_rate(times: list[float], now: float) -> float:

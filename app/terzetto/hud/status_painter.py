@@ -1,15 +1,23 @@
 """How messages and statistics look."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.capture.rates import Counts
 from terzetto.hud.canvas import Canvas, Colour
 from terzetto.hud.host import Lettering
-from terzetto.video.overlay import Panel
+from terzetto.hud.pages import Notes
+from terzetto.video.overlay import Overlay, Panel
 
 MARGIN = 10  # between the window's edge and a panel
 PADDING = 7  # between a panel's edge and its contents
 TEXT, LINE = 15, 21
 MOST_LINES = 6
+# The line's box is always this large, so that the renderer can keep its texture and commands.
+LONGEST_RATES = Counts(888, 888, 888, 88, 888, 88.0, 88.0).line(seconds=1)
 GRAPH_WIDTH, GRAPH_HEIGHT = 240, 48
 GRAPH_TOP_SECONDS, GRAPH_GUIDE_SECONDS = 0.05, 1 / 60
 
@@ -18,20 +26,39 @@ GUIDE: Colour = (110, 110, 110, 200)
 GRAPH: Colour = (110, 230, 140, 255)
 
 
-def paint_message(text: str, window_width: float, scale: float, lettering: Lettering) -> Panel:
+def paint_notes(notes: Notes, lettering: Lettering) -> Overlay:
+    room, margin = (notes.width, notes.scale, lettering), round(MARGIN * notes.scale)
+    down_the_side, panels, top = [], [], margin
+    if notes.frame_rate or notes.intervals is not None:
+        down_the_side.append(_statistics(notes.frame_rate, notes.intervals, *room[1:]))
+    if notes.capture_rates:
+        down_the_side.append(_text_box(notes.capture_rates, LONGEST_RATES, *room))
+    for pixels in down_the_side:
+        panels.append(Panel(pixels, offset=(margin, top)))
+        top += len(pixels) + margin
+    if notes.message:
+        pixels = _text_box(notes.message, notes.message, *room)
+        panels.append(Panel(pixels, at_bottom=True, offset=(margin, margin)))
+    return tuple(panels)
+
+
+@lru_cache(maxsize=4)
+def _text_box(
+    text: str, as_large_as: str, window_width: float, scale: float, lettering: Lettering
+) -> NDArray[np.uint8]:
     measure = _measurer(scale, lettering)
     room = max(TEXT, window_width / scale - 2 * (MARGIN + PADDING))
-    lines = _wrapped(text, room, measure)[:MOST_LINES]
-    width = min(room, max(map(measure, lines)))
-    canvas = _box(width, LINE * len(lines), scale, lettering)
+    lines, pattern = (_wrapped(each, room, measure)[:MOST_LINES] for each in (text, as_large_as))
+    width = min(room, max(map(measure, lines + pattern)))
+    canvas = _box(width, LINE * max(len(lines), len(pattern)), scale, lettering)
     for number, line in enumerate(lines):
         canvas.text((PADDING, PADDING + number * LINE, width, LINE), line, TEXT)
-    return _panel(canvas, scale, at_bottom=True)
+    return canvas.finish()
 
 
-def paint_statistics(
+def _statistics(
     text: str, intervals: Sequence[float] | None, scale: float, lettering: Lettering
-) -> Panel:
+) -> NDArray[np.uint8]:
     # The size does not follow the digits, so the renderer can keep its texture and commands.
     width = _measurer(scale, lettering)("000.0 fps") if intervals is None else GRAPH_WIDTH
     height = (LINE if text else 0) + (0 if intervals is None else GRAPH_HEIGHT)
@@ -40,7 +67,7 @@ def paint_statistics(
         canvas.text((PADDING, PADDING, width, LINE), text, TEXT)
     if intervals is not None:
         _draw_graph(canvas, PADDING + height, intervals)
-    return _panel(canvas, scale, at_bottom=False)
+    return canvas.finish()
 
 
 def _draw_graph(canvas: Canvas, bottom: float, intervals: Sequence[float]) -> None:
@@ -73,7 +100,3 @@ def _box(width: float, height: float, scale: float, lettering: Lettering) -> Can
     canvas = Canvas(*size, scale, lettering)
     canvas.box((0, 0, *size), BOX, PADDING)
     return canvas
-
-
-def _panel(canvas: Canvas, scale: float, at_bottom: bool) -> Panel:
-    return Panel(canvas.finish(), at_bottom, (round(MARGIN * scale),) * 2)

@@ -1,6 +1,6 @@
 """Small pictures drawn over the video: messages, statistics and menus."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,10 +21,6 @@ class Panel:
     @property
     def size(self) -> Size:
         return Size(self.pixels.shape[1], self.pixels.shape[0])
-
-    def under(self, other: "Panel | None") -> "Panel":
-        """In the top left corner, below what is there."""
-        return replace(self, at_bottom=False, offset=(0, other.size.height if other else 0))
 
     def place(self, output: Size) -> Rect:
         """Where it goes, less what does not fit at its right and bottom."""

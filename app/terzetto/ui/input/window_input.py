@@ -19,12 +19,12 @@ from terzetto.ui.input.controller_panel import ControllerPanel
 from terzetto.ui.input.hotkey_panel import HotkeyPanel
 from terzetto.ui.input.hotkeys import Hotkeys
 from terzetto.ui.input.keyboard import Keyboard
-from terzetto.ui.input.lettering import lettering
 from terzetto.ui.input.mouse import MouseOverPicture
 from terzetto.ui.input.port_panel import PortPanel
 from terzetto.ui.input.rebinder import Rebinder
 from terzetto.ui.settings.pages import Panel
 from terzetto.ui.settings.scope import Scope
+from terzetto.ui.video.lettering import lettering
 from terzetto.video.backends import filters_offered
 from terzetto.video.settings import Backend
 

@@ -6,12 +6,13 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from terzetto.core.field import Field
-from terzetto.ui.video.overlay import OverlayPainter
+from terzetto.hud.status import GRAPH_SECONDS, Status
+from terzetto.ui.video.lettering import lettering
 from terzetto.ui.video.window import VideoWindow
 from terzetto.video import backends
 from terzetto.video.renderer import VideoError
@@ -35,7 +36,10 @@ class VideoView(QWidget):
         self._is_open = False
         self._thread = self.render_thread = RenderThread(settings)
         self.frame_times = self._thread.frame_times  # when the latest fields were shown
-        self._overlay = OverlayPainter(self, self.frame_times, self._thread.set_overlay)
+        self._overlay = Status(self._thread, self.frame_times, lettering)
+        self._ticker = QTimer(self, interval=round(GRAPH_SECONDS * 1000))
+        self._ticker.timeout.connect(self._tick)
+        self._ticker.start()
         self._renderer_failed.connect(self._fall_back, Qt.ConnectionType.QueuedConnection)
         self._refused.connect(self.failed, Qt.ConnectionType.QueuedConnection)
         self.input_window = VideoWindow()
@@ -71,6 +75,7 @@ class VideoView(QWidget):
 
     def show_message(self, text: str) -> None:
         """For a few seconds. An empty text takes the message away."""
+        self._tick()
         self._overlay.show_message(text)
 
     def show_statistics(self, frame_rate: bool, graph: bool) -> None:
@@ -85,7 +90,13 @@ class VideoView(QWidget):
 
     def shut_down(self) -> None:
         self._candidates = []
+        self._ticker.stop()
+        self._overlay.close()
         self._thread.stop()
+
+    def _tick(self) -> None:
+        ratio = self.devicePixelRatio()
+        self._overlay.tick(self.width() * ratio, ratio)
 
     def _needs_new_renderer(self, before: VideoSettings, after: VideoSettings) -> bool:
         if (before.backend, before.gpu) != (after.backend, after.gpu):

@@ -1,4 +1,4 @@
-"""The quick menu's text in the desktop's own font, which has letters for every title."""
+"""Text for the overlay in the desktop's own font, which has letters for every title."""
 
 from functools import lru_cache
 
