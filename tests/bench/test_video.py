@@ -82,7 +82,7 @@ def test_the_window_parts_show_frames(tmp_path, x11):  # noqa: F811
     (_, steady), play, (switch,) = bench(tmp_path, x11.environment, line)
 
     assert (steady["output"], steady["raw_calls_a_frame"]) == ("window", 5)
-    assert steady["objects"] == steady["objects_after"] > 0
+    assert steady["objects"] > steady["more_objects"] == 0
     assert [row["frames_a_second"] > 0 for row in play] == [True] * 3
     assert switch["filter"] == "bicubic" and switch["switching_ms"] > 0
 

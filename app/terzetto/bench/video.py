@@ -1,7 +1,7 @@
 """Measure the Vulkan renderer. Parts that need a window are left out where there is no display.
 
-gpu: GPU time for upload, palette and filter. steady: calls a frame, and what is held before and
-after. play: frame rates in a window. switches: the longest frame after each change of filter.
+gpu: GPU time for upload, palette and filter. steady: calls a frame, and what more is held at the
+end. play: frame rates in a window. switches: the longest frame after each change of filter.
 """
 
 import argparse

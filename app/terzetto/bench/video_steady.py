@@ -1,7 +1,9 @@
 """What a steady frame asks of Vulkan, and whether thousands of them leave anything behind."""
 
+import ctypes
 import gc
 import os
+import platform
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -18,6 +20,21 @@ from terzetto.video.vulkan.device import Device
 from terzetto.video.vulkan.renderer import VulkanRenderer
 
 ROUNDS = 10  # and one more to warm up, as long as each of these
+MAPPED_BYTES, ALLOCATED_BYTES = 4, 7  # in struct mallinfo2
+
+Holdings = dict[str, float | None]
+
+
+class _MallocInfo(ctypes.Structure):
+    _fields_ = (("fields", ctypes.c_size_t * 10),)
+
+
+def heap_bytes() -> int:
+    """In use by everyone, the driver included. The resident size also counts freed memory."""
+    ask = ctypes.CDLL(None).mallinfo2
+    ask.restype = _MallocInfo
+    fields = ask().fields
+    return int(fields[MAPPED_BYTES] + fields[ALLOCATED_BYTES])
 
 
 def steady_row(options: Options) -> Row:
@@ -37,7 +54,7 @@ def steady_row(options: Options) -> Row:
         result = Result(options.size)
         probe = Probe(replace(options, frames=frames_a_round, warmup=0), result, renderer, window)
 
-        def holdings_after(rounds: int) -> Row:
+        def holdings_after(rounds: int) -> Holdings:
             for _ in range(rounds):
                 probe.run()
                 result.present_seconds.clear()
@@ -48,17 +65,23 @@ def steady_row(options: Options) -> Row:
         after = holdings_after(ROUNDS)
         row: dict[str, Cell] = {"output": "window" if window else "offscreen", "frames": frames}
         row |= {f"{kind}_calls_a_frame": calls[kind] / frames for kind in ("raw", "wrapped")}
+    row["objects"] = before["objects"]
     for key in before:
-        row |= {key: before[key], f"{key}_after": after[key]}
+        row[f"more_{key}"] = _growth(before[key], after[key])
     return row
 
 
-def _holdings(device: Device) -> Row:
+def _growth(before: float | None, after: float | None) -> float | None:
+    return None if before is None or after is None else after - before
+
+
+def _holdings(device: Device) -> Holdings:
     gc.collect()
     return {
         "objects": device.live_objects.total(),
         "python_blocks": sys.getallocatedblocks(),
-        "megabytes": memory_megabytes("VmRSS", os.getpid()),
+        "heap_kilobytes": heap_bytes() // 1000 if platform.libc_ver()[0] == "glibc" else None,
+        "resident_megabytes": memory_megabytes("VmRSS", os.getpid()),
     }
 
 

@@ -1,6 +1,5 @@
 """The swapchain path, in a glfw window, with the driver's calls watched."""
 
-import ctypes
 import gc
 import sys
 from collections import Counter
@@ -10,6 +9,7 @@ import numpy as np
 import pytest
 from vulkan import _vulkan
 
+from terzetto.bench.video_steady import heap_bytes
 from terzetto.video.geometry import Size
 from terzetto.video.glfw_window import GlfwWindow
 from terzetto.video.overlay import Panel
@@ -30,7 +30,6 @@ FRAME_CALLS = [
     "vkQueueSubmit",
     "vkQueuePresentKHR",
 ]
-MAPPED_BYTES, ALLOCATED_BYTES = 4, 7  # in struct mallinfo2
 PICTURE = flat(RED, 32, 24)
 
 
@@ -94,18 +93,6 @@ def half_white_panel():
     return Panel(np.full((10, 20, 4), 128, np.uint8), at_bottom=True)
 
 
-class MallocInfo(ctypes.Structure):
-    _fields_ = [("fields", ctypes.c_size_t * 10)]
-
-
-def heap_bytes():
-    """In use by everyone, the driver included. The resident size also counts freed memory."""
-    ask = ctypes.CDLL(None).mallinfo2
-    ask.restype = MallocInfo
-    fields = ask().fields
-    return fields[MAPPED_BYTES] + fields[ALLOCATED_BYTES]
-
-
 def test_a_steady_frame_is_five_raw_calls(presenter, spy):
     overlay = (half_white_panel(),)
     warm_up(presenter, overlay)
@@ -132,7 +119,8 @@ def test_a_panel_larger_than_the_window_is_cut_off(presenter, x11):
     wait_until(lambda: count_on_screen(x11, (255, 128, 128)) == SIZE.width * SIZE.height)
 
 
-def test_memory_and_objects_are_flat_over_ten_thousand_frames(presenter):
+def test_memory_and_objects_are_flat_over_ten_thousand_frames(presenter, caplog):
+    caplog.set_level("WARNING", "terzetto")  # pytest would keep each of the pool's reports
     show(presenter, frames=500)
     live = presenter.renderer.device.live_objects
     gc.collect()
