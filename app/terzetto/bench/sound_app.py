@@ -10,7 +10,8 @@ import time
 from itertools import cycle
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from terzetto.bench.sound_signal import signal
@@ -66,8 +67,13 @@ class RestlessPlayer:
         self._samples += len(samples)
 
     def _open_next_menu(self) -> None:
-        self.figures["menus"] += 1
-        self._window.menuBar().setActiveAction(next(self._menus))
+        """By a click, as a direct call would keep the GIL while Qt builds and paints the menu."""
+        bar, left = self._window.menuBar(), Qt.MouseButton.LeftButton
+        self.figures["menus"] += QApplication.activePopupWidget() is not None
+        place = bar.actionGeometry(next(self._menus)).center()
+        kind, modifiers = QEvent.Type.MouseButtonPress, Qt.KeyboardModifier.NoModifier
+        click = QMouseEvent(kind, place, bar.mapToGlobal(place), left, left, modifiers)
+        QApplication.postEvent(bar, click)
 
 
 def main(data: str, games: str) -> None:

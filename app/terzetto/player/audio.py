@@ -9,9 +9,9 @@ from terzetto.core.field import SAMPLE_RATE
 from terzetto.player.resampler import Resampler
 
 # Queue lengths in samples, as found just before a field's sound is added.
-TARGET_FILL = round(0.033 * SAMPLE_RATE)
-TRIMMED_FILL = round(0.040 * SAMPLE_RATE)
-LARGEST_MEAN_FILL = round(0.045 * SAMPLE_RATE)
+TARGET_FILL = round(0.026 * SAMPLE_RATE)
+TRIMMED_FILL = round(0.034 * SAMPLE_RATE)
+LARGEST_MEAN_FILL = round(0.038 * SAMPLE_RATE)
 LARGEST_FILL = round(0.090 * SAMPLE_RATE)
 
 LARGEST_STRETCH = 0.005  # 9 cents of pitch

@@ -1,6 +1,7 @@
 """The sound output as a game sees it: always there, whether or not a device is."""
 
 import logging
+import os
 import threading
 from collections.abc import Callable
 
@@ -10,6 +11,8 @@ from terzetto.errors import TerzettoError
 from terzetto.player.audio import RateControl, Samples, SoundDevice
 
 SECONDS_BETWEEN_LOOKS = 1.0
+# SDL asks PulseAudio to buffer one block, which runs out if any thread on the way is 7 ms late.
+SERVER_BUFFER_MS = 20
 
 log = logging.getLogger(__name__)
 
@@ -18,6 +21,7 @@ class Sound:
     """Opening and closing a device may take seconds, so a thread of its own does both."""
 
     def __init__(self, open_device: Callable[[], SoundDevice]) -> None:
+        os.environ.setdefault("PULSE_LATENCY_MSEC", str(SERVER_BUFFER_MS))
         self.gain = 1.0
         self.control: RateControl | None = None  # while there is a device
         self._open_device = open_device
