@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from ruamel.yaml import YAML
 
 from terzetto.core import Region
 from terzetto.errors import TerzettoError
@@ -58,6 +59,19 @@ def test_no_file_means_the_defaults_and_none_is_made(path):
 def test_a_version_1_file_is_read_however_it_was_saved(path, contents):
     path.write_bytes(contents)
     assert read_settings(path) == (SAMPLE_SETTINGS, [])
+
+
+def test_a_file_of_release_0_1_gives_every_value_in_it():
+    path = Path(__file__).with_name("settings-0.1.yaml")
+    stack, mistakes = read_stack(path)
+    written = YAML(typ="safe").load(path)
+    ((game_key, game),) = written.pop("games").items()
+    del written["version"], game["title"]
+    for layer, sections in ((stack.common, written), (stack.games[game_key], game)):
+        assert layer == {
+            (name, key): each for name in sections for key, each in sections[name].items()
+        }
+    assert mistakes == []
 
 
 def test_every_setting_survives_being_written(path):

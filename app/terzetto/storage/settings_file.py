@@ -16,7 +16,7 @@ from terzetto.storage.settings_stack import GameId, SettingsStack
 from terzetto.video.names import plain
 
 LARGEST_FILE = 256 * 1024
-PRIVATE = 0o600  # the file may hold a stream key
+PRIVATE = 0o600  # a stream key may have been pasted into it
 UNFOLDED = 4096  # a line width
 NEW_FILE = (
     "# Terzetto's settings. Edits are read at the next start; a key left out has its default.\n"

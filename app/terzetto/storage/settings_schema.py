@@ -33,7 +33,6 @@ class Text(Enum):
     PLAIN = auto()
     FILE = auto()
     FOLDER = auto()
-    SECRET = auto()  # never shown
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ class Menus(QObject):
                 Region.PAL: self.tr("&PAL: Europe"),
             }
         )
-        add_switch(menu, self.tr("&One save memory for all games"), preferences, "saves", "shared")
+        add_switch(menu, self.tr("One save &memory for all games"), preferences, "saves", "shared")
         return menu
 
     def _help_menu(self) -> QMenu:

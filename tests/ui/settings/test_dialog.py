@@ -5,12 +5,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QSlider, QToolButton
+from PySide6.QtWidgets import QApplication, QLineEdit, QSlider, QToolButton
 
 from terzetto.core import Region
 from terzetto.storage.settings import DEFAULTS, SETTINGS
 from terzetto.storage.settings_file import read_stack
 from terzetto.storage.settings_schema import Page
+from terzetto.ui.notice_bar import NoticeBar
 from terzetto.ui.settings.dialog import SettingsDialog
 from terzetto.video.filters import FILTERS
 from terzetto.video.settings import Backend
@@ -134,6 +135,24 @@ def test_a_flag_is_marked_and_gives_way_to_a_change(start_window, folders):
     assert window.preferences.current.video.crop_x == 7
     window.close()
     assert read_stack(folders.settings_file)[0].common == {CROP: 7}
+
+
+def test_typed_text_counts_once_entered_and_a_refusal_is_explained(start_window):
+    window = start_window()
+    dialog = window.menus.settings.open()
+    bios = row(dialog, "console", "bios").editor.findChild(QLineEdit)
+    QTest.keyClicks(bios, " my.rom")
+    assert window.preferences.current.console.bios == ""
+    QTest.keyClick(bios, Qt.Key.Key_Return)
+    assert (window.preferences.current.console.bios, dialog.isVisible()) == ("my.rom", True)
+    reset_button(row(dialog, "console", "bios")).click()
+    assert bios.text() == ""
+
+    server = row(dialog, "capture", "stream_server").editor
+    QTest.keyClicks(server, "rtmp://example.com/live/my-key")
+    QTest.keyClick(server, Qt.Key.Key_Return)
+    assert server.text() == window.preferences.current.capture.stream_server == ""
+    assert dialog.findChild(NoticeBar).notices
 
 
 def test_resetting_a_page_leaves_the_others_and_can_be_undone(start_window):

@@ -123,6 +123,7 @@ class SavesDialog(QDialog):
         self.files.show_files(listing.volume.files)
         self._used.setValue(CAPACITY - listing.volume.free)
         self._space.setText(self.tr("{0} bytes free").format(f"{listing.volume.free:,}"))
+        self._space.setVisible(listing.memory is not None)
         self.status.setText(self._advice())
         self._enable_buttons()
 

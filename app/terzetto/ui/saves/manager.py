@@ -35,6 +35,7 @@ class SaveManager(QObject):
         self.session = SaveSession(self)
         self._dialog: SavesDialog | None = None
         self.action = QAction(self.tr("&Manage saves…"), self)
+        self.action.setObjectName("manage-saves")
         self.action.triggered.connect(lambda: self.open(preferences.game))
         menus.file.insertAction(menus.show_data, self.action)
         title = self.tr("Import, export, delete")

@@ -56,7 +56,7 @@ def editor_for(link: Link) -> QWidget | None:
         return Switch(link)
     if setting.type in (int, float):
         return Number(link)
-    return PathEntry(link) if setting.about.text in (Text.FILE, Text.FOLDER) else Entry(link)
+    return Entry(link) if setting.about.text is Text.PLAIN else PathEntry(link)
 
 
 class Switch(QCheckBox):
@@ -126,12 +126,11 @@ class Entry(QLineEdit):
     def __init__(self, link: Link) -> None:
         super().__init__()
         self._link = link
-        if link.setting.about.text is Text.SECRET:
-            self.setEchoMode(QLineEdit.EchoMode.Password)
         self.editingFinished.connect(self.commit)
         link.keep_showing(self._show)
 
     def commit(self) -> None:
+        self.setModified(False)
         if self.text() == self._link.value:
             return
         try:
@@ -141,7 +140,7 @@ class Entry(QLineEdit):
             self.setText(self._link.value)
 
     def _show(self) -> None:
-        if not self.isModified() or not self.hasFocus():
+        if not self.isModified():  # or it is being typed in
             self.setText(self._link.value)
 
 

@@ -19,9 +19,11 @@ class SettingsMenu(QMenu):
         self._preferences, self._window = preferences, window
         self._dialog: SettingsDialog | None = None
         self.for_all = self.addAction(self.tr("&All games…"), lambda: self.open())
+        self.for_all.setObjectName("settings")
         self.for_all.setShortcut(QKeySequence("Ctrl+,"))
         window.addAction(self.for_all)
         self._for_game = self.addAction(self.tr("This &game…"), lambda: self.open(preferences.game))
+        self._for_game.setObjectName("game-settings")
         preferences.changed.connect(self._follow)
         self._follow()
 
