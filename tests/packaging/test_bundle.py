@@ -1,5 +1,6 @@
 """The Linux bundle whose folder TERZETTO_TEST_BUNDLE names."""
 
+import hashlib
 import os
 import platform
 import shutil
@@ -8,9 +9,15 @@ import subprocess
 from pathlib import Path
 
 import av
+import py7zr
 import pytest
+from PIL import Image
 
 from tests.support.app import TERZETTO
+from tests.support.cores import gambatte, write_rom
+from tests.support.demo import DEMO_DISC
+from tests.support.displays import wayland  # noqa: F401
+from tests.support.newcomer import Newcomer
 
 FOLDER = Path(os.environ.get("TERZETTO_TEST_BUNDLE", "")).resolve()
 PROGRAM = FOLDER / "terzetto"
@@ -71,6 +78,27 @@ def test_it_records(newcomer):
 
 def test_it_starts_children_of_itself(newcomer):
     assert "from start to exit" in newcomer.output(PROGRAM, "bench", "console", "--frames=2")
+
+
+def test_it_hosts_a_libretro_core(newcomer):
+    rom = write_rom(newcomer.home / "tone.gb")
+    newcomer.output(PROGRAM, "run", rom, "--core", gambatte(), "--frames=60", "--frame-out=a.png")
+    assert Image.open(newcomer.home / "a.png").size == (160, 144)
+
+
+def test_it_opens_an_archive(newcomer):
+    with py7zr.SevenZipFile(newcomer.home / "demo.7z", "w") as archive:
+        archive.write(DEMO_DISC, "demo.iso")
+    digest = hashlib.sha1(DEMO_DISC.read_bytes()).hexdigest()
+    assert digest in newcomer.output(PROGRAM, "info", "--verify", "demo.7z")
+
+
+def test_it_can_describe_itself_for_a_bug_report(newcomer):
+    assert "llvmpipe" in newcomer.output(PROGRAM, "doctor")
+
+
+def test_it_plays_on_wayland(newcomer, wayland):  # noqa: F811
+    assert "video: vulkan" in Newcomer(newcomer.home, wayland).watch_demo(PROGRAM)
 
 
 def test_the_probe_finds_its_window_library(newcomer):
