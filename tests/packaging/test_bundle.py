@@ -6,6 +6,7 @@ import platform
 import shutil
 import signal
 import subprocess
+from importlib.metadata import version
 from pathlib import Path
 
 import av
@@ -94,7 +95,7 @@ def test_it_opens_an_archive(newcomer):
 
 
 def test_it_can_describe_itself_for_a_bug_report(newcomer):
-    assert "llvmpipe" in newcomer.output(PROGRAM, "doctor")
+    assert version("terzetto") in newcomer.output(PROGRAM, "doctor")
 
 
 def test_it_plays_on_wayland(newcomer, wayland):  # noqa: F811
