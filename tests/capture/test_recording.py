@@ -12,7 +12,7 @@ import av
 import numpy as np
 import pytest
 
-from terzetto.capture import codecs, studio
+from terzetto.capture import codecs, painter, studio
 from terzetto.capture.activity import Activity
 from terzetto.capture.encoder import Encoder
 from terzetto.capture.recording import MOST_PARCELS_WAITING, NewFile
@@ -83,6 +83,7 @@ def test_the_picture_has_its_colours_and_bars_on_every_back_end(
     game, mp4, monkeypatch, caplog, backend, on_gpu, size
 ):
     monkeypatch.setattr(studio, "is_gpu", lambda device: on_gpu)
+    monkeypatch.setattr(painter, "NUMPY_FILTERS", [])  # or the device would be passed over
     caplog.set_level(logging.INFO)
     game.video = replace(game.video, filter="nearest", aspect=Aspect.FOUR_THREE)
     game.studio.record(game.setup(backend, size="{}x{}".format(*size)), mp4)
@@ -224,10 +225,10 @@ def test_a_new_filter_reaches_the_recording(game, mp4):
     game.studio.record(game.setup(Backend.VULKAN), mp4)
     game.play(1, edge)
     game.wait_for_slots()
-    painter = game.studio.running[Activity.RECORDING].pipeline.painter
+    drawing = game.studio.running[Activity.RECORDING].pipeline.painter
 
     game.studio.apply(replace(game.video, filter="bicubic"))
-    wait_until(lambda: game.play(1, edge) or painter._settings.filter == "bicubic")
+    wait_until(lambda: game.play(1, edge) or drawing._settings.filter == "bicubic")
     game.play(3, edge)
     game.studio.close()
 

@@ -1,3 +1,4 @@
+import argparse
 import random
 import traceback
 
@@ -5,6 +6,7 @@ import pytest
 
 from terzetto.capture.address import StreamAddress
 from terzetto.capture.settings import CaptureError, size_named
+from terzetto.cli.capture_flags import add_capture_flags, capture_orders
 from terzetto.errors import TerzettoError
 from terzetto.storage.settings import parse_setting
 
@@ -82,3 +84,13 @@ def test_no_address_gets_anything_but_a_refusal_or_shows_its_key():
         except CaptureError as refusal:
             shown = str(refusal)
         assert "SECRET" not in shown
+
+
+@pytest.mark.parametrize(("typed", "key"), [("live", "other"), ("live/own", "own")])
+def test_the_environments_key_completes_an_address_that_has_none(monkeypatch, typed, key):
+    monkeypatch.setenv("TERZETTO_STREAM_KEY", "other")
+    add_capture_flags(parser := argparse.ArgumentParser())
+
+    orders = capture_orders(parser.parse_args(["--stream", f"rtmp://a.test/{typed}"]))
+
+    assert orders.stream.secret_url == f"rtmp://a.test/live/{key}"

@@ -122,16 +122,16 @@ def _candidates(recipe: Recipe, gets_nv12: bool) -> Iterator[tuple[str, str, dic
 
 def _converter(
     recipe: Recipe, painter: Painter, pixel_format: str
-) -> Callable[[Texels], av.VideoFrame]:
+) -> Callable[[Texels, str], av.VideoFrame]:
     """Where it can, the frame is the slot's own memory."""
-    channels, reformatter = painter.ring.channels, VideoReformatter()
+    reformatter = VideoReformatter()
 
-    def from_nv12(texels: Texels) -> av.VideoFrame:
+    def from_nv12(texels: Texels, channels: str) -> av.VideoFrame:
         assert recipe.size is not None
         rows = texels.reshape(len(texels), -1)[:, : recipe.size.width]
         return av.VideoFrame.from_numpy_buffer(rows, "nv12")
 
-    def to_yuv(texels: Texels) -> av.VideoFrame:
+    def to_yuv(texels: Texels, channels: str) -> av.VideoFrame:
         return reformatter.reformat(
             av.VideoFrame.from_numpy_buffer(texels, channels),
             format=pixel_format,
@@ -141,11 +141,11 @@ def _converter(
             threads=1,
         )
 
-    def to_rgb(texels: Texels) -> av.VideoFrame:
+    def to_rgb(texels: Texels, channels: str) -> av.VideoFrame:
         frame = av.VideoFrame.from_numpy_buffer(texels, channels)
         return reformatter.reformat(frame, format=pixel_format, threads=1)
 
-    def to_palette(texels: Texels) -> av.VideoFrame:
+    def to_palette(texels: Texels, channels: str) -> av.VideoFrame:
         from PIL import Image  # only a GIF needs it
 
         raw_mode = channels.upper().replace("A", "X")

@@ -25,7 +25,7 @@ class Encoder:
     def __init__(self, recipe: Recipe, painter: Painter) -> None:
         self.recipe = recipe
         self.codecs = Codecs(recipe, painter)
-        self._ring = painter.ring
+        self._painter = painter
         self._sinks: tuple[Sink, ...] = ()
         self._delivering = threading.Lock()
         self._frame_seconds = 1 / recipe.rate
@@ -50,7 +50,7 @@ class Encoder:
         return any(sink.is_live for sink in self._sinks)
 
     def take(self, frame: Frame, release: Callable[[], None]) -> None:
-        picture = self.codecs.convert(self._ring.texels(frame.slot))
+        picture = self.codecs.convert(*self._painter.read(frame.slot))
         size, video = Size(picture.width, picture.height), self.codecs.video
         if size != (video.width, video.height):
             self._deliver(video.encode(None))

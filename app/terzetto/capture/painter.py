@@ -14,12 +14,14 @@ from terzetto.video.opengl.renderer import OpenGlRenderer
 from terzetto.video.plan import Plan, packed_as_nv12, plan_frame, plan_native
 from terzetto.video.presenter import cropped, size_of
 from terzetto.video.renderer import DeviceInfo, GlContext, VideoError
-from terzetto.video.ring import SLOTS, Reader, Ring, WaitingRing
+from terzetto.video.ring import SLOTS, Reader, Ring, Texels, WaitingRing
 from terzetto.video.settings import Backend, VideoSettings
 from terzetto.video.software.renderer import SoftwareRenderer
 from terzetto.video.thread import BLACK
 
 log = logging.getLogger(__name__)
+
+NUMPY_FILTERS = backends.filters_offered(Backend.SOFTWARE)
 
 Opened = TypeVar("Opened")
 
@@ -56,12 +58,22 @@ def is_gpu(device: DeviceInfo) -> bool:
 
 
 class Painter:
-    """With no size it draws the console's own pixels, at whatever size they have."""
+    """With no size it draws the console's own pixels, at whatever size they have.
+
+    A `shortcut` is numpy's ring. It draws in place of the other with each filter that it has.
+    """
 
     def __init__(
-        self, ring: Ring, size: Size | None, settings: VideoSettings, packs_nv12: bool = False
+        self,
+        ring: Ring,
+        size: Size | None,
+        settings: VideoSettings,
+        packs_nv12: bool = False,
+        shortcut: Ring | None = None,
     ) -> None:
         self.ring, self.size, self.packs_nv12 = ring, size, packs_nv12
+        self._shortcut = shortcut
+        self._drawn_by = [ring] * SLOTS
         self.wanted = settings  # any thread may set it
         self._settings = settings  # in force, until the wanted ones' shaders are ready
         self._plan: Plan | None = None
@@ -71,18 +83,35 @@ class Painter:
         """Compile the shaders and record the commands, so that the first frames are on time."""
         for slot in range(SLOTS):
             self._draw(slot, BLACK)
-            self.ring.wait(slot)
+            self.wait(slot)
 
     def draw(self, slot: int, field: Field, before: Field | None) -> bool:
         return self._draw(slot, deinterlace(field, before, self._settings.deinterlace))
 
+    def wait(self, slot: int) -> None:
+        self._drawn_by[slot].wait(slot)
+
+    def read(self, slot: int) -> tuple[Texels, str]:
+        """The texels, and the order of their channels."""
+        ring = self._drawn_by[slot]
+        return ring.texels(slot), ring.channels
+
     def _draw(self, slot: int, picture: AnyPicture) -> bool:
         source, wanted = (size_of(picture), form_of(picture)), self.wanted
-        if wanted is not self._settings and self.ring.prepare(self._plan_for(*source, wanted)):
+        if wanted is not self._settings and self._ring_for(wanted).prepare(
+            self._plan_for(*source, wanted)
+        ):
             self._settings, self._plan = wanted, None
         if self._plan is None or source != self._planned_for:
             self._plan, self._planned_for = self._plan_for(*source, self._settings), source
-        return self.ring.draw(slot, cropped(picture, self._settings), self._plan)
+        ring = self._ring_for(self._settings)
+        if not ring.draw(slot, cropped(picture, self._settings), self._plan):
+            return False
+        self._drawn_by[slot] = ring
+        return True
+
+    def _ring_for(self, settings: VideoSettings) -> Ring:
+        return self._shortcut if self._shortcut and settings.filter in NUMPY_FILTERS else self.ring
 
     def _plan_for(self, source: Size, form: Form, settings: VideoSettings) -> Plan:
         if self.size is None:

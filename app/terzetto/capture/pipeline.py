@@ -114,7 +114,7 @@ class Pipeline(Generic[Taker]):
             self._drawn.task_done()
 
     def _hand_on(self, frame: Frame) -> None:
-        self.painter.ring.wait(frame.slot)
+        self.painter.wait(frame.slot)
         accepted_at = time.perf_counter()
         self.consumer.take(frame, partial(self.intake.free_slots.append, frame.slot))
         self.counts.capture_seconds += accepted_at - frame.presented_at

@@ -171,8 +171,11 @@ class Studio:
 
 
 def _painter(recipe: Recipe, setup: Setup) -> Painter:
+    numpy_ring = WaitingRing(SoftwareRenderer())
     if recipe.size is None:
-        return Painter(WaitingRing(SoftwareRenderer()), None, setup.video)
+        return Painter(numpy_ring, None, setup.video)
     ring = open_ring(recipe.size, setup.video, setup.open_context)
-    packs_nv12 = recipe.flavour is Flavour.H264 and is_gpu(ring.info)
-    return Painter(ring, recipe.size, setup.video, packs_nv12)
+    if is_gpu(ring.info):
+        return Painter(ring, recipe.size, setup.video, packs_nv12=recipe.flavour is Flavour.H264)
+    # For the filters that it has, numpy takes a tenth of the time that Mesa's CPU drivers do.
+    return Painter(ring, recipe.size, setup.video, shortcut=numpy_ring)

@@ -25,9 +25,12 @@ def capture_orders(arguments: argparse.Namespace) -> "Orders":
     from terzetto.capture.activity import Orders
     from terzetto.capture.address import StreamAddress
     from terzetto.capture.recipe import container_of
+    from terzetto.capture.settings import split_key
 
     if arguments.record:
         container_of(arguments.record)  # a wrong name is refused before a window opens
-    url, key = arguments.stream, os.environ.get(KEY_VARIABLE, "")
-    address = None if url is None else StreamAddress.parse(url, key)
+    address = None
+    if (url := arguments.stream) is not None:
+        has_key = bool(split_key(url)[1])
+        address = StreamAddress.parse(url, "" if has_key else os.environ.get(KEY_VARIABLE, ""))
     return Orders(arguments.record, address, arguments.export)

@@ -27,8 +27,11 @@ def new_plan(filter="sharp-bilinear"):
     return plan_frame(SOURCE, SIZE, VideoSettings(filter=filter))
 
 
-@pytest.fixture
-def ring(validated):
+@pytest.fixture(params=["as lavapipe", "as a GPU"])
+def ring(request, validated, monkeypatch):
+    """On a GPU it draws with compute shaders."""
+    if request.param == "as a GPU":
+        monkeypatch.setattr(vk, "VK_PHYSICAL_DEVICE_TYPE_CPU", None)
     with closing(MappedRing(SIZE, VideoSettings())) as ring:
         yield ring
     assert ring.device.live_objects.total() == 0

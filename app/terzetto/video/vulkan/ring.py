@@ -41,7 +41,9 @@ class VulkanRing(ABC):
             device = lifetime.enter_context(closing(Device(gpu, (), self._optional_extensions)))
             self.device, self.info = device, device.info
             scope = lifetime.enter_context(Scope(device))
-            stage = Stage.COMPUTE if device.runs_compute_passes else Stage.FRAGMENT
+            # Lavapipe takes twice as long over a compute shader.
+            computes = device.runs_compute_passes and not self.info.is_software
+            stage = Stage.COMPUTE if computes else Stage.FRAGMENT
             pipelines = Pipelines(scope)
             self._targets = Targets(scope, cap_in_force(settings.target_pool_mb))
             self._output = OffscreenOutput(scope, pipelines, self._targets, stage, is_timed=False)
