@@ -35,11 +35,15 @@ class App:
         return code
 
 
+def private_variables(home):
+    folders = {f"XDG_{kind}_HOME": str(home / kind) for kind in ("CONFIG", "DATA", "STATE")}
+    return {**folders, "SDL_AUDIODRIVER": "dummy"}
+
+
 @contextmanager
-def running_app(home, environment, *arguments, **variables):
-    private = {f"XDG_{kind}_HOME": str(home / kind) for kind in ("CONFIG", "DATA", "STATE")}
-    environment = {**environment, **private, "SDL_AUDIODRIVER": "dummy", **variables}
-    command = [TERZETTO, "--data-dir", home / "data", *arguments]
+def running_app(home, environment, *arguments, program=(TERZETTO,), **variables):
+    environment = {**environment, **private_variables(home), **variables}
+    command = [*program, "--data-dir", home / "data", *arguments]
     with (
         (home / "output").open("w") as output,
         (home / "log").open("w") as log,
