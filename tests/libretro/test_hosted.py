@@ -119,11 +119,14 @@ def test_a_crash_in_mid_play_is_a_sentence_and_the_saves_are_intact(host, cache,
     play(core, 30, Button.RIGHT)
     os.kill(core.pid, cause)
 
-    for use in (lambda: play(core, 1000), core.save_state, core.reset):
+    for use in (lambda: play(core, 1000), core.save_state):
         with pytest.raises(TerzettoError, match=r"^The core \w+ crashed \(.+\)\.$"):
             use()
-    core.close()
     assert core.nvram[LAST_DIRECTION] == RIGHT
+    core.reset()
+    play(core, 30)
+    core.close()
+    assert (core.nvram[STARTS], core.nvram[LAST_DIRECTION]) == (1, RIGHT)  # it counts from 0xFF
     assert list(cache.iterdir()) == []
 
 
@@ -176,7 +179,7 @@ def test_what_is_no_core_or_no_game_is_named(host, cache, rom, tmp_path):
         "There is no core at": {"library": tmp_path / "absent.so"},
         "tone.gb cannot be loaded as a core": {"library": rom},
         "not a libretro core": {"library": Path(_ctypes.__file__)},
-        "absent.gb cannot be used: No such file": {"game": tmp_path / "absent.gb"},
+        "absent.gb: No such file": {"game": tmp_path / "absent.gb"},
         "empty.gb is empty": {"game": tmp_path / "empty.gb"},
         "cannot play short.gb": {"game": tmp_path / "short.gb"},
     }

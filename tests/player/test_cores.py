@@ -1,0 +1,152 @@
+"""Hosted cores in the deck."""
+
+import os
+import signal
+from contextlib import closing
+
+import pytest
+
+from terzetto.core import Button
+from terzetto.core.interface import CoreLostError
+from terzetto.errors import TerzettoError
+from terzetto.player.deck import Deck
+from terzetto.player.timeline import LARGEST_QUICK_STATE, Timeline
+from terzetto.storage.folders import Folders
+from terzetto.storage.settings_stack import SettingsStack
+from terzetto.storage.state_store import AUTOMATIC, StateStore
+from tests.support.cores import (
+    LAST_DIRECTION,
+    LEFT,
+    OPERA,
+    RIGHT,
+    gambatte,
+    needs_opera,
+    write_rom,
+)
+from tests.support.displays import wait_until
+from tests.support.fakes import FakeCore, FakeInputs, write_disc
+from tests.support.machine import program_disc
+
+LIBRARY = ("cores", "library")
+
+
+@pytest.fixture(autouse=True)
+def _own_cache_for_cores(monkeypatch, tmp_path):
+    monkeypatch.setattr("terzetto.libretro.process.user_cache_path", lambda *_, **__: tmp_path)
+
+
+def on(library):
+    return SettingsStack({LIBRARY: str(library)})
+
+
+@pytest.fixture
+def rom(tmp_path):
+    return write_rom(tmp_path / "tone.gb")
+
+
+def save_unnoticed(deck, direction):
+    """Leaves the deck paused, with a save that the core has not yet looked for."""
+    deck.transport.set_paused(True)
+    with deck.game.player.paused() as core:
+        for _ in range(5):
+            core.run_field([Button.NONE])
+        core.collect_saves()
+        for _ in range(2):
+            deck.game.player.timeline.advance([direction])
+        assert core.nvram[LAST_DIRECTION] not in (LEFT, RIGHT)
+
+
+@pytest.mark.parametrize("ending", ["eject", "reopen", "pause", "load"])
+def test_the_latest_save_is_collected(deck, rom, ending):
+    deck.insert(rom, on(gambatte()))
+    deck.save_state(1).result()
+    save_unnoticed(deck, Button.LEFT)
+    saves = deck.game.saves
+    {
+        "eject": deck.eject,
+        "reopen": lambda: deck.insert(rom, on(gambatte())),
+        "pause": deck.transport.step,
+        "load": lambda: deck.load_state(1).result(),
+    }[ending]()
+    wait_until(lambda: saves.image and saves.image[LAST_DIRECTION] == LEFT)
+
+    deck.eject()
+    deck.insert(rom.rename(rom.with_name("renamed.gb")), on(gambatte()))
+    assert deck.game.hosted.nvram[LAST_DIRECTION] == LEFT
+
+
+def test_a_crash_is_reported_once_and_does_not_cost_rewinding(deck, rom, listener):
+    deck.insert(rom, on(gambatte()))
+    with deck.game.player.paused() as core:
+        os.kill(core.pid, signal.SIGKILL)
+        timeline = deck.game.player.timeline
+        with pytest.raises(CoreLostError):
+            timeline.glance_ahead([Button.NONE], 1)
+    wait_until(lambda: listener.halted.called)
+    deck.transport.reset()
+    deck.transport.set_paused(False)
+
+    wait_until(lambda: timeline.latest and not deck.game.player.is_broken)
+    with deck.game.player.paused():
+        assert timeline.glance_ahead([Button.NONE], 1)
+    listener.halted.assert_called_once()
+    listener.warn.assert_not_called()
+
+
+def test_another_machines_game_needs_its_core(deck, rom):
+    with pytest.raises(TerzettoError, match="not a 3DO disc"):
+        deck.insert(rom, SettingsStack())
+
+
+@pytest.mark.parametrize(
+    ("library", "reason"), [(gambatte, "does not play 3DO discs"), (lambda: "gone.so", "no core")]
+)
+def test_a_stored_core_that_cannot_play_a_disc_gives_way_but_a_flags_does_not(
+    deck, listener, tmp_path, library, reason
+):
+    disc = write_disc(tmp_path / "game.iso")
+    with pytest.raises(TerzettoError, match=reason):
+        deck.insert(disc, SettingsStack(flags=on(library()).common))
+
+    deck.insert(disc, on(library()))
+    assert deck.game.hosted is None
+    assert reason in listener.warn.call_args.args[0]
+
+
+@pytest.mark.parametrize("command", ["rewind", "glance_ahead"])
+def test_large_states_turn_rewinding_off_with_one_word_when_it_is_missed(listener, command):
+    core, asked = FakeCore(), []
+    core.save_state = lambda: asked.append(1) or bytes(LARGEST_QUICK_STATE + 1)
+    timeline = Timeline(core, listener, listener.warn)
+    with closing(timeline.history):
+        for _ in range(20):
+            timeline.remember()
+        listener.warn.assert_not_called()
+        for _ in range(2):
+            timeline.rewind([]) if command == "rewind" else timeline.glance_ahead([], 1)
+
+    assert len(asked) == 1
+    listener.warn.assert_called_once()
+
+
+def test_cores_share_the_slots_but_not_the_automatic_state(tmp_path):
+    ours, theirs = StateStore(tmp_path), StateStore(tmp_path, "../Opera 2")
+    assert ours.path(1) == theirs.path(1)
+    assert ours.path(AUTOMATIC) == tmp_path / "automatic.state"
+    assert theirs.path(AUTOMATIC) == tmp_path / "automatic-opera-2.state"
+
+
+@needs_opera
+def test_opera_and_our_console_share_saves_and_refuse_each_others_states(listener, tmp_path):
+    counts_starts = "ldr r0, =0x03141000; ldr r1, [r0]; add r1, r1, #1; str r1, [r0]; b ."
+    disc, count = program_disc(tmp_path / "game.iso", counts_starts), 0x400
+    with closing(Deck(Folders.locate(tmp_path / "data"), listener, FakeInputs())) as deck:
+        for number, library in enumerate(("", OPERA, "", OPERA), 1):
+            deck.insert(disc, on(library))
+            wait_until(lambda: deck.game.player.timeline.moment > 1)
+            deck.save_state(number).result()
+            if number > 1:
+                with pytest.raises(TerzettoError, match="core Opera"):
+                    deck.load_state(number - 1).result()
+        saves = deck.game.saves.folder
+    assert saves.peek()[count] == 4
