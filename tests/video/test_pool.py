@@ -20,6 +20,10 @@ def test_only_the_same_shape_is_reused_and_the_newest_goes_first():
     assert (pool.reused, len(pool), pool.bytes) == (2, 2, 2)
 
 
+def test_it_knows_what_it_lacks():
+    assert filled(4).lacks(["shape 0"] * 3 + ["shape 1", "another"]) == ["shape 0", "another"]
+
+
 def test_an_image_idle_for_120_presents_is_let_go():
     pool = filled(1)
 

@@ -5,7 +5,6 @@ The defaults are 1920x1080 for a minute on a GPU, and 640x480 for ten seconds on
 
 import argparse
 import logging
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -23,7 +22,7 @@ from terzetto.capture.activity import Activity, Listener, Setup
 from terzetto.capture.painter import is_gpu
 from terzetto.capture.settings import CaptureSettings
 from terzetto.core.field import SAMPLE_RATE, Field
-from terzetto.player.launch import SWITCH_INTERVAL_SECONDS
+from terzetto.player.launch import prepare_for_real_time
 from terzetto.player.pacing import Clock, Pacer
 from terzetto.video.backends import candidates, open_renderer
 from terzetto.video.geometry import Size
@@ -50,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> Iterator[Table]:
     from terzetto.capture.studio import Studio  # loads FFmpeg
 
-    sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
+    prepare_for_real_time()
     logging.getLogger("terzetto").setLevel(logging.WARNING)
     video = VideoSettings(filter=arguments.filter, backend=arguments.backend, gpu=arguments.gpu)
     with (

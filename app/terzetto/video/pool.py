@@ -2,7 +2,8 @@
 
 import logging
 import os
-from collections.abc import Hashable
+from collections import Counter
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -17,6 +18,7 @@ TRIMS_UNDER_PRESSURE = 64
 PRESSURE_SHARE = 0.9  # of a heap's budget
 
 Item = TypeVar("Item")
+Shape = TypeVar("Shape", bound=Hashable)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,13 @@ class Pool(Generic[Item]):
 
     def __len__(self) -> int:
         return len(self._spares)
+
+    def lacks(self, shapes: Iterable[Shape]) -> list[Shape]:
+        """Those that could not be taken, if all were asked for."""
+        held = Counter(spare.shape for spare in self._spares)
+        return [
+            shape for shape, count in Counter(shapes).items() for _ in range(count - held[shape])
+        ]
 
     def take(self, shape: Hashable) -> Item | None:
         """The newest of this shape, so that any surplus grows old."""

@@ -73,6 +73,29 @@ def test_resizing_back_makes_nothing_new(pooled):
     assert pooled.targets.pool.made == 3  # two sizes, and the palette pass's target
 
 
+def crt_plan():
+    return plan_frame(Size(32, 24), Size(64, 48), VideoSettings(filter="crt"))
+
+
+def test_a_prepared_filter_makes_no_image_in_its_first_frame(pooled, monkeypatch):
+    draw(pooled, (64, 48))
+    wait_until(lambda: pooled.prepare(crt_plan()))
+    fail_allocations(monkeypatch, 99)
+
+    pooled.draw(PICTURE, crt_plan())
+
+    assert len(pooled.targets.pool) == 0
+
+
+def test_a_filter_whose_targets_cannot_be_made_ahead_still_draws(pooled, monkeypatch):
+    fail_allocations(monkeypatch, 2)
+
+    wait_until(lambda: pooled.prepare(crt_plan()))
+
+    assert pooled.targets.pool.made == 0
+    assert pooled.read(WHITE, crt_plan()).max() > 128
+
+
 def test_idle_images_are_destroyed_off_the_render_thread(pooled, monkeypatch):
     destroy, threads = vk.vkDestroyImage, []
 

@@ -1,5 +1,6 @@
 """A plan's steps from upload to the last target, with the images in between."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -52,6 +53,14 @@ class Chain:
         ]
         return all(each.done() for each in work)
 
+    def stock(self, plan: Plan) -> bool:
+        """Start on the targets that the plan needs beyond those in use; say whether it is done."""
+        needed, in_use = (
+            Counter(map(self._shape, self._steps(each)[:-1] if each else ()))
+            for each in (plan, self.plan)
+        )
+        return self._targets.stock((needed - in_use).elements())
+
     def use(self, plan: Plan) -> None:
         """The GPU must have finished with the plan before, and its commands are now void."""
         before, self.plan = self.plan, None
@@ -98,6 +107,8 @@ class Chain:
         return (*plan.steps, Step("to the window", "copy", (Input(last.name),), last.size))
 
     def _new_target(self, step: Step) -> Image:
+        return self._targets.lend(self._target_scope, self._shape(step))
+
+    def _shape(self, step: Step) -> ImageShape:
         usage = TARGET_USAGES[self._stage] | vk.VK_IMAGE_USAGE_SAMPLED_BIT
-        shape = ImageShape(step.size, FORMATS[step.format], usage)
-        return self._targets.lend(self._target_scope, shape)
+        return ImageShape(step.size, FORMATS[step.format], usage)

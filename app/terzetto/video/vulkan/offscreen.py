@@ -40,7 +40,7 @@ class OffscreenOutput:
         return plan is self._chain.plan
 
     def prepare(self, plan: Plan) -> bool:
-        return self._chain.prepare(plan, RGBA8)
+        return self._chain.prepare(plan, RGBA8) and self._chain.stock(plan)
 
     def draw(self, picture: AnyPicture, plan: Plan) -> None:
         self._timeline.wait()

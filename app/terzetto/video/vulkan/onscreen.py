@@ -66,6 +66,9 @@ class WindowOutput:
         return size
 
     def prepare(self, plan: Plan) -> bool:
+        return self._compile(plan) and self._chain.stock(plan)
+
+    def _compile(self, plan: Plan) -> bool:
         format = self._surface.format
         is_ready = self._chain.prepare(plan, format)
         # Not needed yet, but a message should not hold up a frame.
@@ -76,7 +79,7 @@ class WindowOutput:
         swapchain = self._swapchain
         self._timeline.wait()
         if plan is not self._chain.plan:
-            self.prepare(plan)
+            self._compile(plan)
             self._forget_batches()
             self._chain.use(plan)
         started = perf_counter()

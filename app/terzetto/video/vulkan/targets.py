@@ -1,11 +1,14 @@
 """Render targets, which come from a pool and are destroyed on a thread of their own."""
 
 import logging
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+import threading
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
 from terzetto.video.pool import MEGABYTE, Pool, is_under_pressure
+from terzetto.video.renderer import VideoError
 from terzetto.video.vulkan.device import Scope
 from terzetto.video.vulkan.memory import Image, ImageShape, new_image
 
@@ -28,15 +31,28 @@ class Targets:
         self.pool: Pool[_Target] = Pool(cap_mb * MEGABYTE)
         self._is_under_pressure = False
         self._background = scope.enter_context(ThreadPoolExecutor(1, "target pool"))
-        self._background.submit(int)  # starts the thread now, and not in the middle of a frame
+        self._background_thread = self._background.submit(threading.current_thread).result()
+        self._stocking: Future[list[_Target]] | None = None
         self._device.free_spare_memory = self.empty
         scope.callback(self.empty)
 
     def lend(self, scope: Scope, shape: ImageShape) -> Image:
         """Until `scope` is closed, by when the GPU must have finished with the image."""
-        target = self.pool.take(shape) or self._make(shape)
+        target = self.pool.take(shape)
+        if target is None:
+            target = self._make(shape)
+            self.pool.made += 1
         scope.callback(self._take_back, target)
         return target.image
+
+    def stock(self, shapes: Iterable[ImageShape]) -> bool:
+        """Have those that the pool lacks made in the background; say whether that is over."""
+        may_start = self._stocking is None and self.pool.cap_bytes and not self._is_under_pressure
+        if may_start and (missing := self.pool.lacks(shapes)):
+            self._stocking = self._background.submit(self._make_what_fits, missing)
+        if self._stocking and self._stocking.done():
+            self._shelve_stock()
+        return self._stocking is None
 
     def discard(self, owner: ExitStack) -> None:
         """Destroy what `owner` holds. With pooling off there is no background work."""
@@ -56,15 +72,29 @@ class Targets:
 
     def empty(self) -> None:
         """Returns once the memory is free."""
+        if threading.current_thread() is self._background_thread:  # stock is not worth it
+            return
+        self._shelve_stock()
         for target in self.pool.drain():
             self.discard(target.owner)
         self._background.submit(int).result()
 
     def _make(self, shape: ImageShape) -> _Target:
         with Scope(self._device) as owner:
-            target = _Target(new_image(owner, shape), owner.pop_all())
-        self.pool.made += 1
-        return target
+            return _Target(new_image(owner, shape), owner.pop_all())
+
+    def _make_what_fits(self, shapes: list[ImageShape]) -> list[_Target]:
+        made = []
+        with suppress(VideoError):  # lend() will meet it again, and deal with it
+            for shape in shapes:
+                made.append(self._make(shape))
+        return made
+
+    def _shelve_stock(self) -> None:
+        stocking, self._stocking = self._stocking, None
+        for target in stocking.result() if stocking else ():
+            self.pool.made += 1
+            self._take_back(target)
 
     def _take_back(self, target: _Target) -> None:
         if not self.pool.give(target.image.shape, target, target.image.bytes):
