@@ -74,7 +74,8 @@ def test_the_old_processor_really_cannot_run_the_newer_code(newcomer):
 def test_it_records(newcomer):
     newcomer.output(PROGRAM, "--demo", "--frames=90", "--record=demo.mp4")
     with av.open(newcomer.home / "demo.mp4") as video:
-        assert next(video.decode(video=0)).to_ndarray(format="rgb24").any()
+        *_, last = video.decode(video=0)
+    assert last.to_ndarray(format="rgb24").any()
 
 
 def test_it_starts_children_of_itself(newcomer):
