@@ -1,0 +1,56 @@
+"""What must stay flat, how it is measured inside the app, and how growth is told from noise."""
+
+import gc
+import sys
+from unittest.mock import patch
+
+import psutil
+
+from terzetto.video.vulkan.device import Device
+
+WARM_UP_SHARE = 1 / 3  # of the rounds, and at least one
+# How far the least of the late readings may lie above the most of the early ones.
+ALLOWANCES = {
+    "memory (MB)": 48,
+    "Python objects": 10_000,  # modules and caches that a late move is the first to need
+    "threads": 2,  # pools start theirs on demand
+    "file descriptors": 2,
+    "child processes": 0,
+    "Vulkan objects": 40,  # a device keeps spares for the longest chain of filters so far
+}
+
+
+class Gauges:
+    def __init__(self):
+        self._vulkan_counts = []  # of every device that there has been
+        make_device = Device.__init__
+
+        def make_watched_device(device, *arguments, **options):
+            make_device(device, *arguments, **options)
+            self._vulkan_counts.append(device.live_objects)
+
+        patch.object(Device, "__init__", make_watched_device).start()
+
+    def read(self):
+        gc.collect()
+        process = psutil.Process()
+        return {
+            "memory (MB)": process.memory_info().rss >> 20,
+            "Python objects": sys.getallocatedblocks(),
+            "threads": process.num_threads(),
+            "file descriptors": process.num_fds(),
+            "child processes": len(process.children(recursive=True)),
+            "Vulkan objects": sum(sum(list(each.values())) for each in self._vulkan_counts),
+        }
+
+
+def early_and_late(readings):
+    """The most in the first half of what follows the warm-up, and the least in its last quarter.
+
+    >>> early_and_late([1, 5, 9, 8, 9, 7, 8, 9, 8, 9, 30, 8])
+    (9, 8)
+    >>> early_and_late(range(12))
+    (7, 10)
+    """
+    warm = readings[max(1, int(len(readings) * WARM_UP_SHARE)) :]
+    return max(warm[: len(warm) // 2]), min(warm[-max(1, len(warm) // 4) :])
