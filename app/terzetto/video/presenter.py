@@ -30,7 +30,7 @@ class Presenter:
         self._window_size = Size(0, 0)
         self._output: Size | None = None  # None until the renderer is fitted to the window
         self._plan: Plan | None = None
-        self._planned_for: tuple[Size, Form] | None = None
+        self._planned_for: tuple[tuple[int, ...], Form] | None = None
         self._losses = 0
 
     @property
@@ -83,10 +83,10 @@ class Presenter:
             self._plan = None
         if 0 in self._output:  # minimised, on Windows
             return Outcome.MISFIT
-        size, form = size_of(picture), form_of(picture)
-        if self._plan is None or (size, form) != self._planned_for:
-            self._plan = plan_frame(size, self._output, self._settings, form)
-            self._planned_for = size, form
+        shape, form = picture.pixels.shape, form_of(picture)
+        if self._plan is None or (shape, form) != self._planned_for:
+            self._plan = plan_frame(size_of(picture), self._output, self._settings, form)
+            self._planned_for = shape, form
         return self.renderer.present(cropped(picture, self._settings), self._plan, overlay)
 
     def _switch_when_ready(self, picture: AnyPicture, settings: VideoSettings) -> None:

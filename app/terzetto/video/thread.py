@@ -119,8 +119,11 @@ class RenderThread:
         is_settled = True
         while self._running:
             try:
-                with suppress(Empty):
-                    self._tasks.get(timeout=None if is_settled else RETRY_SECONDS)()
+                if is_settled:
+                    self._tasks.get()()
+                else:
+                    with suppress(Empty):
+                        self._tasks.get(timeout=RETRY_SECONDS)()
                 while not self._tasks.empty():
                     self._tasks.get()()
                 is_settled = self._draw()
