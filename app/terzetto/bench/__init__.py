@@ -23,5 +23,6 @@ SUITES = {
     "sound": Suite("ten minutes of listening for glitches, and the delay", needs_arguments=True),
     "library": Suite("scanning, showing and searching a library of 5,000 games"),
     "dialogs": Suite("opening the settings' pages and the save manager"),
+    "controls": Suite("reading the pads before a field, and painting the quick menu"),
     "hosting": Suite("what hosting adds to a libretro core's own time", needs_arguments=True),
 }

@@ -26,12 +26,15 @@ FIRST_EVENT, LAST_EVENT = sdl2.SDL_JOYAXISMOTION, sdl2.SDL_FINGERDOWN - 1
 
 
 class Gamepads:
-    """`on_change(player, name, is_connected)` and `warn` are called on any thread."""
+    """`on_change(player, name, is_connected)` has no player for a device that has no mapping.
+
+    It and `warn` are called on the pads' thread.
+    """
 
     def __init__(
         self,
         switchboard: Switchboard,
-        on_change: Callable[[int, str, bool], None],
+        on_change: Callable[[int | None, str, bool], None],
         warn: Callable[[str], None],
     ) -> None:
         self._switchboard, self._on_change, self._warn = switchboard, on_change, warn
@@ -54,7 +57,7 @@ class Gamepads:
             self.poll()
             if self._has_news_of_devices:
                 with self._busy:
-                    self._take_stock(mappings)
+                    self._take_stock()
             stop.wait(POLL_SECONDS)
         self._busy.acquire()  # for good: nobody may poll again
         for _, handle in self._open.values():
@@ -107,7 +110,7 @@ class Gamepads:
         if instance in self._open:
             self._switchboard.move_pad(self._open[instance][0], name, strength)
 
-    def _take_stock(self, mappings: Path) -> None:
+    def _take_stock(self) -> None:
         self._has_news_of_devices = False
         for instance, (player, handle) in list(self._open.items()):
             if not sdl2.SDL_GameControllerGetAttached(handle):
@@ -119,17 +122,16 @@ class Gamepads:
         for index in range(sdl2.SDL_NumJoysticks()):
             instance = sdl2.SDL_JoystickGetDeviceInstanceID(index)
             if instance not in self._open and instance not in self._unmapped:
-                self._admit(index, instance, mappings)
+                self._admit(index, instance)
 
-    def _admit(self, index: int, instance: int, mappings: Path) -> None:
+    def _admit(self, index: int, instance: int) -> None:
         """A new pad becomes the first player who has none."""
         name = _text(sdl2.SDL_JoystickNameForIndex(index))
         taken = self._switchboard.pad_names
         player = next((each for each in range(len(PLAYERS)) if each not in taken), None)
         if not sdl2.SDL_IsGameController(index):
             self._unmapped.add(instance)
-            # Only logged: keyboards, mice and tablets often pose as joysticks.
-            log.warning("pads: %s has no mapping; one can be added to %s", name, mappings)
+            self._on_change(None, name, True)
         elif player is not None and (handle := sdl2.SDL_GameControllerOpen(index)):
             self._open[instance] = player, handle
             sdl2.SDL_GameControllerSetPlayerIndex(handle, player)  # lights the pad's own number

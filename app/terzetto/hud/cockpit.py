@@ -78,6 +78,8 @@ class Cockpit:
             self.switchboard.pointer.click(button, is_down)
         else:
             self.take_mouse()
+            if self._is_playing and self.switchboard.pointer_device is Device.MOUSE:
+                self._remote.front.tell(self._remote.tr("The game has the mouse until you pause"))
 
     def take_mouse(self) -> None:
         self._mouse_is_taken = True
@@ -118,10 +120,14 @@ class Cockpit:
 
         Gamepads(self.switchboard, self._announce_pad, warn).run(mappings, self._closing)
 
-    def _announce_pad(self, player: int, name: str, is_connected: bool) -> None:
+    def _announce_pad(self, player: int | None, name: str, is_connected: bool) -> None:
         tr = self._remote.tr
         pattern = tr("Player {0}: {1}") if is_connected else tr("Player {0}: {1} was unplugged")
-        log.info("pads: %s", text := pattern.format(player + 1, name))
+        if player is None:  # no warning that stays: some keyboards and mice pose as joysticks
+            text = tr("{0} needs a line in gamecontrollerdb.txt to be used as a pad").format(name)
+        else:
+            text = pattern.format(player + 1, name)
+        log.info("pads: %s", text)
         self._host.post(partial(self._remote.front.tell, text))
 
     def _hear_command(self, name: str, is_down: bool) -> None:

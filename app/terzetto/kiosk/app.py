@@ -53,7 +53,7 @@ def run_kiosk(launch: Launch) -> None:
 class Kiosk:
     def __init__(self, launch: Launch) -> None:
         self._launch = launch
-        self._is_quitting = False
+        self._is_quitting = self._was_warned_of_loss = False
         self._failure: TerzettoError | None = None
         self._save_failure: SaveError | None = None
         self._housekeeping = ThreadPoolExecutor(1, "housekeeping")
@@ -69,11 +69,9 @@ class Kiosk:
 
     def play(self, disc: Path) -> None:
         display = self._display
-        with ExitStack() as ending:
-            for close in (self._housekeeping.shutdown, display.close, self.director.close):
-                ending.callback(close)
-            ending.callback(self.deck.close)
-            ending.callback(self.cockpit.close)
+        with self._housekeeping, ExitStack() as ending:
+            for part in (display, self._status, self.director, self.deck, self.cockpit):
+                ending.callback(part.close)  # the last is closed first
             ending.callback(self.quit)
             display.open(self.cockpit)
             self._apply_settings()
@@ -103,6 +101,13 @@ class Kiosk:
             )
             self.when_done(saving, lambda path: self.tell(f"Saved {path.name}"))
 
+    def _quit_if_meant(self) -> None:
+        if isinstance(self._save_failure, SaveAtRiskError) and not self._was_warned_of_loss:
+            self._was_warned_of_loss = True
+            self.warn(f"{self._save_failure} Quit again to leave without it.")
+        else:
+            self.quit()
+
     def _on_opened(self, opening: Future[None]) -> None:
         if failure := failure_of(opening):
             self.quit(TerzettoError(failure))
@@ -124,7 +129,7 @@ class Kiosk:
     def _later(self, job: Callable[..., object], *arguments: object) -> None:
         self.when_done(self._housekeeping.submit(job, *arguments), lambda _: None)
 
-    # For the cockpit and the remote.
+    # For the cockpit, the remote and the director.
 
     @property
     def filters(self) -> list[str]:
@@ -135,8 +140,7 @@ class Kiosk:
         return Activity.RECORDING in self.director.wanted
 
     def show_capture(self, rates: str, trouble: str) -> None:
-        if trouble or rates:
-            self.tell(trouble or rates)
+        self._status.show_capture_rates(trouble or rates)
 
     def tr(self, text: str, /) -> str:
         return text
@@ -158,7 +162,7 @@ class Kiosk:
 
     def run(self, command: str) -> None:
         if command == "quit":
-            self.quit()
+            self._quit_if_meant()
         elif self.deck.game:
             self._commands[command]()
 

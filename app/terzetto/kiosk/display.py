@@ -1,5 +1,6 @@
 """The full-screen window and its renderer. Each back end needs a window of its own."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -32,6 +33,7 @@ class Display:
         self._settings = settings
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._is_open = False
+        self._closing = threading.Lock()  # nobody may wake glfw while it ends
         self._candidates: list[Backend] = [
             each for each in backends.candidates(settings.backend) if each is not Backend.SOFTWARE
         ]
@@ -43,11 +45,7 @@ class Display:
         return self._candidates[0]
 
     def open(self, cockpit: Cockpit) -> None:
-        try:
-            self.window = GlfwWindow(TITLE, None, self.backend)
-        except VideoError as error:
-            self._fall_back(cockpit, str(error))
-            return
+        self.window = GlfwWindow(TITLE, None, self.backend)
         self._is_open = True
         self.events = Events(self.window.handle, cockpit)
         self.size, self.refresh_rate = self.window.size, self.window.refresh_rate
@@ -68,8 +66,9 @@ class Display:
 
     def post(self, job: Callable[[], None]) -> None:
         self._jobs.put(job)
-        if self._is_open:
-            glfw.post_empty_event()
+        with self._closing:
+            if self._is_open:
+                glfw.post_empty_event()
 
     def wait(self, seconds: float) -> bool:
         """Handle events and posted jobs, and say whether the window is still wanted."""
@@ -83,8 +82,9 @@ class Display:
         self._close_window()
 
     def _close_window(self) -> None:
-        if self._is_open:
-            self._is_open = False
+        with self._closing:
+            was_open, self._is_open = self._is_open, False
+        if was_open:
             self.window.close()
 
     def _redraw(self) -> None:

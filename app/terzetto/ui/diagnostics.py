@@ -20,6 +20,7 @@ class DiagnosticsAction(QAction):
     ) -> None:
         super().__init__(window)
         self.setText(self.tr("Dia&gnostics…"))
+        self.setObjectName("diagnostics")
         self._folders, self._backend_in_use, self._window = folders, backend_in_use, window
         self._dialog: DiagnosticsDialog | None = None
         self.triggered.connect(self._show)

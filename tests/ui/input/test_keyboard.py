@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtGui import QKeyEvent
 
 from terzetto.controls.defaults import COMMANDS
 from terzetto.controls.inputs import parse_chords
@@ -10,7 +10,7 @@ from terzetto.ui.input.keys import SCAN_CODE_OFFSET
 
 PRESS, RELEASE = QEvent.Type.KeyPress, QEvent.Type.KeyRelease
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
-Z_PLACE, M_PLACE = 44 + SCAN_CODE_OFFSET, 50 + SCAN_CODE_OFFSET
+Z_PLACE = 44 + SCAN_CODE_OFFSET
 
 
 def key(kind, code, modifiers=Modifier.NoModifier, place=0, repeat=False):
@@ -18,37 +18,47 @@ def key(kind, code, modifiers=Modifier.NoModifier, place=0, repeat=False):
 
 
 @pytest.fixture
-def held_after(playing, qapp):
-    switchboard = playing.playback.switchboard
-    playing.menus.pause.trigger()
-
-    def send(*events):
+def send(playing, qapp):
+    def send_all(*events):
         for event in events:
             qapp.sendEvent(playing, event)
-        switchboard.forget_taps()
-        return switchboard.read()[0]
 
-    return send
+    return send_all
 
 
-def test_a_repeating_key_is_one_long_press(held_after):
-    repeat = [key(kind, Key.Key_Z, repeat=True) for kind in (RELEASE, PRESS, RELEASE)]
-    assert held_after(key(PRESS, Key.Key_Z), *repeat) == Button.A
-    assert held_after(key(RELEASE, Key.Key_Z, Modifier.AltModifier)) == Button.NONE
+@pytest.fixture
+def comes_to(cores, wait):
+    return lambda buttons: wait(lambda: cores[0].pads_seen[-1] == buttons)
 
 
-def test_buttons_and_hotkeys_work_on_a_russian_layout(held_after, playing, wait):
-    assert held_after(key(PRESS, ord("Я"), place=Z_PLACE)) == Button.A
-    assert held_after(key(RELEASE, Key.Key_Y, place=Z_PLACE)) == Button.NONE
-    held_after(
-        key(PRESS, ord("\N{CYRILLIC CAPITAL LETTER SOFT SIGN}"), Modifier.ControlModifier, M_PLACE)
+def test_a_repeating_key_is_one_long_press(send, playing, comes_to, monkeypatch):
+    switchboard, released = playing.playback.switchboard, []
+    release = switchboard.release_key
+    monkeypatch.setattr(
+        switchboard, "release_key", lambda name: released.append(name) or release(name)
     )
-    wait(lambda: playing.preferences.current.sound.muted)
+    known = [key(kind, Key.Key_Z, repeat=True) for kind in (RELEASE, PRESS)]
+    unrecognised = [key(kind, Key.Key_Z) for kind in (RELEASE, PRESS)]  # at the same instant
+    send(key(PRESS, Key.Key_Z), *known, *unrecognised)
+    comes_to(Button.A)
+    assert released == []
+    send(key(RELEASE, Key.Key_Z, Modifier.AltModifier))
+    comes_to(Button.NONE)
 
 
-@pytest.mark.parametrize("loss", [QEvent.Type.FocusOut, QEvent.Type.WindowDeactivate])
-def test_keys_are_released_when_focus_is_lost(held_after, loss):
-    assert held_after(key(PRESS, Key.Key_Left), QFocusEvent(loss)) == Button.NONE
+def test_a_key_is_released_although_the_layout_changed_under_it(send, comes_to):
+    send(key(PRESS, ord("\N{CYRILLIC CAPITAL LETTER YA}"), place=Z_PLACE))
+    comes_to(Button.A)
+    send(key(RELEASE, Key.Key_Y, place=Z_PLACE))
+    comes_to(Button.NONE)
+
+
+def test_keys_are_released_when_another_window_takes_the_focus(send, playing, comes_to, wait):
+    wait(playing.isActiveWindow)
+    send(key(PRESS, Key.Key_Left))
+    comes_to(Button.LEFT)
+    playing.menus.settings.open()
+    comes_to(Button.NONE)
 
 
 def test_keys_reach_the_game_and_an_opening_menu_releases_them(playing, cores, qtbot, wait):

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from terzetto.controls.defaults import QUICK_MENU
@@ -44,9 +44,7 @@ class WindowInput(QObject):
         self.cockpit = Cockpit(self, self.switchboard, view.render_thread, lettering)
         self._applied: object = None
         self._mouse = MouseOverPicture(self.cockpit, view.input_window, self)
-        keyboard = Keyboard(self.switchboard, view)
-        for receiver in (window, view, *view.findChildren(QWidget), view.input_window):
-            receiver.installEventFilter(keyboard)
+        Keyboard(self.switchboard, window, view).focus_lost.connect(self.cockpit.lose_focus)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
         self._posted.connect(self._do, Qt.ConnectionType.QueuedConnection)
@@ -110,9 +108,6 @@ class WindowInput(QObject):
             self.hotkeys.apply(self.switchboard.bindings)
 
     def _tick(self) -> None:
-        ours = (self._window.windowHandle(), self._window.view.input_window)
-        if self.cockpit.cursor is Cursor.CAPTURED and QGuiApplication.focusWindow() not in ours:
-            self.cockpit.lose_focus()
         self.cockpit.tick()
         self._timer.start(round(self.cockpit.tick_seconds * 1000))
 

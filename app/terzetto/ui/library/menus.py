@@ -41,6 +41,7 @@ class FoldersMenu(QMenu):
         self._removals = self.addMenu(self.tr("&Remove from the library"))
         self.addSeparator()
         self._rescan = self.addAction(self.tr("&Scan again"), lambda: librarian.scan(True))
+        self._rescan.setObjectName("scan-library")
         self._offer([])
         librarian.folders_loaded.connect(self._offer)
 

@@ -1,0 +1,127 @@
+"""The kiosk as a launcher starts it: a real full-screen window, keys, Vulkan and sound."""
+
+import signal
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+
+from terzetto.controls.defaults import COMMANDS, FAST_FORWARD, QUICK_MENU, REWIND
+from terzetto.hud.menu_painter import SELECTED
+from terzetto.kiosk.app import Kiosk
+from terzetto.kiosk.commands import game_commands
+from terzetto.player.launch import Launch
+from terzetto.storage.folders import Folders
+from terzetto.storage.settings_file import read_settings
+from tests.support.app import running_app
+from tests.support.demo import locate_ship
+from tests.support.displays import Display, wayland, x11  # noqa: F401
+
+NO_VULKAN = {"VK_ICD_FILENAMES": "/nowhere", "VK_DRIVER_FILES": "/nowhere"}
+
+
+@pytest.fixture(scope="module")
+def screen(x11):  # noqa: F811
+    from terzetto.console import compiler
+
+    compiler.prepare(lambda done, total: None)  # so that no test's patience has to cover it
+    return x11
+
+
+def kiosk(home, display, *arguments, **variables):
+    return running_app(home, display.environment, "--kiosk", *arguments, **variables)
+
+
+def fills_the_screen(screen):
+    picture = screen.screenshot()
+    return picture[0].any() and picture[:, 0].any() and picture[:, -1].any()
+
+
+def selected_rows(screen):
+    return np.flatnonzero((screen.screenshot() == SELECTED[:3]).all(axis=2).sum(axis=1) > 100)
+
+
+def test_it_is_played_and_left_with_keys_and_loads_no_qt(screen, tmp_path):
+    with kiosk(tmp_path, screen, "--demo") as app:
+        app.wait_until(lambda: fills_the_screen(screen), "the picture")
+        assert "libQt" not in Path(f"/proc/{app.process.pid}/maps").read_text()
+
+        def ship():
+            return locate_ship(screen.screenshot()[2::4, 2::4])
+
+        start = app.wait_until(ship, "the ship")
+        screen.xdotool("keydown", "Right")
+        app.wait_until(lambda: (ship() or start)[0] > start[0] + 10, "the ship to sail")
+        screen.xdotool("keyup", "Right", "key", "F12", "F5", "ctrl+m", "Escape")
+        resume = app.wait_until(lambda: list(selected_rows(screen)), "the menu")
+        screen.xdotool("key", "Up")
+        app.wait_until(lambda: min(selected_rows(screen), default=0) > resume[-1], "Quit")
+        screen.xdotool("key", "Return")
+        assert app.finish() == 0
+    assert "video: vulkan" in app.log
+    assert len(list(app.data.glob("screenshots/demo*.png"))) == 1
+    assert len([path for path in app.data.glob("states/*/*") if path.is_file()]) == 2
+    assert read_settings(app.data / "settings.yaml")[0].sound.muted
+
+
+def test_it_records_a_number_of_fields_and_quits(screen, tmp_path):
+    film = tmp_path / "film.mkv"
+    flags = ("--frames", "90", "--record", film, "--capture-size", "320x240")
+    with kiosk(tmp_path, screen, "--demo", *flags) as app:
+        assert app.finish() == 0
+    with av.open(film) as container:
+        assert max(frame.to_ndarray().std() for frame in container.decode(video=0)) > 20
+        assert container.streams.audio
+
+
+def test_it_falls_back_to_opengl_and_a_signal_ends_it_cleanly(screen, tmp_path):
+    with kiosk(tmp_path, screen, "--demo", **NO_VULKAN) as app:
+        app.wait_until(lambda: "video: opengl" in app.log and fills_the_screen(screen), "OpenGL")
+        app.process.send_signal(signal.SIGTERM)
+        assert app.finish() == 0
+
+
+def test_it_plays_on_wayland(screen, wayland, tmp_path):  # noqa: F811
+    with kiosk(tmp_path, wayland, "--demo", XDG_SESSION_TYPE="wayland") as app:
+        app.wait_until(lambda: locate_ship(wayland.screenshot()[2::4, 2::4]), "the ship")
+        wayland.host.xdotool("key", "ctrl+q")
+        assert app.finish() == 0
+
+
+def test_a_first_start_shows_its_progress_and_can_be_left(screen, tmp_path):
+    cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    with kiosk(tmp_path, screen, "--demo", **cache) as app:
+
+        def shows_only_words():
+            picture = screen.screenshot()
+            return (picture[-120:] == 255).any() and not picture[:-120].any()
+
+        app.wait_until(shows_only_words, "the progress")
+        screen.xdotool("key", "ctrl+q")
+        assert app.finish() == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ([], "needs a disc"),
+        (["missing.iso"], "missing.iso"),
+        (["--demo", "--gl-backend", "software"], "Vulkan or OpenGL"),
+    ],
+)
+def test_what_cannot_be_played_is_one_sentence_and_code_1(screen, tmp_path, arguments, words):
+    with kiosk(tmp_path, screen, *arguments) as app:
+        assert app.finish() == 1
+    assert words in app.log.splitlines()[-1]
+
+
+def test_no_display_is_one_sentence_and_code_1(tmp_path):
+    with kiosk(tmp_path, Display({}), "--demo") as app:
+        assert app.finish() == 1
+    assert app.log.startswith("terzetto: Cannot open a window")
+
+
+def test_it_has_every_command_that_has_a_shared_key(tmp_path):
+    own = game_commands(Kiosk(Launch(Folders.locate(tmp_path))))
+    assert {*own, "quit", QUICK_MENU, FAST_FORWARD, REWIND} == set(COMMANDS)
