@@ -63,7 +63,7 @@ def test_the_console_suite(folder):
 
 
 def test_the_hosting_suite(folder):
-    status, (table,) = bench(
+    status, (table, _) = bench(
         folder, f"hosting {write_rom('tone.gb')} --core {gambatte()} --frames 9"
     )
 

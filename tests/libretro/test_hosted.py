@@ -93,7 +93,8 @@ def test_states_of_other_cores_and_games_are_refused_and_play_goes_on(host, tmp_
     state = core.save_state()
     refusals = {
         "from the core Opera, not gambatte": wrap_state("Opera", "", b"data"),
-        "not made with the core": b"TZST" + bytes(100),
+        "from Terzetto's console, not the core": b"TZST" + bytes(100),
+        "not made with the core": bytes(100),
         "another game": host(write_rom(tmp_path / "other.gb", b"OTHER")).save_state(),
         "damaged": state[:-1],
         "refused this save state": wrap_state(core.info.name, core._content_key, b"short"),

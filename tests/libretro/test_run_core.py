@@ -33,7 +33,7 @@ def test_our_console_and_a_core_refuse_each_others_states(run, capsys):
     assert main(["run", "--demo", "--frames=1", "--state-in=core.state"]) == 1
     assert "from the core gambatte" in capsys.readouterr().err.lower()
     assert run("--frames 1 --state-in ours.state") == 1
-    assert "not made with the core" in capsys.readouterr().err
+    assert "from Terzetto's console, not the core" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -22,8 +22,21 @@ BLEND_WITH_PREVIOUS = 1 << 1  # the line is the mean of both rows' colours: a 24
 DEFAULT_CONTROL = 0xC001_002C  # the OS's: blue's low bit kept, interpolation on, no fixed CLUT
 
 
+class _Raster:
+    __slots__ = ()
+    pixels: NDArray[np.generic]
+
+    @property
+    def width(self) -> int:
+        return int(self.pixels.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.pixels.shape[0])
+
+
 @dataclass(frozen=True, slots=True)
-class Picture:
+class Picture(_Raster):
     """Pixels as they lie in VRAM, and what each line needs to turn them into colours.
 
     The arrays are C-contiguous and never change once handed over.
@@ -34,33 +47,17 @@ class Picture:
     previous: NDArray[np.uint16] | None = None  # like pixels; None if no line has its own
 
     @property
-    def width(self) -> int:
-        return int(self.pixels.shape[1])
-
-    @property
-    def height(self) -> int:
-        return int(self.pixels.shape[0])
-
-    @property
     def is_black(self) -> bool:
         return not (self.pixels.any() or self.lines[:, LINE_BACKGROUND].any())
 
 
 @dataclass(frozen=True, slots=True)
-class RgbPicture:
+class RgbPicture(_Raster):
     """A hosted core's picture, which is in colour already and needs no palette pass."""
 
     pixels: NDArray[np.uint32]  # height x width of 0x00RRGGBB; C-contiguous, and never changes
     aspect: float  # width over height of the whole picture, as it is meant to be shown
     previous: ClassVar[None] = None
-
-    @property
-    def width(self) -> int:
-        return int(self.pixels.shape[1])
-
-    @property
-    def height(self) -> int:
-        return int(self.pixels.shape[0])
 
     @property
     def is_black(self) -> bool:

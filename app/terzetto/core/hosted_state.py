@@ -11,6 +11,7 @@ import struct
 from terzetto.errors import TerzettoError
 
 MAGIC, VERSION = b"TZLR", 1
+CONSOLE_MAGIC = b"TZST"
 _HEADER = struct.Struct("<4sIII")
 
 
@@ -20,6 +21,8 @@ def wrap_state(core: str, content: str, payload: bytes) -> bytes:
 
 
 def unwrap_state(core: str, content: str, state: bytes) -> bytes:
+    if state.startswith(CONSOLE_MAGIC):
+        raise TerzettoError(f"This save state is from Terzetto's console, not the core {core}.")
     if not state.startswith(MAGIC):
         raise TerzettoError(f"This save state was not made with the core {core}.")
     its_core, its_content, start = _read_label(state)

@@ -48,6 +48,8 @@ class Remote:
         transport = self.deck.transport
         if held and not transport.settings.rewind:
             self.front.tell(self.tr("Rewind is switched off"))
+        elif held and (game := self.deck.game) and not game.player.timeline.has_states:
+            self.front.tell(self.tr("Rewind is off: this core cannot save states quickly enough"))
         elif held != transport.rewinding:
             transport.set_rewinding(held)
             self.front.tell(self.tr("Rewinding") if held else "")

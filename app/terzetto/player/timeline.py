@@ -30,7 +30,7 @@ class Timeline:
         self.latest: Field | None = None  # as the machine now stands
         self.moment = 0.0  # seconds of console time
         self._warn = warn
-        self._has_states = True
+        self.has_states = True  # that are fit for rewinding and run-ahead
         self._untold: str | None = None  # why it has none, until the player misses them
         self._fields_since_snapshot = FIELDS_BETWEEN_SNAPSHOTS
         self._rewound_to: float | None = None  # runs smoothly, between the snapshots
@@ -91,15 +91,15 @@ class Timeline:
 
     def _state(self) -> bytes | None:
         try:
-            state = self.core.save_state() if self._has_states else None
+            state = self.core.save_state() if self.has_states else None
         except CoreLostError:
             raise
         except TerzettoError as error:
-            self._has_states = False
+            self.has_states = False
             self._warn(f"Rewind and run-ahead are off for this game. {error}")
             return None
         if state and len(state) > LARGEST_QUICK_STATE:
-            self._has_states = False
+            self.has_states = False
             self._untold = (
                 "Rewind and run-ahead are off for this core: its states, "
                 f"of {len(state) / 1e6:.0f} MB, take too long to copy."

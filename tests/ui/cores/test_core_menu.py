@@ -93,6 +93,16 @@ def test_a_crash_offers_to_start_again(hosting, wait):
     assert not bar.notices
 
 
+def test_the_player_is_told_that_a_core_cannot_rewind(hosting, monkeypatch):
+    told, playback = [], hosting.playback
+    monkeypatch.setattr(hosting.view, "show_message", told.append)
+    playback.deck.game.player.timeline.has_states = False
+    playback.remote.hold_rewind(True)
+
+    assert "this core cannot save states quickly" in told[-1]
+    assert not playback.deck.transport.rewinding
+
+
 def test_an_option_reaches_the_running_core_and_the_file(hosting, wait, folders):
     timeline = hosting.playback.deck.game.player.timeline
     wait(lambda: timeline.latest and brightness(timeline.latest) > 200)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from terzetto.core.interface import CoreLostError
 from terzetto.errors import TerzettoError
 from terzetto.libretro import CoreInfo
+from terzetto.player.core_settings import CoreChoices
 from terzetto.player.deck import Game
 from terzetto.storage.settings_schema import Page
 from terzetto.ui.cores.catalogue import LIBRARY, Catalogue
@@ -37,8 +38,8 @@ class CoreMenu(QMenu):
         self._playback, self._preferences = playback, preferences
         self._loss = ""  # the notice of a core that crashed or hung
         self._catalogue = Catalogue(preferences, playback)
-        self._offer = QAction(self.tr("Try another &core…"), self)
-        self._restart = QAction(self.tr("Start &again"), self)
+        self._offer = QAction(self.tr("Try an&other core…"), self)
+        self._restart = QAction(self.tr("Start a&gain"), self)
         menus.console.addMenu(self)
         menus.settings.panels.extend(core_panels(self._catalogue, playback.deck))
 
@@ -64,7 +65,7 @@ class CoreMenu(QMenu):
             if library or game is None or game.discs.is_3do:
                 action = group.addAction(self.addAction(title.replace("&", "&&")))
                 action.setCheckable(True)
-                action.setChecked(_path_of(library) == in_use)
+                action.setChecked(CoreChoices(library).path == in_use)
                 action.triggered.connect(partial(self._choose, library))
         self.addAction(self.tr("&Browse…"), self._browse)
         self.addSeparator()
@@ -83,7 +84,7 @@ class CoreMenu(QMenu):
 
     def _choose(self, library: str) -> None:
         """The game goes on until the core is known to suit it."""
-        game, path = self._playback.deck.game, _path_of(library)
+        game, path = self._playback.deck.game, CoreChoices(library).path
         if path:
             self._catalogue.describe(path, partial(self._check, library, game), self)
         else:
@@ -99,7 +100,7 @@ class CoreMenu(QMenu):
             self._adopt(library, game)
 
     def _adopt(self, library: str, game: Game | None) -> None:
-        is_new = _path_of(library) != self._in_use()
+        is_new = CoreChoices(library).path != self._in_use()
         self._preferences.store({LIBRARY: library}, game.id if game else None)
         if game and is_new:
             self.play_wanted.emit(game.discs.current)
@@ -113,10 +114,6 @@ class CoreMenu(QMenu):
             self._loss = str(error)
             self._notice_bar.add(self._loss, self._restart)
             self._on_trouble(self._loss)
-
-
-def _path_of(library: str) -> Path | None:
-    return Path(library).expanduser() if library else None
 
 
 def _suits(info: CoreInfo, game: Game) -> bool:
