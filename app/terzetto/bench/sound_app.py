@@ -27,7 +27,7 @@ FIRST_MENU_MS = 4000  # once the listener is listening
 
 class RestlessPlayer:
     def __init__(self, window: MainWindow, games: Path) -> None:
-        self.figures = {"menus": 0, "scans": 0, "queue_ran_dry": 0, "longest_tick_ms": 0.0}
+        self.figures = {"menus": 0, "scans": 0, "longest_tick_ms": 0.0}
         self._window = window
         self._menus = cycle(window.menuBar().actions())
         self._samples = 0
@@ -57,9 +57,10 @@ class RestlessPlayer:
         now = time.monotonic()
         control = self._window.playback.deck.sound.control
         if control and not self.figures["menus"]:
-            control.times_empty = 0
+            control.times_empty = control.ticks_dropped = 0
         elif control and self._last_tick:
             self.figures["queue_ran_dry"] = control.times_empty
+            self.figures["ticks_dropped"] = control.ticks_dropped
             tick_ms = 1000 * (now - self._last_tick)
             self.figures["longest_tick_ms"] = max(self.figures["longest_tick_ms"], tick_ms)
         self._last_tick = now

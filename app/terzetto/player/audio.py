@@ -36,7 +36,7 @@ class SoundDevice(Protocol):
 
 class RateControl:
     def __init__(self, device: SoundDevice) -> None:
-        self.times_empty = 0
+        self.times_empty = self.ticks_dropped = 0
         self._device = device
         self._resampler = Resampler()
         self._mean_fill = float(TARGET_FILL)
@@ -48,6 +48,7 @@ class RateControl:
         spare = fill - len(samples) * (stretch - 1)  # a slow tick needs more to tide it over
         if spare > (TRIMMED_FILL if self._is_trimming else LARGEST_FILL):
             self._is_trimming = True  # a gap is better than a lasting delay
+            self.ticks_dropped += 1
             return
         if self._is_trimming:
             self._is_trimming, self._mean_fill = False, TARGET_FILL
