@@ -10,6 +10,8 @@ WIDE_WINDOW = Layout(Size(1280, 720), Rect(160, 0, 960, 720), Rect(0, 0, 320, 24
 
 
 class Board(Switchboard):
+    layout = WIDE_WINDOW
+
     def __init__(self):
         super().__init__(lambda: WIDE_WINDOW)
         self.commands = []

@@ -1,6 +1,7 @@
 """The kiosk as a launcher starts it: a real full-screen window, keys, Vulkan and sound."""
 
 import signal
+import sys
 from pathlib import Path
 
 import av
@@ -18,6 +19,7 @@ from tests.support.app import running_app
 from tests.support.demo import locate_ship
 from tests.support.displays import Display, wayland, x11  # noqa: F401
 
+ROOT = Path(__file__).parents[2]
 NO_VULKAN = {"VK_ICD_FILENAMES": "/nowhere", "VK_DRIVER_FILES": "/nowhere"}
 
 
@@ -63,6 +65,13 @@ def test_it_is_played_and_left_with_keys_and_loads_no_qt(screen, tmp_path):
     assert len(list(app.data.glob("screenshots/demo*.png"))) == 1
     assert len([path for path in app.data.glob("states/*/*") if path.is_file()]) == 2
     assert read_settings(app.data / "settings.yaml")[0].sound.muted
+
+
+def test_a_pad_alone_can_leave_it(screen, tmp_path):
+    program = (sys.executable, "-m", "tests.kiosk.padded_app")
+    with kiosk(tmp_path, screen, "--demo", program=program, PYTHONPATH=str(ROOT)) as app:
+        assert app.finish() == 0
+    assert "pads: Player 1: Virtual" in app.log
 
 
 def test_it_records_a_number_of_fields_and_quits(screen, tmp_path):

@@ -171,7 +171,7 @@ class Hands:
     def load_state(self, dice):
         store = self._deck.game.states.store
         if filled := [slot for slot in range(SLOTS + 1) if store.saved_at(slot)]:
-            self._window.playback.load_state(dice.choice(filled))
+            self._window.playback.remote.load_state(dice.choice(filled))
             yield dice.uniform(0, 0.1)
         if dice.random() < 0.3:
             self._run("undo-load")

@@ -74,8 +74,8 @@ def _painting() -> Iterator[Row]:
     thumbnail = np.zeros((120, 160, 3), np.uint8)
     items = tuple(Item(f"Slot {number}", detail="empty", picture=thumbnail) for number in range(11))
     for screen in SCREENS:
-        row: Row = {"screen": f"{screen.width}x{screen.height}"}
+        times = {}
         for name, columns in (("list_ms", 1), ("states_ms", SLOT_COLUMNS)):
             view = View(Page("Game", items, columns), 0, "")
-            row[name] = _mean_ms(partial(paint_menu, view, screen, lettering), PAINTS)
-        yield row
+            times[name] = _mean_ms(partial(paint_menu, view, screen, lettering), PAINTS)
+        yield {"screen": f"{screen.width}x{screen.height}", **times}

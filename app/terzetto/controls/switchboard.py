@@ -96,13 +96,12 @@ class Switchboard:
     def pointer_device(self) -> Device:
         return next((seat.device for seat in self.seats if seat.player is None), Device.NONE)
 
-    def sights(self) -> dict[int, Point]:
+    def sights(self, layout: Layout) -> dict[int, Point]:
         """Where each gun that is aimed by a stick points in the window, by its port."""
-        layout = self._layout()
         return {
             port: self._hands[player].sight(layout)
             for port, device, player in self.chain
-            if layout and device is Device.LIGHT_GUN and player is not None
+            if device is Device.LIGHT_GUN and player is not None
         }
 
     def held_by(self, player: int) -> set[Control]:

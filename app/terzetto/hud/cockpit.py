@@ -20,6 +20,7 @@ from terzetto.hud.quick_menu import QuickMenu
 from terzetto.hud.screen_saver import ScreenSaver
 from terzetto.hud.sights import paint_sight
 from terzetto.video.geometry import Size
+from terzetto.video.layout import Layout
 
 log = logging.getLogger(__name__)
 
@@ -96,7 +97,7 @@ class Cockpit:
         if self._repeating and time.monotonic() >= self._repeating[1]:
             self._step(self._repeating[0], REPEAT_SECONDS)
         if layout := self._screen.layout():
-            self._follow_window(layout.output)
+            self._follow_window(layout)
         self._choose_cursor()
         self._screen_saver.hold_off(self._is_playing)
 
@@ -166,8 +167,9 @@ class Cockpit:
             self.cursor = cursor
             self._host.set_cursor(cursor)
 
-    def _follow_window(self, output: Size) -> None:
-        sights = self.switchboard.sights() if self._is_playing else {}
+    def _follow_window(self, layout: Layout) -> None:
+        output = layout.output
+        sights = self.switchboard.sights(layout) if self._is_playing else {}
         if sights != self._sights:
             self._sights = sights
             panels = tuple(paint_sight(port, point, output) for port, point in sights.items())

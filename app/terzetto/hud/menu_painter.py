@@ -9,6 +9,7 @@ from terzetto.video.geometry import Size
 from terzetto.video.overlay import Panel
 
 DESIGN_SIZE = Size(960, 720)
+SMALLEST_SCALE = 0.25
 MARGIN, PADDING, RADIUS = 36, 16, 10
 HEADER, FOOTER = 64, 46
 ROW_WIDTH, ROW_HEIGHT, MOST_ROWS = 368, 46, 11
@@ -30,7 +31,8 @@ def paint_menu(view: View, output: Size, lettering: Lettering) -> Panel:
     items = page.items[first : first + MOST_ROWS] if is_list else page.items
     width = across * page.columns + 2 * PADDING
     height = HEADER + down * ceil(len(items) / page.columns) + FOOTER
-    scale = min(output.width / DESIGN_SIZE.width, output.height / DESIGN_SIZE.height)
+    fit = min(output.width / DESIGN_SIZE.width, output.height / DESIGN_SIZE.height)
+    scale = max(SMALLEST_SCALE, fit)
 
     canvas = Canvas(width, height, scale, lettering)
     canvas.box((0, 0, width, height), CARD, RADIUS + PADDING / 2)
@@ -46,7 +48,7 @@ def paint_menu(view: View, output: Size, lettering: Lettering) -> Panel:
 
     left = MARGIN * scale if is_list else (output.width - width * scale) / 2
     top = (output.height - height * scale) / 2
-    return Panel(canvas.finish(), offset=(round(left), round(top)))
+    return Panel(canvas.finish(), offset=(max(0, round(left)), max(0, round(top))))
 
 
 def _paint_row(canvas: Canvas, box: Box, item: Item, is_selected: bool) -> None:

@@ -44,11 +44,7 @@ class Playback(QObject):
         self._view = view
         self.switchboard = Switchboard(view.render_thread.layout)
         self.deck = Deck(folders, self, self.switchboard)
-        self.remote = remote = Remote(self.deck, self)
-        self.hold_fast_forward, self.hold_rewind = remote.hold_fast_forward, remote.hold_rewind
-        self.save_state, self.load_state = remote.save_state, remote.load_state
-        self.undo_save, self.undo_load = remote.undo_save, remote.undo_load
-        self.swap_disc = remote.swap_disc
+        self.remote = Remote(self.deck, self)
         self._cancel_latest = threading.Event()
         self._cancel_change = threading.Event()  # a change of discs may have one to unpack
         self._cancel_current = self._cancel_latest  # of the opening that the worker is busy with

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from terzetto.core import Button
+from terzetto.hud.screen_saver import ScreenSaver
 from tests.support.fakes import write_disc
 from tests.support.pads import VirtualPad
 
@@ -99,6 +100,14 @@ def test_it_swaps_the_discs_of_a_set(start_window, tmp_path, wait):
     wait(lambda: window.playback.deck.game.discs.current == second)
 
 
+def test_it_starts_and_stops_a_recording(player, playing, cores, folders, wait):
+    playing.preferences.change("capture", size="160x120")
+    player.choose("Record")
+    wait(lambda: list(folders.recordings.glob("*")) and not player.view)
+    player.choose("Stop recording")
+    wait(lambda: not playing.input.is_recording)
+
+
 def test_it_quits(player, playing, qtbot):
     player.open()
     player.go_to("Quit")
@@ -111,3 +120,11 @@ def test_the_cursor_hides_in_play_and_comes_back_in_a_pause(playing, wait):
     wait(lambda: window.cursor().shape() == Qt.CursorShape.BlankCursor)
     playing.menus.pause.trigger()
     wait(lambda: window.cursor().shape() == Qt.CursorShape.ArrowCursor)
+
+
+def test_the_screen_saver_is_held_off_only_in_play(playing, wait, monkeypatch):
+    asked = []
+    monkeypatch.setattr(ScreenSaver, "hold_off", lambda _, wanted: asked.append(wanted))
+    wait(lambda: asked[-1:] == [True])
+    playing.menus.pause.trigger()
+    wait(lambda: asked[-1:] == [False])

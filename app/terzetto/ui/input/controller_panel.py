@@ -8,6 +8,8 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QPushButton,
     QSizePolicy,
+    QStyle,
+    QStyleOptionButton,
     QVBoxLayout,
     QWidget,
 )
@@ -30,7 +32,8 @@ GRID = (
     (Control.THROTTLE_UP, Control.THROTTLE_DOWN, None, None),
 )
 PICTURE_CELLS = ((0, 1), (3, 2))
-PICTURE_MARGIN = 10
+PICTURE_MARGIN, TEXT_MARGIN = 10, 3
+CENTRED = Qt.AlignmentFlag.AlignHCenter
 WATCH_MS = 30  # a button that is pressed on a pad lights up
 
 
@@ -57,6 +60,23 @@ class BindingButton(QPushButton):
         self.setAccessibleDescription(bound)
         self.setToolTip(bound)
         self.setChecked(is_waiting)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The first line is bold, to tell the control from its bindings."""
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        title, _, bound = self.text().partition("\n")
+        option.text = ""
+        box = self.rect().adjusted(TEXT_MARGIN, TEXT_MARGIN, -TEXT_MARGIN, -TEXT_MARGIN)
+        bound = self.fontMetrics().elidedText(bound, Qt.TextElideMode.ElideRight, box.width())
+        with QPainter(self) as painter:
+            self.style().drawControl(QStyle.ControlElement.CE_PushButton, option, painter, self)
+            painter.setPen(self.palette().buttonText().color())
+            painter.drawText(box, CENTRED | Qt.AlignmentFlag.AlignBottom, bound)
+            font = self.font()
+            font.setBold(True)
+            painter.setFont(font)
+            painter.drawText(box, CENTRED | Qt.AlignmentFlag.AlignTop, title)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Delete:

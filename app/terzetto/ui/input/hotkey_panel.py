@@ -22,7 +22,7 @@ from terzetto.ui.theme import Hint
 
 HEIGHT = 320
 COMMAND, KEY, PAD = range(3)
-KEY_WIDTH, PAD_WIDTH = 120, 150
+KEY_WIDTH, PAD_WIDTH = 110, 200
 
 
 class HotkeyPanel(QWidget):

@@ -18,7 +18,7 @@ class DiscMenu(QMenu):
         self._discs = QActionGroup(self)
         self._end_of_discs = self.addSeparator()
         picker = DiscPicker(commands.window)
-        picker.picked.connect(playback.swap_disc)
+        picker.picked.connect(playback.remote.swap_disc)
         self._next = commands.add(
             self, "next-disc", self.tr("&Next disc"), playback.remote.next_disc
         )
@@ -39,5 +39,5 @@ class DiscMenu(QMenu):
             action.setCheckable(True)
             action.setChecked(path == game.discs.current)
             if path != game.discs.current:
-                action.triggered.connect(partial(self._playback.swap_disc, path))
+                action.triggered.connect(partial(self._playback.remote.swap_disc, path))
             self.insertAction(self._end_of_discs, action)

@@ -42,7 +42,7 @@ class StatesDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.load.clicked.connect(self._load)
         self.save.clicked.connect(self._save)
-        self.undo.clicked.connect(playback.undo_save)
+        self.undo.clicked.connect(playback.remote.undo_save)
         self.tiles.itemDoubleClicked.connect(self.load.click)
         self.tiles.currentRowChanged.connect(self._enable_buttons)
         playback.finished.connect(self._ask_for_slots)
@@ -113,9 +113,9 @@ class StatesDialog(QDialog):
     def _load(self) -> None:
         if self._chosen != AUTOMATIC:
             self._playback.remote.slot = self._chosen
-        self._playback.load_state(self._chosen)
+        self._playback.remote.load_state(self._chosen)
         self.accept()
 
     def _save(self) -> None:
         self._playback.remote.slot = self._chosen
-        self._playback.save_state(self._chosen)
+        self._playback.remote.save_state(self._chosen)

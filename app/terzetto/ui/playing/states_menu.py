@@ -25,8 +25,12 @@ class StatesMenu(QMenu):
         add(self, "next-slot", tr("&Next slot"), lambda: self._remote.move_slot(1))
         add(self, "show-states", tr("&All slots…"), self._show_all, "Ctrl+T")
         self.addSeparator()
-        self._undo_save = add(self, "undo-save", tr("&Undo the last save"), playback.undo_save)
-        self._undo_load = add(self, "undo-load", tr("Un&do the last load"), playback.undo_load)
+        self._undo_save = add(
+            self, "undo-save", tr("&Undo the last save"), playback.remote.undo_save
+        )
+        self._undo_load = add(
+            self, "undo-load", tr("Un&do the last load"), playback.remote.undo_load
+        )
         self.addSeparator()
         self._resume = add(self, "resume", tr("&Resume where you left off"), self._resume_game)
         self._second_offer = QTimer(self, singleShot=True, interval=OFFER_AGAIN_MS)
@@ -55,13 +59,13 @@ class StatesMenu(QMenu):
             self._playback.tell(offer.format(keys or self.tr("States > Resume")))
 
     def _save_slot(self) -> None:
-        self._playback.save_state(self._remote.slot)
+        self._playback.remote.save_state(self._remote.slot)
 
     def _load_slot(self) -> None:
-        self._playback.load_state(self._remote.slot)
+        self._playback.remote.load_state(self._remote.slot)
 
     def _resume_game(self) -> None:
-        self._playback.load_state(AUTOMATIC)
+        self._playback.remote.load_state(AUTOMATIC)
 
     def _show_all(self) -> None:
         dialog = StatesDialog(self._playback, self._window)
