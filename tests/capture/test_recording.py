@@ -1,15 +1,18 @@
 import errno
+import gc
 import io
 import logging
 import re
 import threading
 import time
+import weakref
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import av
 import numpy as np
+import psutil
 import pytest
 
 from terzetto.capture import codecs, painter, studio
@@ -407,3 +410,21 @@ def test_a_recording_joins_and_leaves_the_replays_encoder(game, path):
     decoded = decode(path)
     assert (decoded.pictures[:44], decoded.times[0]) == (list(range(45, 89)), 0)
     assert lip_sync_errors(decoded) == pytest.approx([0], abs=0.002)
+
+
+@pytest.mark.parametrize("backend", [Backend.VULKAN, Backend.SOFTWARE])
+def test_a_finished_recording_is_freed_without_the_garbage_collector(game, mp4, backend, request):
+    def threads():
+        return {each.id for each in psutil.Process().threads()}
+
+    request.addfinalizer(gc.enable)
+    gc.disable()
+    before = threads()
+    game.studio.record(game.setup(backend, size="320x240"), mp4)
+    game.play(3)
+    pipeline = weakref.ref(game.studio.running[Activity.RECORDING].pipeline)
+
+    game.studio.stop(Activity.RECORDING)
+
+    assert pipeline() is None
+    wait_until(lambda: threads() <= before, "the encoder's threads to end")

@@ -1,4 +1,6 @@
+import gc
 import threading
+import weakref
 
 import pytest
 
@@ -88,3 +90,15 @@ def test_a_failed_open_leaves_the_running_game_alone(deck, listener, tmp_path, n
     assert deck.game is running
     play(deck, write_disc(tmp_path / "mended.iso", 2))
     listener.warn.assert_not_called()  # the failed attempt has let go of that game's saves
+
+
+def test_what_was_alive_when_a_second_disc_opened_can_still_be_collected(deck, tmp_path):
+    play(deck, write_disc(tmp_path / "one.iso", 1))
+    knot = threading.Event()
+    knot.itself, watched = knot, weakref.ref(knot)
+    play(deck, write_disc(tmp_path / "two.iso", 2))
+
+    del knot
+    gc.collect()
+
+    assert watched() is None

@@ -1,6 +1,5 @@
 """What must stay flat, how it is measured inside the app, and how growth is told from noise."""
 
-import gc
 import sys
 from unittest.mock import patch
 
@@ -32,7 +31,7 @@ class Gauges:
         patch.object(Device, "__init__", make_watched_device).start()
 
     def read(self):
-        gc.collect()
+        """With no garbage collection first, since nobody runs one for a player."""
         process = psutil.Process()
         return {
             "memory (MB)": process.memory_info().rss >> 20,

@@ -59,6 +59,10 @@ class Codecs:
         self.video = av.CodecContext.create(self.video.name, "w")
         self._set_up(self.video, size, "bgr0", LOSSLESS)
 
+    def close(self) -> None:
+        """An open container and its tracks keep each other alive, and the encoder's threads."""
+        self._container.close()
+
     def _open_first_working(self, gets_nv12: bool) -> OutputContainer:
         """A listed hardware encoder may still have no hardware, so each is tried."""
         for name, pixel_format, options in _candidates(self._recipe, gets_nv12):

@@ -68,6 +68,7 @@ class Encoder:
         if self.codecs.sound is not None:
             self._keep_sound(self.codecs.sound.encode(None))
             self._send(Parcel(self._seconds, False, tuple(self._waiting_sound)))
+        self.codecs.close()
 
     def _is_key_due(self, number: int) -> bool:
         """By the clock, since the encoder's own count leaves out starved frames."""

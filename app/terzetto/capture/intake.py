@@ -60,7 +60,6 @@ class Intake:
         self._sound: list[Sound] = []
         self._samples_held = 0
         self._starved: Frame | None = None  # unless a later frame was admitted
-        self._is_open = True
 
     def offer(self, field: Field) -> None:
         with self._lock:
@@ -78,7 +77,7 @@ class Intake:
     def close(self) -> Frame | None:
         """Returns the last frame if it was starved, with the sound still held, and no slot."""
         with self._lock:
-            self._is_open = False
+            self._demand = lambda: Demand.NONE
             return self._starved
 
     def _consider(self, field: Field, now: float) -> None:
@@ -86,7 +85,7 @@ class Intake:
         before, self._latest = self._latest, field
         sound = field.audio if len(field.audio) else FIELD_OF_SILENCE
         demand = self._demand()
-        if not (self._is_open and demand and self._gate.keeps(len(sound), now)):
+        if not (demand and self._gate.keeps(len(sound), now)):
             return
         has_room = demand is Demand.NOW and bool(self.free_slots)
         if not has_room and self._samples_held > LONGEST_SOUND_HELD:

@@ -74,6 +74,7 @@ class Pipeline(Generic[Taker]):
             self.intake.admitted.put(last)
         self.intake.admitted.put(None)
         self._drawer.join()
+        del self._on_rates, self._on_failure  # they lead back here, and would keep all of it alive
 
     def _run(
         self,

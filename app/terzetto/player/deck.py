@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, nullcontext, suppress
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import ParamSpec, Protocol, TypeVar
 
@@ -95,6 +95,15 @@ def open_speaker() -> SoundDevice:
     return Speaker()
 
 
+@cache
+def _freeze_start_up() -> None:
+    """A collection that walked all that start-up made would stall every thread.
+
+    Only once, since what is frozen is never collected, even after it has become garbage.
+    """
+    gc.freeze()
+
+
 class Deck:
     """What may take long is done on one worker thread, in the order asked, and gives a Future."""
 
@@ -175,7 +184,7 @@ class Deck:
         self.eject(keeping=saves)
         self.apply(settings)
         self.transport.release_all()
-        gc.freeze()  # a collection that walked all that start-up made would stall every thread
+        _freeze_start_up()
         sound = self.sound.play
         player = Player(timeline, self.inputs, self.transport, listener, sound, field_limit)
         core_name = hosted.info.name if (hosted := as_hosted(timeline.core)) else ""
