@@ -48,7 +48,7 @@ def test_a_run_of_so_many_frames_is_in_the_file_at_exit(screen, tmp_path, backen
 
 
 @pytest.mark.parametrize("suffix", ["mp4", "mkv"])
-def test_a_minimised_app_records_and_a_killed_one_leaves_a_file_that_plays(
+def test_a_resized_and_minimised_app_records_and_a_killed_one_leaves_a_file_that_plays(
     screen, tmp_path, suffix
 ):
     path = tmp_path / f"run.{suffix}"
@@ -61,6 +61,7 @@ def test_a_minimised_app_records_and_a_killed_one_leaves_a_file_that_plays(
     with running_app(tmp_path, screen.environment, *DEMO, "--record", path) as app:
         app.wait_until(lambda: "video: " in app.log, "the window")
         window = screen.xdotool("search", "--sync", "--onlyvisible", "--name", " - Terzetto")
+        screen.xdotool("windowsize", "--sync", window, 701, 533)
         screen.xdotool("windowminimize", "--sync", window)
         before = seconds_on_disk()
         app.wait_until(lambda: seconds_on_disk() > before + 2, "two more seconds")
@@ -69,6 +70,7 @@ def test_a_minimised_app_records_and_a_killed_one_leaves_a_file_that_plays(
 
     decoded = decode(path, np.mean)
     assert decoded.times[-1] > before + 1.9
+    assert (decoded.video.width, decoded.video.height) == (160, 120)
     assert decoded.pictures[-1] > 10
 
 

@@ -72,6 +72,18 @@ def test_one_key_saves_the_replay_once_that_is_on(window, folders, encoded):
     assert only_recording(folders)[0].name.startswith("game replay ")
 
 
+def test_the_rates_are_shown_while_something_is_captured(window, wait, monkeypatch):
+    shown = []
+    monkeypatch.setattr(window.view, "show_capture_rates", shown.append)
+    choose(window, "Capture", "Show capture rates")
+    window.capture.record.trigger()
+    wait(lambda: shown[-1].startswith("present "))
+
+    window.capture.record.trigger()
+
+    assert shown[-1] == ""
+
+
 def test_a_folder_that_cannot_be_made_is_a_notice(window, folders, wait):
     folders.data.mkdir(exist_ok=True)
     folders.recordings.touch()

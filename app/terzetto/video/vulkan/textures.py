@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from terzetto.core.field import LINE_WORDS, AnyPicture, Picture
 from terzetto.video.geometry import Size
 from terzetto.video.passes import LINES, PIXELS, PREVIOUS_PIXELS
-from terzetto.video.vulkan.binding import Handle, ffi, vk
+from terzetto.video.vulkan.binding import Handle, ffi, lib, vk
 from terzetto.video.vulkan.commands import COPIED_TO, DISCARDED, SAMPLED, transition
 from terzetto.video.vulkan.device import Scope
 from terzetto.video.vulkan.memory import ImageShape, new_image, upload_buffer, whole_copy
@@ -41,7 +41,7 @@ def record_upload(
     transition(commands, images, DISCARDED, COPIED_TO)
     for texture in textures:
         image = texture.image
-        vk.vkCmdCopyBufferToImage(
+        lib.vkCmdCopyBufferToImage(
             commands, texture.staging.handle, image.handle, COPIED_TO.layout, 1, whole_copy(image)
         )
     transition(commands, images, COPIED_TO, SAMPLED)
