@@ -168,7 +168,7 @@ def test_a_soft_reset_enters_the_rom_with_ram_intact(tmp_path):
             "'Illegal Instruction task=0'",
         ),
         (".word 0xE7910012", 30, "stopped at address 0x4"),
-        ("1: nop; b 1b", 1800, "no picture or sound"),
+        ("1: nop; b 1b", 1799, "no picture or sound"),
     ],
     ids=["crash", "halt", "stall"],
 )
@@ -202,3 +202,17 @@ def test_the_first_stray_accesses_are_logged(tmp_path):
     console = console_running(tmp_path, "mov r0, #0x05000000; 1: ldr r1, [r0]; b 1b")
     play(console, 20)
     assert console.debug_log.count("[nothing answers at 0x5000000]") == 8
+
+
+def test_going_back_to_a_state_forgets_the_log_and_the_crash_that_came_after(tmp_path):
+    delay = "mov r5, #0x10000; 9: subs r5, r5, #1; bne 9b\n"
+    program = prints("Sherry\\n") + delay + prints("Panic\\n") + "b ."
+    console = console_running(tmp_path, program)
+    console.run_field()
+    state, log = console.save_state(), console.debug_log
+    for _ in range(2):
+        console.run_field()
+        assert console.debug_log == log + "Panic\n"
+        assert console.trouble
+        console.load_state(state)
+        assert (console.debug_log, console.trouble) == (log, None)

@@ -1,10 +1,9 @@
 import pytest
 
 from terzetto.cli.main import main
-from terzetto.console import settings as console
+from terzetto.core.console_settings import ConsoleSettings
 from terzetto.player.consoles import console_settings
 from terzetto.player.settings import ConsoleChoices
-from terzetto.storage.settings import SETTINGS
 
 
 def test_the_choices_reach_the_console_with_their_roms_read(tmp_path):
@@ -13,12 +12,7 @@ def test_the_choices_reach_the_console_with_their_roms_read(tmp_path):
     for name, contents in roms.items():
         (tmp_path / name).write_bytes(contents)
     chosen = ConsoleChoices(**switches, **{name: str(tmp_path / name) for name in roms})
-    assert console_settings(chosen) == console.ConsoleSettings(**switches, **roms)
-
-
-def test_the_overclock_offered_is_what_the_console_takes():
-    limits = SETTINGS["console", "overclock"].about.limits
-    assert limits == (console.SLOWEST_CPU, console.FASTEST_CPU)
+    assert console_settings(chosen) == ConsoleSettings(**switches, **roms)
 
 
 @pytest.mark.parametrize("command", [[], ["run"]])

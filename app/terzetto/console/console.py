@@ -26,9 +26,9 @@ from terzetto.console.machine import (
 from terzetto.console.output import Output
 from terzetto.console.ports import chain_report
 from terzetto.console.scheduler import run_machine
-from terzetto.console.settings import ConsoleSettings
 from terzetto.console.states import StateCodec
 from terzetto.core import Button, Controller, Field, Region
+from terzetto.core.console_settings import ConsoleSettings
 from terzetto.core.hosted_state import refuse_hosted_state
 from terzetto.core.nvram import NVRAM_SIZE, blank_nvram
 from terzetto.disc import Disc, open_disc
@@ -133,6 +133,7 @@ class Console:
         saves = self.nvram
         self._states.load(state, self._disc_key)
         power.forget_derived(self.machine)
+        self._diagnosis.go_back_to(self.machine.clock.slice_end)
         self.machine.outbox.nvram_writes += saves != self.nvram
 
     def collect_saves(self) -> None:

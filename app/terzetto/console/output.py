@@ -15,7 +15,7 @@ class Output:
         self._pixels = raw_bytes(machine.scanout.pixels)
         self._lines = raw_bytes(machine.scanout.lines)
         self._samples = raw_bytes(machine.outbox.samples)
-        self._earlier = [(0, b"")] * 2  # the last two fields' buffer addresses and pixels
+        self._earlier = [(0, b"")] * 2  # the last even and odd fields' buffer addresses and pixels
 
     def take_field(self) -> Field:
         out = self._scanout
@@ -31,8 +31,9 @@ class Output:
 
     def _is_interlaced(self, buffer: int, pixels: bytes) -> bool:
         """Two pictures take turns, unchanged. Double buffering flips too, but also redraws."""
-        before_last, last = self._earlier
-        self._earlier = [last, (buffer, pixels)]
+        odd = self._machine.clio.odd_field
+        before_last, last = self._earlier[odd], self._earlier[not odd]
+        self._earlier[odd] = buffer, pixels
         return buffer != last[0] and (buffer, pixels) == before_last and pixels != last[1]
 
     def _picture(self, pixel_bytes: bytes) -> Picture:

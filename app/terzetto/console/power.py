@@ -15,7 +15,7 @@ from terzetto.console.compiler.layout import clear, raw_bytes
 from terzetto.console.diagnosis import BRANCH_TO_ITSELF
 from terzetto.console.dsp.state import CODE_SIZE, SLEEP_WORD
 from terzetto.console.machine import DRIVE_EVENT, ROM_SIZE, TIMER_EVENT, Machine
-from terzetto.console.settings import ConsoleSettings
+from terzetto.core.console_settings import ConsoleSettings
 from terzetto.core.region import Region
 
 ROM_ADDRESS = 0x0300_0000

@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from terzetto.core import Core
+from terzetto.core.console_settings import LARGEST_ROM, ConsoleSettings
 from terzetto.disc.model import Disc
 from terzetto.player.settings import ConsoleChoices
 from terzetto.storage.files import read_whole
 
 if TYPE_CHECKING:  # the console is our slowest import by far
-    from terzetto.console import Console, ConsoleSettings
+    from terzetto.console import Console
 
 Content = Disc | Path  # a 3DO disc, or another machine's game, which only its core can read
 CoreMaker = Callable[[Content, bytes | None], Core]  # from a game and its save memory
@@ -24,15 +25,11 @@ def close_content(content: Content) -> None:
 def read_rom(name: str) -> bytes | None:
     if not name:
         return None
-    from terzetto.console.settings import LARGEST_ROM
-
     return read_whole(Path(name).expanduser(), LARGEST_ROM)
 
 
-def console_settings(chosen: ConsoleChoices) -> "ConsoleSettings":
+def console_settings(chosen: ConsoleChoices) -> ConsoleSettings:
     """Reads the ROMs."""
-    from terzetto.console.settings import ConsoleSettings
-
     return ConsoleSettings(
         instant_cels=chosen.instant_cels,
         overclock=chosen.overclock,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from terzetto.core.console_settings import FASTEST_CPU, SLOWEST_CPU
 from terzetto.core.region import Region
 from terzetto.storage.settings_schema import About, Text
 
@@ -11,7 +12,7 @@ FULL_VOLUME, VOLUME_STEP = 100, 10
 
 @dataclass(frozen=True)
 class ConsoleChoices:
-    """As the console's own settings, but with ROMs as paths, and without its slow import."""
+    """As the console's own settings, but with ROMs as paths."""
 
     region: Annotated[
         Region,
@@ -26,7 +27,7 @@ class ConsoleChoices:
         About(
             "CPU speed",
             "More can smooth a slow game, or upset one.",
-            limits=(0.5, 8),
+            limits=(SLOWEST_CPU, FASTEST_CPU),
             step=0.25,
             unit="times",
         ),
