@@ -3,6 +3,9 @@
   <id>app.terzetto.Terzetto</id>
   <name>Terzetto</name>
   <summary>Play 3DO discs, with no BIOS needed</summary>
+  <developer id="app.terzetto">
+    <name>The Terzetto authors</name>
+  </developer>
   <metadata_license>MIT</metadata_license>
   <project_license>MIT AND GPL-3.0-only</project_license>
   <description>
