@@ -150,3 +150,15 @@ def test_opera_and_our_console_share_saves_and_refuse_each_others_states(listene
                     deck.load_state(number - 1).result()
         saves = deck.game.saves.folder
     assert saves.peek()[count] == 4
+
+
+@needs_opera
+def test_under_opera_a_state_brings_back_its_disc(deck, tmp_path):
+    first, second = (write_disc(tmp_path / f"Saga (Disc {n}).iso", n) for n in (1, 2))
+    deck.insert(first, on(OPERA))
+    deck.save_state(1).result()
+    deck.swap_disc(second).result()
+    assert deck.game.discs.current == second
+
+    deck.load_state(1).result()
+    assert deck.game.discs.current == first

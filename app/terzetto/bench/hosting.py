@@ -25,7 +25,7 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
     scene = Scene(arguments.game.stem, arguments.game, arguments.frames)
     started = time.perf_counter()
     with scene.on_core(arguments.core) as core:
-        waits: Row = {"start_ms": 1000 * (time.perf_counter() - started)}
+        waits = {"start_ms": 1000 * (time.perf_counter() - started)}
         for _ in range(WARM_UP_FIELDS):
             core.run_field()
         before = (*core.cpu_time, time.process_time_ns())
