@@ -35,6 +35,8 @@ def screen(x11):  # noqa: F811
 def test_a_run_of_so_many_frames_is_in_the_file_at_exit(screen, tmp_path, backend, window):
     path = tmp_path / "run.mp4"
     words = ("--frames", "90", "--record", path, "--gl-backend", backend, *window)
+    if backend != "software":
+        words += ("--filter", "bicubic")  # which numpy cannot draw in the device's place
 
     with running_app(tmp_path, screen.environment, *DEMO, *words) as app:
         assert app.finish() == 0, app.log
