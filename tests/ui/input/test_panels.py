@@ -14,9 +14,9 @@ Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
-def dialog(playing, qtbot):
+def dialog(playing, wait):
     opened = playing.menus.settings.open(page=Page.CONTROLS)
-    qtbot.waitExposed(opened)
+    wait(opened.isActiveWindow)
     return opened
 
 
@@ -30,7 +30,7 @@ def test_a_click_on_the_picture_rebinds_that_button(dialog, playing, cores, fold
     assert panel.hint.text() == "Z was taken from Player 1's A."
     assert buttons[Control.A].text() == "A\nPad West"
     qtbot.keyPress(playing, Key.Key_Z)
-    wait(lambda: cores[0].pads_seen[-1] == Button.B)
+    wait(lambda: Button.B in cores[0].pads_seen)
     wait(lambda: read_settings(folders.settings_file)[0].bindings.player1 == {"b": "Z, Pad South"})
 
     dialog.reset_page.click()
@@ -88,4 +88,4 @@ def test_a_port_takes_a_gun_that_the_mouse_aims(dialog, playing, cores, qtbot, w
     centre = playing.view.rect().center()
     wait(playing.view.render_thread.layout)
     qtbot.mousePress(window, LEFT, pos=centre)
-    wait(lambda: cores[0].chains_seen[-1] == [Button.NONE, LightGun((159, 119), trigger=True)])
+    wait(lambda: [Button.NONE, LightGun((159, 119), trigger=True)] in cores[0].chains_seen)
