@@ -39,6 +39,7 @@ class RenderThread:
     def __init__(self, settings: VideoSettings) -> None:
         self.last_refresh: float | None = None  # the latest of the display's that was seen
         self.frame_times: deque[float] = deque(maxlen=FRAME_TIMES_KEPT)  # when fields were shown
+        self.on_appeared: Callable[[], None] = lambda: None  # the first frame of each showing
         self._tasks: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._fields: tuple[Field | None, Field | None] = (None, None)  # the newest comes first
         self._field_is_announced = False
@@ -48,6 +49,7 @@ class RenderThread:
         self._on_failure: Callable[[str], None] = log.error
         self._presenter: Presenter | None = None
         self._window_size: Size | None = None  # None while hidden
+        self._has_appeared = False
         self._layers: dict[int, Overlay] = {}
         self._overlay: Overlay = ()
         self._shown: Field | None = None
@@ -140,6 +142,9 @@ class RenderThread:
         if outcome is Outcome.BUSY or outcome is Outcome.MISFIT:
             return False
         now = time.perf_counter()
+        if not self._has_appeared:
+            self._has_appeared = True
+            self.on_appeared()
         if field is not self._shown:
             self._shown = field
             self.frame_times.append(now)
@@ -167,7 +172,7 @@ class RenderThread:
         on_failure: Callable[[str], None],
     ) -> None:
         self._close()
-        self._on_failure = on_failure
+        self._on_failure, self._has_appeared = on_failure, False
         self._presenter = Presenter(open_renderer, self._settings)
         self._show_window(window_size)
 
@@ -195,6 +200,7 @@ class RenderThread:
 
     def _hide_window(self) -> None:
         self._window_size = self.last_refresh = None
+        self._has_appeared = False
         if self._presenter is not None:
             self._presenter.release_window()
 

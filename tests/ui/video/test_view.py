@@ -65,6 +65,21 @@ def test_a_minimised_window_comes_back_with_the_newest_field(open_view, x11, bac
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
+def test_a_compositor_shows_the_picture_again_unprompted(open_view, wayland, backend):
+    view = open_view(wayland, backend=backend)
+    view.display = wayland.host  # weston's own screenshots would make it draw everything afresh
+    view.wait_to_see(enlarged(show(view), 2))
+
+    for seed in (2, 3, 4):
+        view("window.showMinimized()")
+        wait_until(lambda: not view("window.isActiveWindow()"))
+        colours = show(view, seed=seed)
+        wayland.host.xdotool("key", "super+Tab")
+
+        view.wait_to_see(enlarged(colours, 2))
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
 def test_every_pixel_of_a_dense_x11_screen_is_used(open_view, x11, backend):
     view = open_view(x11, {"QT_SCALE_FACTOR": "1.5"}, backend=backend)
 

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
@@ -25,6 +25,7 @@ class VideoView(QWidget):
 
     failed = Signal(str)  # nothing can be drawn, or the back end refuses the chosen filter
     _renderer_failed = Signal(int, str)
+    _appeared = Signal()
     _refused = Signal(str)  # queued, since it may arise inside the window's own event
 
     def __init__(self, settings: VideoSettings, parent: QWidget | None = None) -> None:
@@ -42,6 +43,8 @@ class VideoView(QWidget):
         self._ticker.start()
         self._renderer_failed.connect(self._fall_back, Qt.ConnectionType.QueuedConnection)
         self._refused.connect(self.failed, Qt.ConnectionType.QueuedConnection)
+        self._appeared.connect(self._redraw_parent, Qt.ConnectionType.QueuedConnection)
+        self._thread.on_appeared = self._appeared.emit
         self.input_window = VideoWindow()
         self.input_window.needs_drawing.connect(self._draw)
         self.input_window.going_away.connect(
@@ -94,6 +97,13 @@ class VideoView(QWidget):
         self._overlay.close()
         self._thread.stop()
 
+    def event(self, event: QEvent) -> bool:
+        # Qt hides the child on minimising, but Wayland never says that a window has been restored.
+        is_activation = event.type() == QEvent.Type.WindowActivate
+        if is_activation and self.isVisible() and not self.window().isMinimized():
+            self.input_window.setVisible(True)
+        return super().event(event)
+
     def _tick(self) -> None:
         ratio = self.devicePixelRatio()
         self._overlay.tick(self.width() * ratio, ratio)
@@ -112,7 +122,10 @@ class VideoView(QWidget):
         self._attempt += 1
         if self.backend is not None:
             self.input_window.remake_for(self.backend, self._settings.present_mode)
-            self.window().update()  # Wayland places a new child when its parent is next drawn
+
+    def _redraw_parent(self) -> None:
+        """Wayland shows a child that has its first frame only when the parent is next drawn."""
+        self.window().update()
 
     def _draw(self) -> None:
         window = self.input_window
