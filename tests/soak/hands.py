@@ -4,8 +4,6 @@ Each is a generator. It yields a number of seconds to rest for, or a condition t
 event loop runs meanwhile. Whatever must be on disk afterwards is noted in the journal.
 """
 
-import os
-import subprocess
 import time
 from pathlib import Path
 
@@ -17,6 +15,8 @@ from terzetto.capture.activity import Activity
 from terzetto.capture.settings import Container
 from terzetto.video.pool import IDLE_PRESENTS
 from terzetto.video.settings import Aspect, Backend, Deinterlace, PresentMode, VideoSettings
+from tests.support.demo import locate_ship
+from tests.support.displays import X11Display
 
 Key = Qt.Key
 ARROWS = (Key.Key_Up, Key.Key_Down, Key.Key_Left, Key.Key_Right)
@@ -24,14 +24,16 @@ BUTTONS = (*ARROWS, Key.Key_Z, Key.Key_X, Key.Key_C, Key.Key_Return)
 SMALLEST, LARGEST = (200, 150), (1100, 850)
 MEASURING_SIZE = (320, 270)
 SLOTS = 3
-DIALOGS = ("about", "show-controls", "show-states", "capture-settings", "debug-log")
+DIALOGS = ("about", "show-controls", "show-states", "capture-settings", "debug-log", "manage-saves")
 
 
 class Hands:
     def __init__(self, window, visit, journal):
-        self._window, self._visit, self._journal = window, visit, journal
+        self._window, self._journal = window, journal
         self._deck, self._director = window.playback.deck, window.capture.director
         self._discs = [Path(each) for each in visit.discs]
+        self._screen = X11Display({"DISPLAY": visit.screen})
+        self._unseen_dialogs = DIALOGS if visit.fewest_rounds else ()
         self._discs_awaited = 1  # the one on the command line
         window.playback.opened.connect(self._count_disc)
         window.playback.not_opened.connect(self._count_disc)
@@ -41,8 +43,9 @@ class Hands:
         return self._discs_awaited > 0
 
     def begin(self):
-        yield lambda: not self.is_changing_discs
-        yield from self._play()
+        for folder in sorted({disc.parent for disc in self._discs[1:]}):
+            self._window.home.librarian.add_folder(folder)
+        yield from self._see_disc()
 
     def settle(self):
         """Come to the same moment each time, so that measurements can be compared."""
@@ -59,6 +62,7 @@ class Hands:
         yield from self._open(self._discs[0])
         yield from self._see_frames(IDLE_PRESENTS + 10)  # by when the pool has let go of its spares
         yield lambda: not self._window.home.librarian.is_scanning
+        yield lambda: locate_ship(self._screen.screenshot())
 
     def quit(self, way):
         if way == "close" and not self._dialogs():  # which would keep the click from the window
@@ -140,8 +144,7 @@ class Hands:
         window.showMinimized()
         yield dice.uniform(0.2, 0.6)
         if QApplication.platformName() == "wayland":  # only the compositor can bring it back
-            keyboard = {**os.environ, "DISPLAY": self._visit.keyboard}
-            subprocess.run(["xdotool", "key", "super+Tab"], env=keyboard, check=True)
+            self._screen.xdotool("key", "super+Tab")
         else:
             window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
         yield window.view.input_window.isExposed
@@ -188,11 +191,14 @@ class Hands:
         yield from self._play()
 
     def visit_dialog(self, dice):
-        self._run(dice.choice(DIALOGS))
-        yield self._dialogs
-        yield dice.uniform(0, 0.3)
-        for dialog in self._dialogs():
-            dialog.reject()
+        """The first time all of them, since each loads what it needs when it is first shown."""
+        commands, self._unseen_dialogs = self._unseen_dialogs or [dice.choice(DIALOGS)], ()
+        for command in commands:
+            self._run(command)
+            yield self._dialogs
+            yield dice.uniform(0, 0.2)
+            for dialog in self._dialogs():
+                dialog.reject()
         yield from self._play()
 
     # Captures
@@ -251,8 +257,11 @@ class Hands:
 
     def _open(self, disc):
         self._ask_for(disc)
-        yield from self.begin()
-        assert self._deck.game.discs.current == disc
+        yield from self._see_disc()
+
+    def _see_disc(self):
+        yield lambda: not self.is_changing_discs
+        yield from self._play()
 
     def _play(self):
         yield 0

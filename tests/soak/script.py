@@ -30,7 +30,7 @@ class Visit:
     seed: str
     home: str
     discs: list[str]  # the first is the one that measurements are made with
-    keyboard: str  # the X11 display whose keys reach the window manager or compositor
+    screen: str  # the X11 display that the window, or its compositor, is on
     seconds: float = 0.0
     fewest_rounds: int = 0
     last_steps: int = 0

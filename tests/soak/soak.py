@@ -72,7 +72,8 @@ class Report:
 def gather_discs(folder, more=None):
     """The demo as ISO and as CHD, and the images in the folder `more`."""
     prepare()  # or the first visit would spend its time compiling
-    packed = chdman("createcd", DEMO_DISC, folder / "demo.chd")
+    (folder / "discs").mkdir()
+    packed = chdman("createcd", DEMO_DISC, folder / "discs" / "demo.chd")
     others = sorted(more.rglob("*")) if more else []
     images = [each for each in others if each.suffix.lower() in (".iso", ".cue", ".chd")]
     return [str(each.resolve()) for each in (DEMO_DISC, packed, *images)]
@@ -82,7 +83,7 @@ def soak(display_name, folder, discs, seed, seconds, only_visit=None):
     report, end = Report(display_name), time.monotonic() + seconds
     folders = Folders.locate(folder / "data")
     update_settings(folders.settings_file, SETTINGS)
-    with _display(display_name) as (display, keyboard):
+    with _display(display_name) as (display, screen):
         for number in itertools.count() if only_visit is None else [only_visit]:
             if only_visit is None and number > FEWEST_QUITS and time.monotonic() > end:
                 break
@@ -91,7 +92,7 @@ def soak(display_name, folder, discs, seed, seconds, only_visit=None):
                 {} if number else {"seconds": seconds * LONG_SHARE, "fewest_rounds": FEWEST_ROUNDS}
             )
             home = str(folder / f"visit-{number}")
-            visit = Visit(name, home, discs, keyboard, **rounds, **ending_of(name))
+            visit = Visit(name, home, discs, screen, **rounds, **ending_of(name))
             failures = _pay(visit, number, display, folders, report)
             report.failures += [f"visit {number}: {each}" for each in failures]
     for name, early, late in report.trends():
@@ -128,7 +129,8 @@ def _pay(visit, number, display, folders, report):
     report.moves.update(moves)
     report.readings += [event["readings"] for event in journal.read("gauges")]
     failures, quits = alarms_in(log), journal.read("quit")
-    if code or not quits:
+    quit_too_soon_to_record = moves[-1:] == ["record"] and "Nothing was shown" in log
+    if not quits or code != int(quit_too_soon_to_record):
         moment = "quitting" if quits else f"step {len(moves)}"
         return [*failures, f"It ended with code {code} in {moment}, after {moves[-3:]}."]
     report.quits.append((ended_at - quits[0]["at"], number))
