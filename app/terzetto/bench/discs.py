@@ -19,9 +19,9 @@ from terzetto.bench.report import Cell, Row, Table
 from terzetto.bench.scenes import Scene, field_count, scenes_in
 from terzetto.bench.timing import Milliseconds, part_shares, time_scene
 from terzetto.console.compiler import prepare
-from terzetto.disc.names import printable
 from terzetto.errors import TerzettoError
 from terzetto.libretro import describe_core
+from terzetto.names import printable
 
 log = logging.getLogger(__name__)
 

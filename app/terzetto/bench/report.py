@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass, field
 from importlib.metadata import distributions
 from pathlib import Path
 
-from terzetto.disc.names import printable
+from terzetto.names import printable
 
 Cell = str | int | float | None
 Row = Mapping[str, Cell]

@@ -13,11 +13,11 @@ from terzetto.console import Console
 from terzetto.core import Button, Region
 from terzetto.core.presses import Press, held_at
 from terzetto.disc import DISC_SUFFIXES, open_disc
-from terzetto.disc.names import folded
 from terzetto.disc.source import no_progress
 from terzetto.errors import TerzettoError
 from terzetto.libretro import HostedCore
 from terzetto.libretro.model import WIDE_PAL
+from terzetto.names import folded
 from terzetto.player.consoles import load_console
 from terzetto.player.core_settings import CoreChoices
 from terzetto.player.cores import Surroundings, start_hosted

@@ -9,7 +9,7 @@ from terzetto.disc import Disc, open_disc
 from terzetto.disc.extraction import extract
 from terzetto.disc.faults import fault
 from terzetto.disc.filesystem import Entry, walk
-from terzetto.disc.names import printable
+from terzetto.names import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,9 +10,9 @@ from terzetto.cli.progress import progress_line
 from terzetto.disc import open_disc
 from terzetto.disc.identity import content_key
 from terzetto.disc.image import Image
-from terzetto.disc.names import printable
 from terzetto.disc.verify import verify
 from terzetto.disc.volume import find_label, read_rom_tags
+from terzetto.names import printable
 
 _OS_TAG = 0x07
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from terzetto.cli.progress import progress_line
 from terzetto.core.nvram import read_volume
-from terzetto.disc.names import printable
 from terzetto.errors import TerzettoError
+from terzetto.names import printable
 from terzetto.storage import save_manager
 from terzetto.storage.folders import Folders
 from terzetto.storage.save_manager import SaveMemory

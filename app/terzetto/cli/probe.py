@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from terzetto.errors import TerzettoError
+from terzetto.names import choose
 from terzetto.video.geometry import Size
-from terzetto.video.names import choose
 from terzetto.video.passes import Stage
 from terzetto.video.probe.options import checked, filter_name, size_named, whole_number
 from terzetto.video.probe.report import report

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from terzetto.controls.defaults import COMMANDS, CONTROLS
 from terzetto.controls.inputs import Chord, is_on_pad, parse_chords, spell_chords
 from terzetto.controls.settings import HOTKEYS, PLAYERS, BindingSettings
-from terzetto.video.names import plain
+from terzetto.names import plain
 
 
 class Target(NamedTuple):

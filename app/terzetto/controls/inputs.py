@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from terzetto.errors import TerzettoError
-from terzetto.video.names import plain
+from terzetto.names import plain
 
 Chord = tuple[str, ...]  # inputs held together; most often one
 

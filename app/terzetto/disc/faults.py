@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from terzetto.disc.model import DiscError
-from terzetto.disc.names import printable
+from terzetto.names import printable
 
 CUT_SHORT = "it is cut short, perhaps by an unfinished download"
 

@@ -1,8 +1,9 @@
-"""What file names tell, and how names that come from a disc are made safe to show."""
+"""What file names tell of a disc."""
 
 import re
-import unicodedata
 from typing import NamedTuple
+
+from terzetto.names import folded
 
 # Where one disc is present under several of these, the earlier says more about it.
 IMAGE_SUFFIXES = (".cue", ".ccd", ".mds", ".chd", ".nrg", ".iso", ".img", ".bin", ".mdf")
@@ -38,17 +39,3 @@ def set_place(stem: str) -> SetPlace | None:
     number = int(match[1]) if match[1] else ord(match[2]) - ord("a") + 1
     title, rest = name[: match.start()].rstrip(" _.-,(["), name[match.end() :].lstrip(" _.-)]")
     return SetPlace(title, number, rest)
-
-
-def folded(name: str) -> str:
-    """Equal for names that Windows or macOS would take as one."""
-    return unicodedata.normalize("NFC", name).casefold()
-
-
-def printable(text: str) -> str:
-    r"""Keep control codes from reaching a terminal.
-
-    >>> printable("café\x1b[2J")
-    'café?[2J'
-    """
-    return "".join(character if character.isprintable() else "?" for character in text)

@@ -14,9 +14,9 @@ from pathlib import Path
 
 from terzetto.bench.report import hardware
 from terzetto.children import child_command
-from terzetto.disc.names import printable
 from terzetto.doctor import probes
 from terzetto.doctor.probes import FACT_MARK, PROBES, PROBLEM
+from terzetto.names import printable
 from terzetto.storage.folders import PLATFORM, Folders
 from terzetto.storage.settings import DEFAULTS, SETTINGS
 from terzetto.storage.settings_file import read_stack

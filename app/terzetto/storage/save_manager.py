@@ -18,8 +18,8 @@ from terzetto.core.nvram import (
     write_volume,
 )
 from terzetto.disc import open_disc
-from terzetto.disc.names import printable
 from terzetto.disc.source import Progress
+from terzetto.names import printable
 from terzetto.storage.files import read_whole, reason, write_atomically
 from terzetto.storage.folders import Folders
 from terzetto.storage.save_folder import (

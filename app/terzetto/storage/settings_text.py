@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from terzetto.errors import TerzettoError
-from terzetto.video.names import choose, plain
+from terzetto.names import choose, plain
 
 SWITCH_WORDS = dict.fromkeys(["true", "yes", "on"], True) | dict.fromkeys(
     ["false", "no", "off"], False

@@ -13,8 +13,8 @@ from terzetto.disc.limits import (
     MAX_PADDED_BYTES,
     MAX_UNPACKED_BYTES,
 )
-from terzetto.disc.names import folded
 from terzetto.disc.source import File
+from terzetto.names import folded
 
 Write = Callable[[bytes], None]
 PASSWORD = "is protected by a password: unpack it first"

@@ -9,8 +9,8 @@ from pathlib import Path, PureWindowsPath
 from terzetto.disc.archive.cache import unpacked_folder_of
 from terzetto.disc.faults import fault, past_limit
 from terzetto.disc.limits import KIB, MAX_TEXT_BYTES
-from terzetto.disc.names import folded
 from terzetto.disc.source import File
+from terzetto.names import folded
 
 QUOTES = "\"'\u201c\u201d\u201e\u2018\u2019"
 _UNDECODED = re.compile("[\udc80-\udcff]")

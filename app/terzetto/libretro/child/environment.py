@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from terzetto.disc.names import printable
 from terzetto.libretro import abi
 from terzetto.libretro.abi import Call, Device, PixelFormat, text
 from terzetto.libretro.child.audio import Audio
@@ -18,6 +17,7 @@ from terzetto.libretro.child.printf import LogCallback, expand
 from terzetto.libretro.child.vfs import VFS_VERSION, FileSystem
 from terzetto.libretro.child.video import Video
 from terzetto.libretro.exchange import Exchange
+from terzetto.names import printable
 
 LOG_WARNING, LOG_ERROR = 2, 3
 SLOWEST_FIELD_RATE, FASTEST_FIELD_RATE, USUAL_FIELD_RATE = 1.0, 1000.0, 60.0

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from terzetto.disc.names import PLAYLIST_SUFFIXES, folded, set_place
+from terzetto.disc.names import PLAYLIST_SUFFIXES, set_place
+from terzetto.names import folded
 from terzetto.storage.library.examining import SHEET_SUFFIXES, file_stamp
 from terzetto.storage.library.records import Finding, Game
 from terzetto.storage.library.survey import Name, Survey

@@ -5,7 +5,8 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from terzetto.disc.names import DISC_SUFFIXES, folded
+from terzetto.disc.names import DISC_SUFFIXES
+from terzetto.names import folded
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 MOST_NAMES = 500_000  # under one of the player's folders, of any kind

@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 
-from terzetto.disc.names import folded
+from terzetto.names import folded
 
 _NUMBER = re.compile(r"\d+")
 _NOT_A_LETTER = re.compile(r"[\W_]+")

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from terzetto.disc.names import printable
+from terzetto.names import printable
 from terzetto.storage.library.records import Recent
 from terzetto.ui.library.librarian import Librarian
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from terzetto.disc.names import printable
+from terzetto.names import printable
 from terzetto.storage.library.records import Catalogue, Game, History
 from terzetto.storage.library.titles import searchable
 from terzetto.ui.library.wording import Wording

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from terzetto.disc.names import printable
+from terzetto.names import printable
 from terzetto.storage.library.records import Catalogue, History
 from terzetto.ui.library.bars import Look, StatusLine, TopBar
 from terzetto.ui.library.commands import GameMenu

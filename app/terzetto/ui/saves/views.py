@@ -6,7 +6,7 @@ from PySide6.QtCore import QDateTime, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QListWidget, QTreeWidget, QTreeWidgetItem
 
 from terzetto.core.nvram import SaveFile
-from terzetto.disc.names import printable
+from terzetto.names import printable
 from terzetto.storage.save_folder import BEFORE_CHANGE, Kept
 from terzetto.ui.saves.session import Listing
 

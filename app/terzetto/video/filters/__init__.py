@@ -1,6 +1,6 @@
 """The filters that players choose from, in the order of the menu. docs/filters.md explains them."""
 
-from terzetto.video.names import choose
+from terzetto.names import choose
 from terzetto.video.passes import (
     LINES,
     NEAREST_PASS,

@@ -1,6 +1,7 @@
-"""Looking up a choice by a name that a player typed."""
+"""Names that come from a player or a disc: comparing them, choosing by them and showing them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
@@ -25,3 +26,17 @@ def choose(what: str, text: str, names: Iterable[Name], aliases: Mapping[str, Na
         if plain(spelling) == plain(text):
             return name
     raise TerzettoError(f"There is no {what} called {text!r}; choose from {', '.join(choices)}.")
+
+
+def folded(name: str) -> str:
+    """Equal for names that Windows or macOS would take as one."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def printable(text: str) -> str:
+    r"""Keep control codes from reaching a terminal.
+
+    >>> printable("café\x1b[2J")
+    'café?[2J'
+    """
+    return "".join(character if character.isprintable() else "?" for character in text)
