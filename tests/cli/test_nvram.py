@@ -6,7 +6,7 @@ from terzetto.cli.main import main
 from terzetto.core.nvram import SaveFile, read_volume, write_volume
 from terzetto.disc import open_disc
 from terzetto.disc.identity import content_key
-from terzetto.storage.save_folder import SaveFolder
+from terzetto.storage.saves.folder import SaveFolder
 from tests.support.fakes import write_disc
 
 QUEST, SCORES = SaveFile("Quest", b"level 9", b"game"), SaveFile("Scores\x1b", b"100")

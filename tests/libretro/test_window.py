@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from terzetto.storage.state_file import read_label
-from terzetto.storage.thumbnails import decode_thumbnail
+from terzetto.storage.states.file import read_label
+from terzetto.storage.states.thumbnails import decode_thumbnail
 from tests.support.app import running_app
 from tests.support.cores import LAST_DIRECTION, LEFT, RIGHT, STARTS, gambatte
 from tests.support.displays import x11  # noqa: F401

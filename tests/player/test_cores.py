@@ -13,7 +13,7 @@ from terzetto.player.deck import Deck
 from terzetto.player.timeline import LARGEST_QUICK_STATE, Timeline
 from terzetto.storage.folders import Folders
 from terzetto.storage.settings_stack import SettingsStack
-from terzetto.storage.state_store import AUTOMATIC, StateStore
+from terzetto.storage.states.store import AUTOMATIC, StateStore
 from tests.support.cores import (
     LAST_DIRECTION,
     LEFT,

@@ -9,7 +9,7 @@ from PIL import Image
 
 from terzetto.errors import TerzettoError
 from terzetto.storage.settings_file import read_stack
-from terzetto.storage.state_file import read_label, read_state
+from terzetto.storage.states.file import read_label, read_state
 from tests.support.displays import VALIDATION_MESSAGE
 from tests.support.recordings import decode
 

@@ -14,7 +14,7 @@ from unittest.mock import patch
 from PySide6.QtCore import QTimer
 
 from terzetto.cli.main import main
-from terzetto.storage.state_store import AUTOMATIC
+from terzetto.storage.states.store import AUTOMATIC
 from terzetto.ui.main_window import MainWindow
 from tests.soak.gauges import Gauges
 from tests.soak.hands import Hands

@@ -15,7 +15,7 @@ from terzetto.core.nvram import CAPACITY, FILE_HEADER_SIZE, SaveFile, write_volu
 from terzetto.errors import TerzettoError
 from terzetto.storage.files import write_atomically
 from terzetto.storage.folders import Folders
-from terzetto.storage.save_folder import CURRENT
+from terzetto.storage.saves.folder import CURRENT
 from terzetto.storage.settings import Theme
 from terzetto.storage.settings_file import read_stack, update_settings
 from terzetto.storage.settings_stack import GameId

@@ -15,9 +15,9 @@ from terzetto.console.compiler import prepare
 from terzetto.core import Button
 from terzetto.player.timeline import Timeline
 from terzetto.resources import demo_disc
-from terzetto.storage.state_file import Label
-from terzetto.storage.state_store import SLOT_NUMBERS, StateStore
-from terzetto.storage.thumbnails import encode_thumbnail
+from terzetto.storage.states.file import Label
+from terzetto.storage.states.store import SLOT_NUMBERS, StateStore
+from terzetto.storage.states.thumbnails import encode_thumbnail
 
 REPEATS = 20
 REWOUND_TICKS = 200

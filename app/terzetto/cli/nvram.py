@@ -11,9 +11,9 @@ from terzetto.cli.progress import progress_line
 from terzetto.core.nvram import read_volume
 from terzetto.errors import TerzettoError
 from terzetto.names import printable
-from terzetto.storage import save_manager
 from terzetto.storage.folders import Folders
-from terzetto.storage.save_manager import SaveMemory
+from terzetto.storage.saves import manager
+from terzetto.storage.saves.manager import SaveMemory
 from terzetto.storage.settings_file import read_stack
 
 log = logging.getLogger(__name__)
@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
     for mistake in mistakes:
         _warn(mistake)
     with progress_line("Unpacking") as report:
-        memory = save_manager.memory_at(arguments.memory, folders, settings, report, _warn)
+        memory = manager.memory_at(arguments.memory, folders, settings, report, _warn)
     arguments.carry_out(memory, arguments)
     return 0
 
@@ -90,27 +90,27 @@ def _complain_of_damage(memory: SaveMemory) -> None:
 def _export(memory: SaveMemory, arguments: argparse.Namespace) -> None:
     if arguments.file.exists():
         raise TerzettoError(f"Nothing was exported, as {arguments.file} is already there.")
-    image = save_manager.exported_image(memory.peek(), arguments.names)
-    save_manager.write_export(arguments.file, image)
+    image = manager.exported_image(memory.peek(), arguments.names)
+    manager.write_export(arguments.file, image)
 
 
 def _extract(memory: SaveMemory, arguments: argparse.Namespace) -> None:
-    for path in save_manager.extract_saves(memory.peek(), arguments.names, arguments.folder):
+    for path in manager.extract_saves(memory.peek(), arguments.names, arguments.folder):
         print(path)
     _complain_of_damage(memory)
 
 
 def _import(memory: SaveMemory, arguments: argparse.Namespace) -> None:
-    for file in save_manager.add_saves(memory, arguments.files):
+    for file in manager.add_saves(memory, arguments.files):
         print(f"Added {printable(file.name)}")
 
 
 def _replace(memory: SaveMemory, arguments: argparse.Namespace) -> None:
-    save_manager.replace_memory(memory, arguments.file)
+    manager.replace_memory(memory, arguments.file)
 
 
 def _delete(memory: SaveMemory, arguments: argparse.Namespace) -> None:
-    save_manager.delete_saves(memory, arguments.names)
+    manager.delete_saves(memory, arguments.names)
 
 
 def _versions(memory: SaveMemory, _: argparse.Namespace) -> None:
@@ -121,6 +121,6 @@ def _versions(memory: SaveMemory, _: argparse.Namespace) -> None:
 def _restore(memory: SaveMemory, arguments: argparse.Namespace) -> None:
     for kept in memory.kept():
         if arguments.version in (kept.path.stem, kept.path.name):
-            save_manager.replace_memory(memory, kept.path)
+            manager.replace_memory(memory, kept.path)
             return
     raise TerzettoError(f"{memory.path} has no kept version called {arguments.version!r}.")

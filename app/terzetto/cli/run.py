@@ -20,9 +20,9 @@ from terzetto.player.consoles import close_content
 from terzetto.player.cores import Surroundings, as_hosted, load_core, open_content
 from terzetto.resources import demo_disc
 from terzetto.storage.files import read_whole, reason, write_atomically
-from terzetto.storage.save_folder import LARGEST_SAVE_RAM
+from terzetto.storage.saves.folder import LARGEST_SAVE_RAM
 from terzetto.storage.settings_stack import SettingsStack
-from terzetto.storage.state_file import pack_state, read_state
+from terzetto.storage.states.file import pack_state, read_state
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from terzetto.controls.switchboard import Step
 from terzetto.hud.host import Host
 from terzetto.hud.pages import Item, Page, View
 from terzetto.player.deck import Game
-from terzetto.storage.state_store import AUTOMATIC, Slot
+from terzetto.storage.states.store import AUTOMATIC, Slot
 from terzetto.video.filters import FILTERS
 
 SLOT_COLUMNS = 4

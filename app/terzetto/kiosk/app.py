@@ -29,7 +29,7 @@ from terzetto.player.deck import WAIT_EXPLANATIONS, Deck, Wait
 from terzetto.player.launch import QUIT_SIGNALS, Launch, prepare_for_real_time
 from terzetto.player.pacing import Refresh
 from terzetto.player.remote import Remote, failure_of
-from terzetto.storage.save_folder import SaveAtRiskError, SaveError
+from terzetto.storage.saves.folder import SaveAtRiskError, SaveError
 from terzetto.storage.screenshots import save_screenshot
 from terzetto.video.backends import filters_offered
 

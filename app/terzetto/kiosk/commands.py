@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from terzetto.storage.state_store import AUTOMATIC
+from terzetto.storage.states.store import AUTOMATIC
 
 if TYPE_CHECKING:
     from terzetto.kiosk.app import Kiosk

@@ -28,12 +28,12 @@ from terzetto.player.states import States
 from terzetto.player.timeline import Timeline
 from terzetto.player.transport import Transport
 from terzetto.storage.folders import Folders
-from terzetto.storage.save_folder import SaveError, SaveFolder, SaveRamFolder
-from terzetto.storage.save_keeper import SaveKeeper
-from terzetto.storage.save_owner import SHARED, save_owner
+from terzetto.storage.saves.folder import SaveError, SaveFolder, SaveRamFolder
+from terzetto.storage.saves.keeper import SaveKeeper
+from terzetto.storage.saves.owner import SHARED, save_owner
 from terzetto.storage.settings import Settings
 from terzetto.storage.settings_stack import GameId, SettingsStack
-from terzetto.storage.state_store import Slot, StateStore
+from terzetto.storage.states.store import Slot, StateStore
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

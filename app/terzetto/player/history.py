@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from terzetto.storage.state_file import zstd
+from terzetto.storage.states.file import zstd
 
 SECONDS_KEPT = 60.0
 BUDGET = 75_000_000  # bytes; with the allocator's waste, under 100 MB

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from terzetto.errors import TerzettoError
 from terzetto.player.deck import Deck
 from terzetto.storage.settings import Settings
-from terzetto.storage.state_store import AUTOMATIC, SLOT_NUMBERS, Slot
+from terzetto.storage.states.store import AUTOMATIC, SLOT_NUMBERS, Slot
 
 log = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from terzetto.errors import TerzettoError
 from terzetto.player.changer import Changer, OpenDisc
 from terzetto.player.player import Player
-from terzetto.storage.state_file import Label
-from terzetto.storage.state_store import AUTOMATIC, StateStore
-from terzetto.storage.thumbnails import encode_thumbnail
+from terzetto.storage.states.file import Label
+from terzetto.storage.states.store import AUTOMATIC, StateStore
+from terzetto.storage.states.thumbnails import encode_thumbnail
 
 # A look at the title screen must not replace the place where the player left off.
 SHORTEST_VISIT_SECONDS = 30

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 from terzetto.errors import TerzettoError
 from terzetto.player.launch import Launch
 from terzetto.resources import demo_disc
-from terzetto.storage.save_folder import SaveAtRiskError
+from terzetto.storage.saves.folder import SaveAtRiskError
 from terzetto.storage.window_state import read_geometry, write_geometry
 from terzetto.ui.camera import Camera
 from terzetto.ui.capture_menu import CaptureMenu

@@ -17,7 +17,7 @@ from terzetto.player.deck import Deck, Wait
 from terzetto.player.pacing import Refresh
 from terzetto.player.remote import Remote, failure_of
 from terzetto.storage.folders import Folders
-from terzetto.storage.save_folder import SaveError
+from terzetto.storage.saves.folder import SaveError
 from terzetto.storage.settings_stack import SettingsStack
 from terzetto.ui.video import VideoView
 

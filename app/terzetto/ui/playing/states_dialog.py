@@ -11,8 +11,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from terzetto.storage.state_store import AUTOMATIC, SLOT_NUMBERS, Slot
-from terzetto.storage.thumbnails import THUMBNAIL_SIZE
+from terzetto.storage.states.store import AUTOMATIC, SLOT_NUMBERS, Slot
+from terzetto.storage.states.thumbnails import THUMBNAIL_SIZE
 from terzetto.ui.playback import Playback
 
 PICTURE = QSize(*THUMBNAIL_SIZE)

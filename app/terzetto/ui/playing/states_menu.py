@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from terzetto.storage.state_store import AUTOMATIC
+from terzetto.storage.states.store import AUTOMATIC
 from terzetto.ui.playback import Playback
 from terzetto.ui.playing.commands import Commands
 from terzetto.ui.playing.states_dialog import StatesDialog

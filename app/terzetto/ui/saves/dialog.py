@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from terzetto.core.nvram import CAPACITY
-from terzetto.storage import save_manager
-from terzetto.storage.save_folder import SUFFIX
+from terzetto.storage.saves import manager
+from terzetto.storage.saves.folder import SUFFIX
 from terzetto.ui.notice_bar import NoticeBar
 from terzetto.ui.saves.session import SaveSession
 from terzetto.ui.saves.views import FileList, VersionList
@@ -167,7 +167,7 @@ class SavesDialog(QDialog):
     def _add(self) -> None:
         def add(paths: list[Path]) -> None:
             outcome = self.tr("Added. Any save of the same name is in the version before.")
-            self._session.change(lambda memory: save_manager.add_saves(memory, paths), outcome)
+            self._session.change(lambda memory: manager.add_saves(memory, paths), outcome)
 
         self._ask(self.tr("Add saves"), Mode.ExistingFiles, add).open()
 
@@ -186,21 +186,19 @@ class SavesDialog(QDialog):
 
     def _replace_with(self, source: Path) -> None:
         outcome = self.tr("Done. What was here before is in the list of versions.")
-        self._session.change(lambda memory: save_manager.replace_memory(memory, source), outcome)
+        self._session.change(lambda memory: manager.replace_memory(memory, source), outcome)
 
     def _delete(self) -> None:
         names = self.files.selected_names
         outcome = self.tr("Deleted. To undo it, restore the version before.")
-        self._session.change(lambda memory: save_manager.delete_saves(memory, names), outcome)
+        self._session.change(lambda memory: manager.delete_saves(memory, names), outcome)
 
     def _export(self) -> None:
         names = self.files.selected_names
 
         def export(paths: list[Path]) -> None:
             self._session.export(
-                lambda image: save_manager.write_export(
-                    paths[0], save_manager.exported_image(image, names)
-                ),
+                lambda image: manager.write_export(paths[0], manager.exported_image(image, names)),
                 self.tr("Exported to {0}").format(paths[0]),
             )
 
@@ -215,7 +213,7 @@ class SavesDialog(QDialog):
 
         def extract(paths: list[Path]) -> None:
             self._session.export(
-                lambda image: save_manager.extract_saves(image, names, paths[0]),
+                lambda image: manager.extract_saves(image, names, paths[0]),
                 self.tr("Extracted to {0}").format(paths[0]),
             )
 

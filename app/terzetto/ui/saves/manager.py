@@ -7,8 +7,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from terzetto.storage.folders import Folders
-from terzetto.storage.save_manager import memory_at, memory_of_game
-from terzetto.storage.save_owner import SHARED
+from terzetto.storage.saves.manager import memory_at, memory_of_game
+from terzetto.storage.saves.owner import SHARED
 from terzetto.storage.settings_schema import Page
 from terzetto.storage.settings_stack import GameId
 from terzetto.ui.menus import Menus

@@ -9,8 +9,8 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
 
 from terzetto.core.nvram import Volume, read_volume
 from terzetto.errors import TerzettoError
-from terzetto.storage.save_folder import Kept
-from terzetto.storage.save_manager import SaveMemory, read_image
+from terzetto.storage.saves.folder import Kept
+from terzetto.storage.saves.manager import SaveMemory, read_image
 
 
 @dataclass(frozen=True)

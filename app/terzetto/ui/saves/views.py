@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHeaderView, QListWidget, QTreeWidget, QTreeWidget
 
 from terzetto.core.nvram import SaveFile
 from terzetto.names import printable
-from terzetto.storage.save_folder import BEFORE_CHANGE, Kept
+from terzetto.storage.saves.folder import BEFORE_CHANGE, Kept
 from terzetto.ui.saves.session import Listing
 
 NAME, SIZE = range(2)

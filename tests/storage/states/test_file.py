@@ -10,8 +10,8 @@ from terzetto import Console, TerzettoError
 from terzetto.cli.main import main
 from terzetto.disc import open_disc
 from terzetto.disc.identity import content_key
-from terzetto.storage.state_file import Label, pack_state, read_label, read_state
-from terzetto.storage.state_store import StateStore
+from terzetto.storage.states.file import Label, pack_state, read_label, read_state
+from terzetto.storage.states.store import StateStore
 
 SAMPLES = Path(__file__).with_name("states-1")
 DISC = SAMPLES / "counter.iso"

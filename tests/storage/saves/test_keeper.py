@@ -3,9 +3,9 @@ import threading
 
 import pytest
 
-from terzetto.storage import save_keeper
-from terzetto.storage.save_folder import SaveFolder
-from terzetto.storage.save_keeper import SaveKeeper
+from terzetto.storage.saves import keeper as save_keeper
+from terzetto.storage.saves.folder import SaveFolder
+from terzetto.storage.saves.keeper import SaveKeeper
 from tests.support.fakes import nvram_image
 
 PATIENCE = 30

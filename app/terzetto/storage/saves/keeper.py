@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from terzetto.storage.save_folder import SaveError, SaveFolder
+from terzetto.storage.saves.folder import SaveError, SaveFolder
 
 # A game takes several fields to write one save, and half a save is worth little.
 QUIET_SECONDS = 0.2

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from terzetto.storage import files
-from terzetto.storage.save_folder import VERSIONS_KEPT, SaveError, SaveFolder
+from terzetto.storage.saves.folder import VERSIONS_KEPT, SaveError, SaveFolder
 from tests.support.fakes import nvram_image
 
 
@@ -147,7 +147,7 @@ def test_with_no_room_anywhere_the_old_save_stands(open_folder, tmp_path, monkey
 KILLER = """
 import itertools, os, signal, sys, time
 from pathlib import Path
-from terzetto.storage.save_folder import SaveFolder
+from terzetto.storage.saves.folder import SaveFolder
 from tests.support.fakes import nvram_image
 
 for line in sys.stdin:

@@ -7,8 +7,8 @@ import pytest
 from terzetto.core.nvram import SaveFile, blank_nvram, read_volume, write_volume
 from terzetto.errors import TerzettoError
 from terzetto.storage import files
-from terzetto.storage.save_folder import VERSIONS_KEPT, SaveError, SaveFolder
-from terzetto.storage.save_manager import (
+from terzetto.storage.saves.folder import VERSIONS_KEPT, SaveError, SaveFolder
+from terzetto.storage.saves.manager import (
     ImageFile,
     add_saves,
     delete_saves,

@@ -22,7 +22,7 @@ from terzetto.disc.source import Progress
 from terzetto.names import printable
 from terzetto.storage.files import read_whole, reason, write_atomically
 from terzetto.storage.folders import Folders
-from terzetto.storage.save_folder import (
+from terzetto.storage.saves.folder import (
     BEFORE_CHANGE,
     CURRENT,
     Kept,
@@ -31,7 +31,7 @@ from terzetto.storage.save_folder import (
     keep_dated_copy,
     kept_in,
 )
-from terzetto.storage.save_owner import SHARED, save_owner
+from terzetto.storage.saves.owner import SHARED, save_owner
 from terzetto.storage.settings_stack import SettingsStack
 
 IMAGE_SUFFIXES = (".nvram", ".srm", ".ram")  # ours, Opera's, and 4DO's and 5DO's

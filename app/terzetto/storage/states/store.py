@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from terzetto.errors import TerzettoError
 from terzetto.storage.files import reason, write_atomically
-from terzetto.storage.state_file import Label, pack_state, read_label, read_state
-from terzetto.storage.thumbnails import decode_thumbnail
+from terzetto.storage.states.file import Label, pack_state, read_label, read_state
+from terzetto.storage.states.thumbnails import decode_thumbnail
 
 AUTOMATIC = 0
 SLOT_NUMBERS = range(1, 11)

@@ -1,0 +1,1 @@
+"""Save states: the file, the slots and their thumbnails."""
