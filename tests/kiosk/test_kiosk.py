@@ -14,7 +14,7 @@ from terzetto.kiosk.app import Kiosk
 from terzetto.kiosk.commands import game_commands
 from terzetto.player.launch import Launch
 from terzetto.storage.folders import Folders
-from terzetto.storage.settings_file import read_settings
+from terzetto.storage.settings.file import read_settings
 from tests.support.app import running_app
 from tests.support.demo import locate_ship
 from tests.support.displays import Display, wayland, x11  # noqa: F401

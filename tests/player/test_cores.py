@@ -12,7 +12,7 @@ from terzetto.errors import TerzettoError
 from terzetto.player.deck import Deck
 from terzetto.player.timeline import LARGEST_QUICK_STATE, Timeline
 from terzetto.storage.folders import Folders
-from terzetto.storage.settings_stack import SettingsStack
+from terzetto.storage.settings.stack import SettingsStack
 from terzetto.storage.states.store import AUTOMATIC, StateStore
 from tests.support.cores import (
     LAST_DIRECTION,

@@ -5,7 +5,7 @@ import weakref
 import pytest
 
 from terzetto.errors import TerzettoError
-from terzetto.storage.settings_stack import SettingsStack
+from terzetto.storage.settings.stack import SettingsStack
 from tests.support.fakes import nvram_image, write_disc
 
 PATIENCE = 30

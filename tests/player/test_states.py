@@ -6,7 +6,7 @@ import pytest
 
 from terzetto.disc import DiscError
 from terzetto.errors import TerzettoError
-from terzetto.storage.settings_stack import SettingsStack
+from terzetto.storage.settings.stack import SettingsStack
 from terzetto.storage.states.store import AUTOMATIC
 from tests.support.displays import wait_until
 from tests.support.fakes import LIT_COLOUR, nvram_image, write_disc

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from terzetto.console.compiler import prepare
 from terzetto.storage.folders import Folders
-from terzetto.storage.settings_file import update_settings
+from terzetto.storage.settings.file import update_settings
 from terzetto.video.settings import Backend
 from tests.soak.audit import alarms_in, losses, remarks_in
 from tests.soak.gauges import ALLOWANCES, early_and_late

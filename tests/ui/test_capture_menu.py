@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QLineEdit
 
 from terzetto.capture.activity import Activity, Orders
-from terzetto.storage.settings import parse_setting
+from terzetto.storage.settings.sections import parse_setting
 from terzetto.ui.capture_dialog import StreamDialog
 from tests.support.fakes import LIT_COLOUR, write_disc
 from tests.support.menus import choose

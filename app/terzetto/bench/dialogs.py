@@ -16,9 +16,9 @@ from terzetto.errors import TerzettoError
 from terzetto.storage.files import write_atomically
 from terzetto.storage.folders import Folders
 from terzetto.storage.saves.folder import CURRENT
-from terzetto.storage.settings import Theme
-from terzetto.storage.settings_file import read_stack, update_settings
-from terzetto.storage.settings_stack import GameId
+from terzetto.storage.settings.file import read_stack, update_settings
+from terzetto.storage.settings.sections import Theme
+from terzetto.storage.settings.stack import GameId
 
 REPEATS = 3
 GAMES = 100

@@ -23,7 +23,7 @@ from terzetto.player.core_settings import CoreChoices
 from terzetto.player.cores import Surroundings, start_hosted
 from terzetto.player.settings import ConsoleChoices
 from terzetto.storage.files import read_whole, reason
-from terzetto.storage.settings import Settings
+from terzetto.storage.settings.sections import Settings
 
 log = logging.getLogger(__name__)
 

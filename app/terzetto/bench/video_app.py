@@ -31,7 +31,7 @@ from terzetto.player.launch import SWITCH_INTERVAL_SECONDS, Launch
 from terzetto.player.pacing import Clock, Pacer
 from terzetto.resources import demo_disc
 from terzetto.storage.folders import Folders
-from terzetto.storage.settings import Changes
+from terzetto.storage.settings.sections import Changes
 from terzetto.ui.main_window import MainWindow
 from terzetto.ui.video import VideoView
 from terzetto.video.geometry import Size

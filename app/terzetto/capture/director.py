@@ -17,7 +17,7 @@ from terzetto.player.deck import Deck
 from terzetto.player.launch import Launch
 from terzetto.storage.files import claim_dated_name, reason
 from terzetto.storage.screenshots import LONGEST_TITLE
-from terzetto.storage.settings import Settings
+from terzetto.storage.settings.sections import Settings
 from terzetto.video.opengl.egl import WindowlessContext
 from terzetto.video.renderer import GlContext
 

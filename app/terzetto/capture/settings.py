@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Annotated
 
 from terzetto.errors import TerzettoError
-from terzetto.storage.settings_schema import About
+from terzetto.storage.settings.schema import About
 from terzetto.video.geometry import Size
 
 log = logging.getLogger(__name__)

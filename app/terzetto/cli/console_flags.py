@@ -28,7 +28,7 @@ def add_console_flags(parser: argparse.ArgumentParser) -> None:
 def console_flags(arguments: argparse.Namespace) -> dict[str, Any]:
     """The values of those that were given, by their keys in the settings' `console` section."""
     from terzetto.player.settings import ConsoleChoices  # --help needs neither
-    from terzetto.storage.settings import parse_setting
+    from terzetto.storage.settings.sections import parse_setting
 
     values = {}
     for key in (field.name for field in fields(ConsoleChoices)):

@@ -14,7 +14,7 @@ from terzetto.names import printable
 from terzetto.storage.folders import Folders
 from terzetto.storage.saves import manager
 from terzetto.storage.saves.manager import SaveMemory
-from terzetto.storage.settings_file import read_stack
+from terzetto.storage.settings.file import read_stack
 
 log = logging.getLogger(__name__)
 

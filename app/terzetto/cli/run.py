@@ -21,7 +21,7 @@ from terzetto.player.cores import Surroundings, as_hosted, load_core, open_conte
 from terzetto.resources import demo_disc
 from terzetto.storage.files import read_whole, reason, write_atomically
 from terzetto.storage.saves.folder import LARGEST_SAVE_RAM
-from terzetto.storage.settings_stack import SettingsStack
+from terzetto.storage.settings.stack import SettingsStack
 from terzetto.storage.states.file import pack_state, read_state
 
 log = logging.getLogger(__name__)

@@ -18,9 +18,9 @@ from terzetto.doctor import probes
 from terzetto.doctor.probes import FACT_MARK, PROBES, PROBLEM
 from terzetto.names import printable
 from terzetto.storage.folders import PLATFORM, Folders
-from terzetto.storage.settings import DEFAULTS, SETTINGS
-from terzetto.storage.settings_file import read_stack
-from terzetto.storage.settings_schema import Key
+from terzetto.storage.settings.file import read_stack
+from terzetto.storage.settings.schema import Key
+from terzetto.storage.settings.sections import DEFAULTS, SETTINGS
 from terzetto.ui import system
 
 Facts = dict[str, str | list[str]]

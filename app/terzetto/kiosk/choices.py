@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from terzetto.player.launch import Launch
-from terzetto.storage.settings_file import read_stack, update_settings
-from terzetto.storage.settings_stack import GameId
+from terzetto.storage.settings.file import read_stack, update_settings
+from terzetto.storage.settings.stack import GameId
 
 
 class KioskChoices:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from terzetto.libretro.model import WIDE_PAL_OPTIONS
-from terzetto.storage.settings_schema import About, Text
+from terzetto.storage.settings.schema import About, Text
 
 LATER = "Takes effect when a disc is next opened."
 

@@ -11,8 +11,8 @@ from terzetto.disc.source import Progress
 from terzetto.errors import TerzettoError
 from terzetto.libretro import HostedCore, HostSettings, describe_core
 from terzetto.player.consoles import Content, CoreMaker, load_console, read_rom
-from terzetto.storage.settings import Settings
-from terzetto.storage.settings_stack import SettingsStack
+from terzetto.storage.settings.sections import Settings
+from terzetto.storage.settings.stack import SettingsStack
 
 
 @dataclass(frozen=True)

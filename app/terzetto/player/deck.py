@@ -31,8 +31,8 @@ from terzetto.storage.folders import Folders
 from terzetto.storage.saves.folder import SaveError, SaveFolder, SaveRamFolder
 from terzetto.storage.saves.keeper import SaveKeeper
 from terzetto.storage.saves.owner import SHARED, save_owner
-from terzetto.storage.settings import Settings
-from terzetto.storage.settings_stack import GameId, SettingsStack
+from terzetto.storage.settings.sections import Settings
+from terzetto.storage.settings.stack import GameId, SettingsStack
 from terzetto.storage.states.store import Slot, StateStore
 
 Arguments = ParamSpec("Arguments")

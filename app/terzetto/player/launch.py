@@ -7,7 +7,7 @@ from pathlib import Path
 
 from terzetto.capture.activity import Orders
 from terzetto.storage.folders import Folders
-from terzetto.storage.settings import Changes
+from terzetto.storage.settings.sections import Changes
 
 QUIT_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 # Each foreign call gives up the GIL, and may wait this long to get it back from a busy thread.

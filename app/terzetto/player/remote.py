@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from terzetto.errors import TerzettoError
 from terzetto.player.deck import Deck
-from terzetto.storage.settings import Settings
+from terzetto.storage.settings.sections import Settings
 from terzetto.storage.states.store import AUTOMATIC, SLOT_NUMBERS, Slot
 
 log = logging.getLogger(__name__)

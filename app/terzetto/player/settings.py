@@ -5,7 +5,7 @@ from typing import Annotated
 
 from terzetto.core.console_settings import FASTEST_CPU, SLOWEST_CPU
 from terzetto.core.region import Region
-from terzetto.storage.settings_schema import About, Text
+from terzetto.storage.settings.schema import About, Text
 
 FULL_VOLUME, VOLUME_STEP = 100, 10
 

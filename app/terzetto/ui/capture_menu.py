@@ -10,7 +10,7 @@ from terzetto.capture.activity import Activity
 from terzetto.capture.director import Director
 from terzetto.errors import TerzettoError
 from terzetto.player.launch import Launch
-from terzetto.storage.settings_schema import Page
+from terzetto.storage.settings.schema import Page
 from terzetto.ui.capture_dialog import StreamDialog
 from terzetto.ui.playing.commands import Commands
 from terzetto.ui.setting_actions import ChoiceMenu, add_switch

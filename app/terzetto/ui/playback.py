@@ -18,7 +18,7 @@ from terzetto.player.pacing import Refresh
 from terzetto.player.remote import Remote, failure_of
 from terzetto.storage.folders import Folders
 from terzetto.storage.saves.folder import SaveError
-from terzetto.storage.settings_stack import SettingsStack
+from terzetto.storage.settings.stack import SettingsStack
 from terzetto.ui.video import VideoView
 
 log = logging.getLogger(__name__)

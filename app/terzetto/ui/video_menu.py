@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from terzetto.storage.settings_schema import Page
+from terzetto.storage.settings.schema import Page
 from terzetto.ui.preferences import Preferences
 from terzetto.ui.setting_actions import ChoiceMenu, add_switch
 from terzetto.ui.settings.menu import SettingsMenu

@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
-from terzetto.storage.settings_file import read_stack
-from terzetto.storage.settings_schema import Page
+from terzetto.storage.settings.file import read_stack
+from terzetto.storage.settings.schema import Page
 from terzetto.ui.cores.panels import CoreChoice, CoreOptions
 from tests.support.cores import brightness, gambatte, write_rom
 from tests.support.menus import choose, find_item

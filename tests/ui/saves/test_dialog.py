@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from terzetto.core.nvram import SaveFile, read_volume, write_volume
-from terzetto.storage.settings_stack import GameId
+from terzetto.storage.settings.stack import GameId
 from terzetto.ui.saves.dialog import SavesDialog
 from tests.support.menus import choose
 

@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QSlider, QToolButton
 
 from terzetto.core import Region
-from terzetto.storage.settings import DEFAULTS, SETTINGS
-from terzetto.storage.settings_file import read_stack
-from terzetto.storage.settings_schema import Page
+from terzetto.storage.settings.file import read_stack
+from terzetto.storage.settings.schema import Page
+from terzetto.storage.settings.sections import DEFAULTS, SETTINGS
 from terzetto.ui.notice_bar import NoticeBar
 from terzetto.ui.settings.dialog import SettingsDialog
 from terzetto.video.filters import FILTERS

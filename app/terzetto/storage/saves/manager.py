@@ -32,7 +32,7 @@ from terzetto.storage.saves.folder import (
     kept_in,
 )
 from terzetto.storage.saves.owner import SHARED, save_owner
-from terzetto.storage.settings_stack import SettingsStack
+from terzetto.storage.settings.stack import SettingsStack
 
 IMAGE_SUFFIXES = (".nvram", ".srm", ".ram")  # ours, Opera's, and 4DO's and 5DO's
 SAFE_IN_FILE_NAMES = " !#$&'()+,;=@[]^`{}"

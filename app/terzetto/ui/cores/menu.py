@@ -12,7 +12,7 @@ from terzetto.errors import TerzettoError
 from terzetto.libretro import CoreInfo
 from terzetto.player.core_settings import CoreChoices
 from terzetto.player.deck import Game
-from terzetto.storage.settings_schema import Page
+from terzetto.storage.settings.schema import Page
 from terzetto.ui.cores.catalogue import LIBRARY, Catalogue
 from terzetto.ui.cores.panels import core_panels
 from terzetto.ui.menus import Menus

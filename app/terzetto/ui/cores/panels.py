@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QPush
 from terzetto.errors import TerzettoError
 from terzetto.libretro import CoreInfo, CoreOption
 from terzetto.player.deck import Deck
-from terzetto.storage.settings import SETTINGS
-from terzetto.storage.settings_schema import Page
+from terzetto.storage.settings.schema import Page
+from terzetto.storage.settings.sections import SETTINGS
 from terzetto.ui.cores.catalogue import LIBRARY, Catalogue
 from terzetto.ui.settings.editors import Choice, Link
 from terzetto.ui.settings.pages import Panel

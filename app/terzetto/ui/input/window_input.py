@@ -13,7 +13,7 @@ from terzetto.controls.settings import HOTKEYS, PLAYERS, PORTS
 from terzetto.hud.cockpit import Cockpit
 from terzetto.hud.host import Cursor
 from terzetto.storage.folders import Folders
-from terzetto.storage.settings_schema import Page
+from terzetto.storage.settings.schema import Page
 from terzetto.ui.controls_help import ControlsHelp
 from terzetto.ui.input.controller_panel import ControllerPanel
 from terzetto.ui.input.hotkey_panel import HotkeyPanel

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QSizePolicy, QStackedWidget, QWidget
 
 from terzetto.player.launch import Launch
 from terzetto.storage.library.records import Catalogue, History
-from terzetto.storage.settings_stack import GameId
+from terzetto.storage.settings.stack import GameId
 from terzetto.ui.library.librarian import Librarian
 from terzetto.ui.library.menus import FoldersMenu, RecentMenu
 from terzetto.ui.library.pad import PadBrowser

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from terzetto.storage.folders import Folders
 from terzetto.storage.saves.manager import memory_at, memory_of_game
 from terzetto.storage.saves.owner import SHARED
-from terzetto.storage.settings_schema import Page
-from terzetto.storage.settings_stack import GameId
+from terzetto.storage.settings.schema import Page
+from terzetto.storage.settings.stack import GameId
 from terzetto.ui.menus import Menus
 from terzetto.ui.playback import Playback
 from terzetto.ui.preferences import Preferences

@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
 )
 
 from terzetto.errors import TerzettoError
-from terzetto.storage.settings import parse_setting
-from terzetto.storage.settings_schema import Setting, Text
+from terzetto.storage.settings.schema import Setting, Text
+from terzetto.storage.settings.sections import parse_setting
 from terzetto.ui.settings.scope import Scope, translated
 
 UNLIMITED = (-1e9, 1e9)

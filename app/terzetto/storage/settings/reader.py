@@ -16,10 +16,10 @@ from ruamel.yaml.scanner import ScannerError
 
 from terzetto.errors import TerzettoError
 from terzetto.names import choose
-from terzetto.storage.settings import DEFAULTS, SETTINGS, SLIDERS, Changes, parse_setting
-from terzetto.storage.settings_schema import Setting
-from terzetto.storage.settings_stack import SettingsStack
-from terzetto.storage.settings_text import check_limits, parse_as
+from terzetto.storage.settings.schema import Setting
+from terzetto.storage.settings.sections import DEFAULTS, SETTINGS, SLIDERS, Changes, parse_setting
+from terzetto.storage.settings.stack import SettingsStack
+from terzetto.storage.settings.text import check_limits, parse_as
 
 VERSION = 1
 END_MARK = "\0"  # the parser puts it after the text

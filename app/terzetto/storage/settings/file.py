@@ -11,9 +11,9 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from terzetto.errors import TerzettoError
 from terzetto.names import plain
 from terzetto.storage.files import read_whole, reason, write_atomically
-from terzetto.storage.settings import Changes, Settings
-from terzetto.storage.settings_reader import VERSION, SettingsReader
-from terzetto.storage.settings_stack import GameId, SettingsStack
+from terzetto.storage.settings.reader import VERSION, SettingsReader
+from terzetto.storage.settings.sections import Changes, Settings
+from terzetto.storage.settings.stack import GameId, SettingsStack
 
 LARGEST_FILE = 256 * 1024
 PRIVATE = 0o600  # a stream key may have been pasted into it

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from terzetto.storage.settings import DEFAULTS, Changes, Settings
+from terzetto.storage.settings.sections import DEFAULTS, Changes, Settings
 
 
 class GameId(NamedTuple):

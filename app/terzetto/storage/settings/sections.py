@@ -1,7 +1,7 @@
 """Everything a player can choose, in sections.
 
 To add a section, give Settings a frozen dataclass whose fields have defaults and are declared as
-in settings_schema. The file and the flags both go through `parse_setting`.
+in schema.py. The file and the flags both go through `parse_setting`.
 """
 
 from dataclasses import dataclass, field, replace
@@ -12,8 +12,8 @@ from terzetto.capture.settings import CaptureSettings
 from terzetto.controls.settings import BindingSettings, PortSettings
 from terzetto.player.core_settings import CoreChoices
 from terzetto.player.settings import ConsoleChoices, PlayingSettings, SoundSettings
-from terzetto.storage.settings_schema import About, Key, Page, Section, declared_settings
-from terzetto.storage.settings_text import check_limits, parse_as
+from terzetto.storage.settings.schema import About, Key, Page, Section, declared_settings
+from terzetto.storage.settings.text import check_limits, parse_as
 from terzetto.video.filters import FILTERS
 from terzetto.video.settings import VideoSettings
 

@@ -8,9 +8,9 @@ from ruamel.yaml import YAML
 
 from terzetto.core import Region
 from terzetto.errors import TerzettoError
-from terzetto.storage.settings import DEFAULTS
-from terzetto.storage.settings_file import read_settings, read_stack, update_settings
-from terzetto.storage.settings_stack import GameId
+from terzetto.storage.settings.file import read_settings, read_stack, update_settings
+from terzetto.storage.settings.sections import DEFAULTS
+from terzetto.storage.settings.stack import GameId
 from terzetto.video.settings import Aspect, Backend, Deinterlace, PresentMode
 
 SAMPLE = Path(__file__).with_name("settings-1.yaml").read_text()
