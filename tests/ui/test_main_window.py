@@ -8,7 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit
 
 from terzetto.errors import TerzettoError
-from terzetto.ui.controls_help import ControlsHelp
+from terzetto.ui.input.help import ControlsHelp
 from terzetto.ui.message_boxes import AboutBox, LostSaveQuestion
 from tests.support.fakes import LIT_COLOUR, LOAD_CONSOLE, nvram_image, write_disc
 from tests.support.menus import choose, find_item

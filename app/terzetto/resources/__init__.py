@@ -3,6 +3,8 @@
 from importlib.resources import files
 from pathlib import Path
 
+ICON_FILE = str(files(__name__) / "icon.svg")
+
 
 def demo_disc() -> Path:
     """The disc image that `--demo` opens. Its source lies beside it."""

@@ -14,8 +14,8 @@ from terzetto.player.launch import Launch
 from terzetto.resources import demo_disc
 from terzetto.storage.saves.folder import SaveAtRiskError
 from terzetto.storage.window_state import read_geometry, write_geometry
-from terzetto.ui.camera import Camera
-from terzetto.ui.capture_menu import CaptureMenu
+from terzetto.ui.capture.camera import Camera
+from terzetto.ui.capture.menu import CaptureMenu
 from terzetto.ui.cores import CoreMenu
 from terzetto.ui.diagnostics import DiagnosticsAction
 from terzetto.ui.disc_picker import DiscPicker
@@ -30,7 +30,7 @@ from terzetto.ui.preferences import Preferences
 from terzetto.ui.progress_window import ProgressWindow
 from terzetto.ui.saves.manager import SaveManager
 from terzetto.ui.video import VideoView
-from terzetto.ui.video_choices import VideoChoices
+from terzetto.ui.video.choices import VideoChoices
 
 PICTURE_SIZE = QSize(960, 720)
 FULL_SCREEN = Qt.WindowState.WindowFullScreen

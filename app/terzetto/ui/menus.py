@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from terzetto.core import Region
 from terzetto.ui.preferences import Preferences
-from terzetto.ui.setting_actions import ChoiceMenu, add_switch
+from terzetto.ui.settings.actions import ChoiceMenu, add_switch
 from terzetto.ui.settings.menu import SettingsMenu
-from terzetto.ui.video_choices import VideoChoices
-from terzetto.ui.video_menu import VideoMenu
+from terzetto.ui.video.choices import VideoChoices
+from terzetto.ui.video.menu import VideoMenu
 
 
 class Menus(QObject):

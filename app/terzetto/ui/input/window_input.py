@@ -14,8 +14,8 @@ from terzetto.hud.cockpit import Cockpit
 from terzetto.hud.host import Cursor
 from terzetto.storage.folders import Folders
 from terzetto.storage.settings.schema import Page
-from terzetto.ui.controls_help import ControlsHelp
 from terzetto.ui.input.controller_panel import ControllerPanel
+from terzetto.ui.input.help import ControlsHelp
 from terzetto.ui.input.hotkey_panel import HotkeyPanel
 from terzetto.ui.input.hotkeys import Hotkeys
 from terzetto.ui.input.keyboard import Keyboard

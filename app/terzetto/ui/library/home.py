@@ -15,9 +15,9 @@ from terzetto.ui.library.librarian import Librarian
 from terzetto.ui.library.menus import FoldersMenu, RecentMenu
 from terzetto.ui.library.pad import PadBrowser
 from terzetto.ui.library.play_clock import PlayClock
+from terzetto.ui.library.welcome import Welcome
 from terzetto.ui.menus import Menus
 from terzetto.ui.playback import Playback
-from terzetto.ui.welcome import Welcome
 
 if TYPE_CHECKING:
     from terzetto.ui.library.page import LibraryPage

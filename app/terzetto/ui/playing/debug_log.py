@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
 
 from terzetto.errors import TerzettoError
 from terzetto.storage.files import reason, write_atomically
+from terzetto.ui.commands import Commands
 from terzetto.ui.notice_bar import NoticeBar
 from terzetto.ui.playback import Playback
-from terzetto.ui.playing.commands import Commands
 
 SIZE = (720, 480)
 

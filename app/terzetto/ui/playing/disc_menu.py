@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu
 
+from terzetto.ui.commands import Commands
 from terzetto.ui.disc_picker import DiscPicker
 from terzetto.ui.playback import Playback
-from terzetto.ui.playing.commands import Commands
 
 
 class DiscMenu(QMenu):

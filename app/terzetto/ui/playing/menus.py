@@ -3,10 +3,10 @@
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow
 
+from terzetto.ui.commands import Commands
 from terzetto.ui.menus import Menus
 from terzetto.ui.notice_bar import NoticeBar
 from terzetto.ui.playback import Playback
-from terzetto.ui.playing.commands import Commands
 from terzetto.ui.playing.debug_log import TroubleReporter
 from terzetto.ui.playing.disc_menu import DiscMenu
 from terzetto.ui.playing.sound_menu import SoundMenu

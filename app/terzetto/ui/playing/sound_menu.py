@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from terzetto.ui.commands import Commands
 from terzetto.ui.playback import Playback
-from terzetto.ui.playing.commands import Commands
 from terzetto.ui.preferences import Preferences
 
 

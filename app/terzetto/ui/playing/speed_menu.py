@@ -3,10 +3,10 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
+from terzetto.ui.commands import Commands
 from terzetto.ui.playback import Playback
-from terzetto.ui.playing.commands import Commands
 from terzetto.ui.preferences import Preferences
-from terzetto.ui.setting_actions import ChoiceMenu, add_switch
+from terzetto.ui.settings.actions import ChoiceMenu, add_switch
 
 
 class SpeedMenu(QMenu):

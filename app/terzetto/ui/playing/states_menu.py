@@ -5,8 +5,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from terzetto.storage.states.store import AUTOMATIC
+from terzetto.ui.commands import Commands
 from terzetto.ui.playback import Playback
-from terzetto.ui.playing.commands import Commands
 from terzetto.ui.playing.states_dialog import StatesDialog
 
 OFFER_AGAIN_MS = 2500  # a message fades sooner than a game's first picture may come

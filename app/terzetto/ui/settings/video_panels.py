@@ -10,7 +10,7 @@ from terzetto.ui.settings.editors import Choice, Link
 from terzetto.ui.settings.pages import Panel
 from terzetto.ui.settings.scope import Scope, translated
 from terzetto.ui.theme import Hint
-from terzetto.ui.video_choices import VideoChoices
+from terzetto.ui.video.choices import VideoChoices
 from terzetto.video.filters import FILTERS
 from terzetto.video.passes import Slider
 

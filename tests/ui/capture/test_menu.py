@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 
 from terzetto.capture.activity import Activity, Orders
 from terzetto.storage.settings.sections import parse_setting
-from terzetto.ui.capture_dialog import StreamDialog
+from terzetto.ui.capture.stream_dialog import StreamDialog
 from tests.support.fakes import LIT_COLOUR, write_disc
 from tests.support.menus import choose
 from tests.support.recordings import decode

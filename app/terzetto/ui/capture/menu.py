@@ -11,9 +11,9 @@ from terzetto.capture.director import Director
 from terzetto.errors import TerzettoError
 from terzetto.player.launch import Launch
 from terzetto.storage.settings.schema import Page
-from terzetto.ui.capture_dialog import StreamDialog
-from terzetto.ui.playing.commands import Commands
-from terzetto.ui.setting_actions import ChoiceMenu, add_switch
+from terzetto.ui.capture.stream_dialog import StreamDialog
+from terzetto.ui.commands import Commands
+from terzetto.ui.settings.actions import ChoiceMenu, add_switch
 from terzetto.ui.video.gl_context import WindowlessContexts
 from terzetto.video.settings import Backend
 

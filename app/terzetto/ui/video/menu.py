@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from terzetto.storage.settings.schema import Page
 from terzetto.ui.preferences import Preferences
-from terzetto.ui.setting_actions import ChoiceMenu, add_switch
+from terzetto.ui.settings.actions import ChoiceMenu, add_switch
 from terzetto.ui.settings.menu import SettingsMenu
 from terzetto.ui.settings.video_panels import video_panels
-from terzetto.ui.video_choices import VideoChoices
+from terzetto.ui.video.choices import VideoChoices
 
 
 class VideoMenu(QMenu):

@@ -1,12 +1,11 @@
 """What the window shows until the library has a folder."""
 
-from importlib.resources import files
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFont, QIcon
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
-ICON_FILE = str(files("terzetto.resources") / "icon.svg")
+from terzetto.resources import ICON_FILE
+
 ICON_SIZE = 128
 TITLE_SCALE = 2.6
 BUTTON_SIZE = (170, 42)

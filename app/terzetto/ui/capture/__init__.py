@@ -1,0 +1,1 @@
+"""Screenshots, and the Capture menu with its dialog."""
