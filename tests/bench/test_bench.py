@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from terzetto.bench.discs import speed_row, summarise
-from terzetto.bench.likeness import compare, likeness
+from terzetto.bench.discs.likeness import compare, likeness
+from terzetto.bench.discs.suite import speed_row, summarise
 from terzetto.bench.scenes import Scene, scenes_in
 from terzetto.cli.main import main
 from terzetto.console import Console, ConsoleSettings

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from terzetto.bench.retroarch import common_device, ratios
-from terzetto.bench.retroarch_core import build_core
-from terzetto.bench.video_marks import Mark, follow, rates
+from terzetto.bench.retroarch.core import build_core
+from terzetto.bench.retroarch.suite import common_device, ratios
+from terzetto.bench.video.marks import Mark, follow, rates
 from terzetto.cli.main import main
 from terzetto.errors import TerzettoError
 from terzetto.video.geometry import Size

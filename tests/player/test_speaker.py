@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from terzetto.bench.sound import null_sink
+from terzetto.bench.sound.suite import null_sink
 from terzetto.player.deck import open_speaker
 from terzetto.player.sound import Sound
 from tests.support.displays import wait_until

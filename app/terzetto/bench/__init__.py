@@ -1,4 +1,4 @@
-"""Benchmarks. Each suite is a module here, with a line in SUITES and two functions:
+"""Benchmarks. Each has a line in SUITES, and a module, or a package's `suite.py`, with:
 
 add_arguments(parser)               its options
 run(arguments) -> Iterator[Table]   what it measured, table by table

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from vulkan import _vulkan
 
-from terzetto.bench.video_steady import heap_bytes
+from terzetto.bench.video.steady import heap_bytes
 from terzetto.video.geometry import Size
 from terzetto.video.glfw_window import GlfwWindow
 from terzetto.video.overlay import Panel

@@ -174,7 +174,7 @@ class SavesDialog(QDialog):
     def _replace(self) -> None:
         title = self.tr("Replace all the saves")
         dialog = self._ask(title, Mode.ExistingFile, lambda paths: self._replace_with(paths[0]))
-        patterns = " ".join(f"*{suffix}" for suffix in save_manager.IMAGE_SUFFIXES)
+        patterns = " ".join(f"*{suffix}" for suffix in manager.IMAGE_SUFFIXES)
         dialog.setNameFilters(
             [self.tr("Save memories ({0})").format(patterns), self.tr("All files (*)")]
         )

@@ -14,7 +14,7 @@ from functools import partial
 from statistics import median
 
 from terzetto.bench.report import Cell, Row, Table
-from terzetto.bench.video_marks import follow_app, marks_for, rates
+from terzetto.bench.video.marks import follow_app, marks_for, rates
 from terzetto.errors import TerzettoError
 from terzetto.video.filters import FILTERS
 from terzetto.video.geometry import Size
@@ -92,7 +92,7 @@ def _gpu_times(arguments: argparse.Namespace) -> Table:
 
 
 def _steady_play(arguments: argparse.Namespace) -> Table:
-    from terzetto.bench.video_steady import steady_row  # needs a Vulkan loader
+    from terzetto.bench.video.steady import steady_row  # needs a Vulkan loader
 
     options = replace(STEADY_PROBE, frames=arguments.frames, gpu=arguments.gpu)
     outputs = [options, replace(options, offscreen=False)] if has_display() else [options]

@@ -69,9 +69,9 @@ def rates(marks: Sequence[Mark]) -> dict[str, float]:
 def follow_app(
     act: str, size: Size, filters: Sequence[str], count: int, gpu: str, **variables: str
 ) -> Run:
-    """Our own window. The acts are those of video_app.py."""
+    """Our own window. The acts are those of app.py."""
     words = [act, *map(str, size), gpu, *filters]
-    command = child_command("terzetto.bench.video_app", *words)
+    command = child_command("terzetto.bench.video.app", *words)
     with TemporaryDirectory() as data:
         variables |= {"SDL_AUDIODRIVER": "dummy", DATA_VARIABLE: data}
         return follow("Terzetto", command, count, variables)

@@ -1,6 +1,6 @@
 """The app under a restless player, sounding the test signal. It prints its figures on SIGTERM.
 
-python -m terzetto.bench.sound_app DATA_DIR GAMES_FOLDER
+python -m terzetto.bench.sound.app DATA_DIR GAMES_FOLDER
 """
 
 import json
@@ -14,7 +14,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from terzetto.bench.sound_signal import signal
+from terzetto.bench.sound.tone import signal
 from terzetto.player.audio import Samples
 from terzetto.player.launch import SWITCH_INTERVAL_SECONDS, Launch
 from terzetto.resources import demo_disc

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from llvmlite import binding as llvm
 
-from terzetto.bench.video_marks import FIELD_RATE, PREFIX
+from terzetto.bench.video.marks import FIELD_RATE, PREFIX
 from terzetto.errors import TerzettoError
 from terzetto.libretro.abi import API_VERSION, Call, PixelFormat
 from terzetto.video.probe import pattern

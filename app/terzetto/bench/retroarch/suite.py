@@ -16,8 +16,8 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from terzetto.bench.report import Row, Table
-from terzetto.bench.video import add_window_arguments, count
-from terzetto.bench.video_marks import Run, follow, follow_app, marks_for, rates
+from terzetto.bench.video.marks import Run, follow, follow_app, marks_for, rates
+from terzetto.bench.video.suite import add_window_arguments, count
 from terzetto.errors import TerzettoError
 from terzetto.video.geometry import Size
 
@@ -108,7 +108,7 @@ def ratios(ours: list[dict[str, float]], theirs: list[dict[str, float]]) -> Row:
 
 def _prepare(folder: Path, size: Size) -> list[str]:
     """RetroArch's arguments."""
-    from terzetto.bench.retroarch_core import build_core  # names clocks that only Unix has
+    from terzetto.bench.retroarch.core import build_core  # names clocks that only Unix has
 
     settings = {
         **SETTINGS,

@@ -12,7 +12,7 @@ from dataclasses import replace
 from unittest.mock import patch
 
 from terzetto.bench.report import Cell, Row
-from terzetto.bench.video_marks import memory_megabytes
+from terzetto.bench.video.marks import memory_megabytes
 from terzetto.video.probe.run import Options, Probe, Result
 from terzetto.video.vulkan import targets
 from terzetto.video.vulkan.binding import Handle, raw

@@ -63,7 +63,7 @@ def _fastest(name: str, repeats: int, action: Callable[[], object]) -> Row:
 
 
 def _drive_window(data: str) -> dict[str, float]:
-    command = child_command("terzetto.bench.library_window", data, str(time.time()))
+    command = child_command("terzetto.bench.library.window", data, str(time.time()))
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode:
         raise TerzettoError(f"The library's window failed: {result.stderr.strip()[-200:]}")

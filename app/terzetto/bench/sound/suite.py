@@ -18,9 +18,9 @@ from pathlib import Path
 
 import numpy as np
 
-from terzetto.bench.library import make_games
+from terzetto.bench.library.suite import make_games
 from terzetto.bench.report import Table
-from terzetto.bench.sound_signal import delay_of, glitch_times
+from terzetto.bench.sound.tone import delay_of, glitch_times
 from terzetto.children import child_command
 from terzetto.core.field import SAMPLE_RATE
 from terzetto.errors import TerzettoError
@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
         raise TerzettoError("--seconds and --games need numbers from 1 up.")
     with tempfile.TemporaryDirectory() as folder, null_sink(Path(folder)) as environment:
         games = make_games(Path(folder, "games"), arguments.games)
-        app = child_command("terzetto.bench.sound_app", folder, str(games))
+        app = child_command("terzetto.bench.sound.app", folder, str(games))
         with _running(app, environment) as child:
             glitches, delays = _listen(environment, child, arguments.seconds)
             child.terminate()

@@ -14,10 +14,10 @@ from statistics import geometric_mean
 
 import numpy as np
 
-from terzetto.bench.likeness import compare
+from terzetto.bench.discs.likeness import compare
+from terzetto.bench.discs.timing import Milliseconds, part_shares, time_scene
 from terzetto.bench.report import Cell, Row, Table
 from terzetto.bench.scenes import Scene, field_count, scenes_in
-from terzetto.bench.timing import Milliseconds, part_shares, time_scene
 from terzetto.console.compiler import prepare
 from terzetto.errors import TerzettoError
 from terzetto.libretro import describe_core

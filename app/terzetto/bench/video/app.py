@@ -1,6 +1,6 @@
 """Our window in a process of its own, printing marks until it is killed.
 
-    python -m terzetto.bench.video_app ACT WIDTH HEIGHT GPU FILTER...
+    python -m terzetto.bench.video.app ACT WIDTH HEIGHT GPU FILTER...
 
 `pattern` shows the probes' pattern at 60 Hz in the bare video widget, going on to the next filter
 after each mark. `busy` does so beside a thread that spins in Python. `demo` is the whole app.
@@ -25,7 +25,7 @@ import numpy as np
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from terzetto.bench.video_marks import DATA_VARIABLE, FIELD_RATE, PREFIX, Mark
+from terzetto.bench.video.marks import DATA_VARIABLE, FIELD_RATE, PREFIX, Mark
 from terzetto.core import Field
 from terzetto.player.launch import SWITCH_INTERVAL_SECONDS, Launch
 from terzetto.player.pacing import Clock, Pacer

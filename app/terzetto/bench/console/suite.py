@@ -54,7 +54,7 @@ def _repeat(name: str, action: Callable[[], object]) -> Row:
 
 def _whole_command(disc: Path, fields: int) -> Row:
     words = ("run", disc.absolute(), f"--frames={fields}")
-    command = child_command("terzetto.bench.whole_command", *words)
+    command = child_command("terzetto.bench.console.whole_command", *words)
     figures = []
     for _ in range(START_REPEATS):
         result = subprocess.run(command, capture_output=True, text=True, check=False)

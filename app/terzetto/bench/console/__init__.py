@@ -1,0 +1,1 @@
+"""Save states, start-up time and peak memory."""

@@ -1,0 +1,1 @@
+"""A folder of discs, on our console and on a libretro core."""

@@ -1,0 +1,1 @@
+"""The library with thousands of games."""

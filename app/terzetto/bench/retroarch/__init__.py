@@ -1,0 +1,1 @@
+"""Our window beside RetroArch's."""

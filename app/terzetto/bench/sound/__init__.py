@@ -1,0 +1,1 @@
+"""Glitches and delay, as a listener hears them."""

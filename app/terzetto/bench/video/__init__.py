@@ -1,0 +1,1 @@
+"""The renderer, offscreen and in a window."""
