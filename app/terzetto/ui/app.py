@@ -12,9 +12,9 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from terzetto.player.launch import QUIT_SIGNALS, Launch, prepare_for_real_time
+from terzetto.resources import ICON_FILE
 from terzetto.ui.main_window import MainWindow
 from terzetto.ui.system import why_qt_failed
-from terzetto.resources import ICON_FILE
 
 log = logging.getLogger(__name__)
 
