@@ -1,15 +1,15 @@
 """The one game that is running: its discs, machine, saves, states and sound, put together."""
 
-import gc
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, nullcontext, suppress
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import ParamSpec, Protocol, TypeVar
 
+from terzetto.storage.saves.manager import memory_of_game
 from terzetto.errors import TerzettoError
 from terzetto.libretro import HostedCore, find_system_folder
 from terzetto.player.audio import SoundDevice
@@ -22,6 +22,7 @@ from terzetto.player.cores import (
     load_core_or_console,
     open_content,
 )
+from terzetto.player.heap import freeze_start_up, return_free_memory
 from terzetto.player.player import Audience, Inputs, Player
 from terzetto.player.sound import Sound
 from terzetto.player.states import States
@@ -93,15 +94,6 @@ def open_speaker() -> SoundDevice:
     from terzetto.player.speaker import Speaker  # loads SDL
 
     return Speaker()
-
-
-@cache
-def _freeze_start_up() -> None:
-    """A collection that walked all that start-up made would stall every thread.
-
-    Only once, since what is frozen is never collected, even after it has become garbage.
-    """
-    gc.freeze()
 
 
 class Deck:
@@ -184,7 +176,7 @@ class Deck:
         self.eject(keeping=saves)
         self.apply(settings)
         self.transport.release_all()
-        _freeze_start_up()
+        freeze_start_up()
         sound = self.sound.play
         player = Player(timeline, self.inputs, self.transport, listener, sound, field_limit)
         core_name = hosted.info.name if (hosted := as_hosted(timeline.core)) else ""
@@ -202,6 +194,7 @@ class Deck:
         timeline = game.player.timeline
         timeline.saves.collect()
         with closing(game.discs), ExitStack() as afterwards:
+            afterwards.callback(return_free_memory)
             if game.saves is not keeping:
                 afterwards.callback(game.saves.close)
             afterwards.callback(timeline.saves.pass_on)  # a core may give up saves as it closes
@@ -230,8 +223,7 @@ class Deck:
             return key, SaveRamFolder(folders.core_saves / key, folders.refuge, warn)
         unpacking = partial(self._listener.progress, Wait.UNPACKING)
         key = save_owner(disc, path, folders.saves, unpacking, warn)
-        name = SHARED if stack.effective(key).saves.shared else key
-        return key, SaveFolder(folders.saves / name, folders.refuge, warn)
+        return key, memory_of_game(key, folders, stack, warn)
 
     def _load_core(self, stack: SettingsStack, key: str, folder: SaveFolder) -> CoreMaker:
         load = load_core if ("cores", "library") in stack.flags else load_core_or_console

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from terzetto.capture.activity import Orders
+from terzetto.player.heap import limit_arenas
 from terzetto.storage.folders import Folders
 from terzetto.storage.settings.sections import Changes
 
@@ -16,6 +17,7 @@ SWITCH_INTERVAL_SECONDS = 0.0002
 
 def prepare_for_real_time() -> None:
     sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
+    limit_arenas()
 
 
 @dataclass(frozen=True)
