@@ -8,12 +8,13 @@ import pytest
 from PIL import Image
 
 from terzetto.cli.main import main
-from terzetto.core.nvram import blank_nvram
+from terzetto.core.nvram import SaveFile, blank_nvram, read_volume, write_volume
 from tests.support.demo import DEMO_DISC, locate_ship
 from tests.support.discs import chdman
 from tests.support.machine import program_disc
 
 SAVES_A_BYTE = "ldr r0, =0x03141000; ldr r1, [r0]; add r1, r1, #1; str r1, [r0]; b ."
+SAVES_ON_EACH_PASS = "ldr r0, =0x03141000; 1: mov r2, r1, lsr #12; str r2, [r0]; add r1, #1; b 1b"
 
 
 @pytest.fixture(autouse=True)
@@ -82,6 +83,25 @@ def test_nvram_is_made_and_then_kept(tmp_path):
     assert (saves[:1024], saves[1024]) == (blank_nvram()[:1024], 2)
 
 
+def test_an_old_state_does_not_take_newer_saves_out_of_the_nvram_file(tmp_path):
+    program_disc(tmp_path / "a.iso", SAVES_ON_EACH_PASS)
+    run("a.iso --frames 1 --state-out old")
+    newer = write_volume([SaveFile("Progress", b"level 9")])
+    (tmp_path / "saves.bin").write_bytes(newer)
+
+    assert run("a.iso --frames 2 --state-in old --nvram saves.bin") == 0
+
+    assert read_volume((tmp_path / "saves.bin").read_bytes()).files == read_volume(newer).files
+
+
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo("pipe")
+    with os.fdopen(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        assert run("--demo --frames 1 --log-out pipe") == 0
+        assert b"starting kernel" in reader.read()
+    assert (tmp_path / "pipe").is_fifo()
+
+
 def test_trouble_is_mentioned_and_the_log_can_be_saved(tmp_path, caplog):
     program_disc(tmp_path / "a.iso", "b .")
     run("a.iso --frames 30 --log-out log.txt")
@@ -102,10 +122,16 @@ def test_trouble_is_mentioned_and_the_log_can_be_saved(tmp_path, caplog):
         ("--demo --frames 1 --wav-out /dev/full", "/dev/full cannot be written"),
         ("--demo --frames 9999999 --wav-out a.wav", "WAV"),
         ("junk --frames 1 --frame-out junk", "would be overwritten"),
+        ("--demo --frames 1 --state-in junk --log-out junk", "would be overwritten"),
+        ("~absent.iso --frames 1", "~absent.iso"),
+        ("--demo --frames 1 --bios ~absent.bin", "~absent.bin cannot be read"),
+        ("--demo --frames 1 --nvram loop/a --frame-out a.png", "loop/a cannot be written"),
+        (f"--demo --frames 1 --nvram {'long' * 80}", "too long"),
     ],
 )
 def test_bad_input_is_one_sentence_and_loses_nothing(tmp_path, capsys, line, said):
     (tmp_path / "junk").write_text("precious")
+    (tmp_path / "loop").symlink_to("loop")
     assert run(line) == 1
     [message] = capsys.readouterr().err.splitlines()
     assert said in message

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from terzetto.bench import SUITES
 from terzetto.bench.report import Table, as_json, as_text, hardware
-from terzetto.errors import TerzettoError
-from terzetto.storage.files import reason, write_atomically
+from terzetto.storage.files import write_output
 
 FOLDER_SUITE = "discs"
 
@@ -27,17 +26,12 @@ def run(arguments: argparse.Namespace) -> int:
     plan = {name: _parse(name, rest, arguments.json) for name, rest in _suites(words).items()}
     print(", ".join(f"{key}: {value}" for key, value in hardware().items()))
     results: dict[str, list[Table]] = {}
-    try:
-        for name, options in plan.items():
-            for table in options.suite.run(options):
-                print(f"\n{as_text(table)}", flush=True)
-                results.setdefault(name, []).append(table)
-                if options.json:  # at once, so that a later failure loses nothing
-                    write_atomically(options.json, as_json(results).encode())
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise TerzettoError(f"{error.filename} cannot be written: {reason(error)}.") from error
+    for name, options in plan.items():
+        for table in options.suite.run(options):
+            print(f"\n{as_text(table)}", flush=True)
+            results.setdefault(name, []).append(table)
+            if options.json:  # at once, so that a later failure loses nothing
+                write_output(options.json, as_json(results).encode())
     return 0
 
 

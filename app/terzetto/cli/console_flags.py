@@ -2,10 +2,10 @@
 
 import argparse
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 
 from terzetto.errors import TerzettoError
+from terzetto.storage.files import typed_path
 
 ROMS = ("bios", "kanji_rom")
 SWITCHES = {
@@ -35,7 +35,7 @@ def console_flags(arguments: argparse.Namespace) -> dict[str, Any]:
         if (given := getattr(arguments, key, None)) is not None:
             try:
                 values[key] = parse_setting("console", key, str(given))
-                if key in ROMS and given and not Path(given).expanduser().is_file():
+                if key in ROMS and given and not typed_path(given).is_file():
                     raise TerzettoError(f"{given} cannot be read: there is no such file.")
             except TerzettoError as error:
                 raise TerzettoError(f"--{key.replace('_', '-')}: {error}") from error

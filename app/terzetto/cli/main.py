@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from terzetto.errors import TerzettoError
+from terzetto.storage.files import reason
 
 # Each is a module here with `add_arguments` and `run`. With none named, `play` opens the window.
 COMMANDS = {
@@ -64,4 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return INTERRUPTED
     except BrokenPipeError:  # as in `terzetto files DISC | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:  # even asking whether a file exists can fail
+        print(f"terzetto: {error.filename or 'A file'}: {reason(error)}.", file=sys.stderr)
         return 1

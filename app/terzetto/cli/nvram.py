@@ -11,6 +11,7 @@ from terzetto.cli.progress import progress_line
 from terzetto.core.nvram import read_volume
 from terzetto.errors import TerzettoError
 from terzetto.names import printable
+from terzetto.storage.files import write_output
 from terzetto.storage.folders import Folders
 from terzetto.storage.saves import manager
 from terzetto.storage.saves.manager import SaveMemory
@@ -91,7 +92,7 @@ def _export(memory: SaveMemory, arguments: argparse.Namespace) -> None:
     if arguments.file.exists():
         raise TerzettoError(f"Nothing was exported, as {arguments.file} is already there.")
     image = manager.exported_image(memory.peek(), arguments.names)
-    manager.write_export(arguments.file, image)
+    write_output(arguments.file, image)
 
 
 def _extract(memory: SaveMemory, arguments: argparse.Namespace) -> None:

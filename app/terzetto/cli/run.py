@@ -1,28 +1,37 @@
 """Run a disc with no window, as fast as it goes. The same command always gives the same bytes."""
 
 import argparse
-import io
 import logging
 import wave
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from terzetto.cli.console_flags import add_console_flags, console_flags
 from terzetto.cli.core_flags import add_core_flags, check_options, core_flags
 from terzetto.cli.progress import progress_line
 from terzetto.core import Core, Field
-from terzetto.core.field import SAMPLE_RATE, AnyPicture
+from terzetto.core.field import SAMPLE_RATE
 from terzetto.core.nvram import NVRAM_SIZE
 from terzetto.core.presses import Press, held_at
 from terzetto.errors import TerzettoError
 from terzetto.player.consoles import close_content
 from terzetto.player.cores import Surroundings, as_hosted, load_core, open_content
+from terzetto.player.save_guard import SaveGuard
 from terzetto.resources import demo_disc
-from terzetto.storage.files import read_whole, reason, write_atomically
-from terzetto.storage.saves.folder import LARGEST_SAVE_RAM
+from terzetto.storage.files import (
+    read_whole,
+    real_path,
+    typed_path,
+    write_output,
+    writing,
+)
+from terzetto.storage.png import encode_png
+from terzetto.storage.saves.folder import LARGEST_SAVE_RAM, keep_dated_copy
 from terzetto.storage.settings.stack import SettingsStack
 from terzetto.storage.states.file import pack_state, read_state
+from terzetto.video.reference import palette_pass
 
 log = logging.getLogger(__name__)
 
@@ -62,21 +71,38 @@ def run(arguments: argparse.Namespace) -> int:
     path, largest = arguments.nvram, LARGEST_SAVE_RAM if arguments.core else NVRAM_SIZE
     saves = read_whole(path, largest) if path and path.exists() else None
     with _started(arguments, stack, saves) as core:
+        guard = SaveGuard(core, _SaveFile(path if saves is not None else None))
         if arguments.state_in:
             state = read_state(arguments.state_in)
-            with _naming(arguments.state_in):
+            with _naming(arguments.state_in), guard.ignoring():
                 core.load_state(state)
-        writes_before = core.nvram_writes
         try:
             field = _play(core, arguments)
-            _save(arguments.frame_out, lambda: _png(field.picture))
+            _save(arguments.frame_out, lambda: encode_png(palette_pass(field.picture)))
             _save(arguments.state_out, lambda: pack_state(core.save_state()))
         finally:
             core.close()  # a hosted core gives up its last saves only then
-            if core.nvram and (saves is None or core.nvram_writes != writes_before):
+            guard.pass_on()
+            if core.nvram and saves is None:
                 _save(path, lambda: core.nvram)
             _save(arguments.log_out, lambda: core.debug_log.encode())
     return 0
+
+
+@dataclass(frozen=True)
+class _SaveFile:
+    """The --nvram file, which may hold newer saves than the state that the run starts from."""
+
+    path: Path | None
+
+    def offer(self, image: bytes) -> None:
+        _save(self.path, lambda: image)
+
+    def set_aside(self, image: bytes) -> None:
+        if self.path:
+            with writing(self.path.parent):
+                kept = keep_dated_copy(self.path.parent, f"{self.path.name} overtaken", image)
+            log.warning("The game has saved over a later save, which is kept as %s.", kept)
 
 
 @contextmanager
@@ -103,12 +129,13 @@ def _check(arguments: argparse.Namespace) -> None:
         raise TerzettoError("--frames needs a number from 1 up.")
     if arguments.wav_out and arguments.frames > LONGEST_WAV:
         raise TerzettoError(f"A WAV file holds the sound of {LONGEST_WAV} fields at most.")
-    names = ("disc", "bios", "kanji_rom", "nvram", "frame_out", "wav_out", "state_out", "log_out")
-    named = (getattr(arguments, name) for name in (*names, "core"))
-    paths = [Path(path).expanduser().resolve() for path in named if path]
-    for path in paths:
-        if paths.count(path) > 1:
-            raise TerzettoError(f"{path.name} is named twice, and would be overwritten.")
+    names = ("disc", "bios", "kanji_rom", "core", "nvram", "frame_out", "wav_out", "log_out")
+    for state in ("state_in", "state_out"):  # only these two may be one file
+        named = (getattr(arguments, name) for name in (*names, state))
+        paths = [real_path(typed_path(path)) for path in named if path]
+        for path in paths:
+            if paths.count(path) > 1:
+                raise TerzettoError(f"{path.name} is named twice, and would be overwritten.")
 
 
 def _play(console: Core, arguments: argparse.Namespace) -> Field:
@@ -126,34 +153,16 @@ def _sound_file(path: Path | None) -> Iterator[Callable[[Field], None]]:
     if path is None:
         yield lambda field: None
         return
-    with _writing(path):
+    with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("wb") as file, wave.open(file, "wb") as wav:
             wav.setparams((2, 2, SAMPLE_RATE, 0, "NONE", ""))
             yield lambda field: wav.writeframesraw(field.audio.tobytes())
 
 
-def _png(picture: AnyPicture) -> bytes:
-    from PIL import Image
-
-    from terzetto.video.reference import palette_pass
-
-    Image.fromarray(palette_pass(picture)).save(png := io.BytesIO(), "PNG")
-    return png.getvalue()
-
-
 def _save(path: Path | None, contents: Callable[[], bytes]) -> None:
     if path:
-        with _writing(path):
-            write_atomically(path, contents())
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise TerzettoError(f"{path} cannot be written: {reason(error)}.") from error
+        write_output(path, contents())
 
 
 @contextmanager

@@ -52,6 +52,7 @@ def _retroarch_folders(setting: str, usual_name: str) -> list[Path]:
             config = (home / "retroarch.cfg").read_text("utf-8-sig", errors="replace")
             if match := re.search(rf'^\s*{setting}\s*=\s*"?([^"\n]*[^"\s])', config, re.MULTILINE):
                 # A leading colon stands for RetroArch's own folder.
-                folders.append(home / Path(re.sub(r"^:[/\\]?", "", match[1])).expanduser())
+                named = re.sub(r"^:[/\\]?", "", match[1])
+                folders.append(home / os.path.expanduser(named))  # noqa: PTH111 (never raises)
         folders.append(home / usual_name)
     return folders

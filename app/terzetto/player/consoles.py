@@ -8,7 +8,7 @@ from terzetto.core import Core
 from terzetto.core.console_settings import LARGEST_ROM, ConsoleSettings
 from terzetto.disc.model import Disc
 from terzetto.player.settings import ConsoleChoices
-from terzetto.storage.files import read_whole
+from terzetto.storage.files import read_whole, typed_path
 
 if TYPE_CHECKING:  # the console is our slowest import by far
     from terzetto.console import Console
@@ -25,7 +25,7 @@ def close_content(content: Content) -> None:
 def read_rom(name: str) -> bytes | None:
     if not name:
         return None
-    return read_whole(Path(name).expanduser(), LARGEST_ROM)
+    return read_whole(typed_path(name), LARGEST_ROM)
 
 
 def console_settings(chosen: ConsoleChoices) -> ConsoleSettings:

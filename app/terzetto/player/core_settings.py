@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from terzetto.libretro.model import WIDE_PAL_OPTIONS
+from terzetto.storage.files import typed_path
 from terzetto.storage.settings.schema import About, Text
 
 LATER = "Takes effect when a disc is next opened."
@@ -38,8 +39,8 @@ class CoreChoices:
 
     @property
     def path(self) -> Path | None:
-        return Path(self.library).expanduser() if self.library else None
+        return typed_path(self.library) if self.library else None
 
     @property
     def system_path(self) -> Path | None:
-        return Path(self.system_folder).expanduser() if self.system_folder else None
+        return typed_path(self.system_folder) if self.system_folder else None

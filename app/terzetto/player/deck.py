@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import ParamSpec, Protocol, TypeVar
 
-from terzetto.storage.saves.manager import memory_of_game
 from terzetto.errors import TerzettoError
 from terzetto.libretro import HostedCore, find_system_folder
 from terzetto.player.audio import SoundDevice
@@ -31,7 +30,8 @@ from terzetto.player.transport import Transport
 from terzetto.storage.folders import Folders
 from terzetto.storage.saves.folder import SaveError, SaveFolder, SaveRamFolder
 from terzetto.storage.saves.keeper import SaveKeeper
-from terzetto.storage.saves.owner import SHARED, save_owner
+from terzetto.storage.saves.manager import memory_of_game
+from terzetto.storage.saves.owner import save_owner
 from terzetto.storage.settings.sections import Settings
 from terzetto.storage.settings.stack import GameId, SettingsStack
 from terzetto.storage.states.store import Slot, StateStore

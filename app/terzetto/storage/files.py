@@ -3,9 +3,25 @@
 import itertools
 import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from terzetto.errors import TerzettoError
+
+
+def typed_path(text: str | Path) -> Path:
+    """A leading ~ is a home folder if there is such a user, and else part of the name.
+
+    >>> typed_path("~game.iso").name
+    '~game.iso'
+    """
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (never raises)
+
+
+def real_path(path: Path) -> Path:
+    """Unlike `Path.resolve`, it leaves a loop of links to be reported by whoever opens it."""
+    return Path(os.path.realpath(path))
 
 
 def read_whole(path: Path, largest: int) -> bytes:
@@ -22,7 +38,10 @@ def read_whole(path: Path, largest: int) -> bytes:
 
 def write_atomically(path: Path, contents: bytes, mode: int = 0o666) -> None:
     """After a crash at any moment, `path` has all of its old contents or all of the new."""
-    path = path.resolve()  # replace a link's target, not the link
+    if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
+        path.write_bytes(contents)
+        return
+    path = real_path(path)  # replace a link's target, not the link
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
     try:
@@ -34,6 +53,21 @@ def write_atomically(path: Path, contents: bytes, mode: int = 0o666) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn a failure to write into a sentence."""
+    try:
+        yield
+    except OSError as error:
+        raise TerzettoError(f"{path} cannot be written: {reason(error)}.") from error
+
+
+def write_output(path: Path, contents: bytes) -> None:
+    """A file that the user has asked for."""
+    with writing(path):
+        write_atomically(path, contents)
 
 
 def remove_drafts(folder: Path) -> None:

@@ -6,6 +6,8 @@ from typing import Self
 
 from platformdirs import PlatformDirs
 
+from terzetto.storage.files import real_path, typed_path
+
 PLATFORM = PlatformDirs("terzetto", appauthor=False)
 
 
@@ -19,7 +21,7 @@ class Folders:
         """Everything in `data_dir`, or without one in the platform's usual places."""
         if data_dir is None:
             return cls(PLATFORM.user_config_path, PLATFORM.user_data_path)
-        folder = data_dir.expanduser().resolve()
+        folder = real_path(typed_path(data_dir))
         return cls(folder, folder)
 
     @property

@@ -20,7 +20,7 @@ from terzetto.core.nvram import (
 from terzetto.disc import open_disc
 from terzetto.disc.source import Progress
 from terzetto.names import printable
-from terzetto.storage.files import read_whole, reason, write_atomically
+from terzetto.storage.files import read_whole, real_path, reason, write_atomically, write_output
 from terzetto.storage.folders import Folders
 from terzetto.storage.saves.folder import (
     BEFORE_CHANGE,
@@ -89,10 +89,10 @@ def memory_at(
     path: Path, folders: Folders, settings: SettingsStack, progress: Progress, warn: Warn
 ) -> SaveMemory:
     """That of a disc, or a save folder, or an image file."""
-    if path.resolve().name == CURRENT:  # a game may have it open
-        return SaveFolder(path.resolve().parent, folders.refuge, warn)
+    if real_path(path).name == CURRENT:  # a game may have it open
+        return SaveFolder(real_path(path).parent, folders.refuge, warn)
     if (path / CURRENT).is_file():
-        return SaveFolder(path.resolve(), folders.refuge, warn)
+        return SaveFolder(real_path(path), folders.refuge, warn)
     if path.suffix.lower() in IMAGE_SUFFIXES or (
         path.is_file() and path.stat().st_size == NVRAM_SIZE
     ):
@@ -160,15 +160,8 @@ def extract_saves(image: bytes | None, names: Sequence[str], folder: Path) -> li
     if taken := next((path for path in targets if path.exists()), None):
         raise SaveError(f"Nothing was extracted, as {taken} is already there.")
     for path, file in targets.items():
-        write_export(path, file.data)
+        write_output(path, file.data)
     return list(targets)
-
-
-def write_export(path: Path, contents: bytes) -> None:
-    try:
-        write_atomically(path, contents)
-    except OSError as error:
-        raise SaveError(f"{path} could not be written: {reason(error)}.") from error
 
 
 def _saves_from(source: Path) -> Sequence[SaveFile]:

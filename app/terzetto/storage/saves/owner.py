@@ -7,7 +7,7 @@ from pathlib import Path
 from terzetto.disc import Disc, DiscError, disc_set, open_disc
 from terzetto.disc.identity import content_key
 from terzetto.disc.source import Progress
-from terzetto.storage.files import write_atomically
+from terzetto.storage.files import real_path, write_atomically
 
 SHARED = "shared"
 LINKS = "later-discs"  # a file for each, named by its key and holding the key whose saves it uses
@@ -24,7 +24,7 @@ def save_owner(
     if owner := _linked_owner(saves, key):
         return owner
     first = disc_set(opened_as, progress)[0]
-    if first.resolve() in (opened_as.resolve(), disc.path.resolve()):
+    if real_path(first) in (real_path(opened_as), real_path(disc.path)):
         return key
     try:
         with open_disc(first, progress) as first_disc:

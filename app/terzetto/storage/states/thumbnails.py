@@ -6,17 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terzetto.core.field import AnyPicture
+from terzetto.storage.png import encode_png
 from terzetto.video.reference import palette_pass
 
 THUMBNAIL_SIZE = (160, 120)
 
 
 def encode_thumbnail(picture: AnyPicture) -> bytes:
-    from PIL import Image  # not needed to start playing
-
-    rgb = palette_pass(picture)
-    Image.fromarray(rgb).resize(THUMBNAIL_SIZE, Image.Resampling.BOX).save(png := BytesIO(), "PNG")
-    return png.getvalue()
+    return encode_png(palette_pass(picture), THUMBNAIL_SIZE)
 
 
 def decode_thumbnail(png: bytes) -> NDArray[np.uint8] | None:

@@ -15,8 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from terzetto.errors import TerzettoError
-from terzetto.storage.files import reason, write_atomically
+from terzetto.storage.files import write_output
 from terzetto.ui.commands import Commands
 from terzetto.ui.notice_bar import NoticeBar
 from terzetto.ui.playback import Playback
@@ -87,12 +86,6 @@ class DebugLogDialog(QDialog):
         dialog.open()
 
     def _save_as(self, name: str) -> None:
-        writing = self._playback.deck.submit(_write, Path(name), self._text)
+        text = self._text.encode(errors="replace")
+        writing = self._playback.deck.submit(write_output, Path(name), text)
         self._playback.follow(writing, self.tr("Saved {0}").format(Path(name).name))
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        write_atomically(path, text.encode(errors="replace"))
-    except OSError as error:
-        raise TerzettoError(f"{path} cannot be written: {reason(error)}.") from error

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from terzetto.core.nvram import CAPACITY
+from terzetto.storage.files import write_output
 from terzetto.storage.saves import manager
 from terzetto.storage.saves.folder import SUFFIX
 from terzetto.ui.notice_bar import NoticeBar
@@ -198,7 +199,7 @@ class SavesDialog(QDialog):
 
         def export(paths: list[Path]) -> None:
             self._session.export(
-                lambda image: manager.write_export(paths[0], manager.exported_image(image, names)),
+                lambda image: write_output(paths[0], manager.exported_image(image, names)),
                 self.tr("Exported to {0}").format(paths[0]),
             )
 
