@@ -2,10 +2,8 @@
 
 import logging
 import os
-from collections import Counter
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +19,7 @@ Item = TypeVar("Item")
 Shape = TypeVar("Shape", bound=Hashable)
 
 
-@dataclass(frozen=True, slots=True)
-class _Spare(Generic[Item]):
+class _Spare(NamedTuple, Generic[Item]):
     shape: Hashable
     item: Item
     bytes: int
@@ -42,10 +39,7 @@ class Pool(Generic[Item]):
 
     def lacks(self, shapes: Iterable[Shape]) -> list[Shape]:
         """Those that could not be taken, if all were asked for."""
-        held = Counter(spare.shape for spare in self._spares)
-        return [
-            shape for shape, count in Counter(shapes).items() for _ in range(count - held[shape])
-        ]
+        return without(shapes, [spare.shape for spare in self._spares])
 
     def take(self, shape: Hashable) -> Item | None:
         """The newest of this shape, so that any surplus grows old."""
@@ -92,6 +86,19 @@ class Pool(Generic[Item]):
         spare = self._spares.pop(index)
         self.bytes -= spare.bytes
         return spare.item
+
+
+def without(shapes: Iterable[Shape], held: Iterable[Hashable]) -> list[Shape]:
+    """Each one held cancels one shape. Counter does the same in several times as long.
+
+    >>> without("aab", "ac")
+    ['a', 'b']
+    """
+    left = list(shapes)
+    for shape in held:
+        if shape in left:
+            left.remove(shape)
+    return left
 
 
 def is_under_pressure(heaps: list[tuple[int, int]]) -> bool:

@@ -73,6 +73,25 @@ def test_resizing_back_makes_nothing_new(pooled):
     assert pooled.targets.pool.made == 3  # two sizes, and the palette pass's target
 
 
+def test_a_resize_keeps_the_targets_whose_shapes_stay(pooled):
+    draw(pooled, (64, 48))
+
+    draw(pooled, (80, 60))
+
+    assert pooled.targets.pool.reused == 0  # the palette pass's target never went back
+
+
+def test_an_image_keeps_one_framebuffer_with_bars_and_without(pooled):
+    plan = plan_frame(Size(32, 24), Size(96, 48), VideoSettings())
+    stretched = plan_frame(Size(32, 24), Size(96, 48), VideoSettings(aspect=Aspect.STRETCH))
+    pooled.draw(WHITE, stretched)
+
+    pooled.draw(WHITE, plan)
+
+    assert pooled.device.live_objects["Framebuffer"] == 2  # the palette pass's, and the output's
+    assert pooled.read(WHITE, plan)[24, [0, 48], 0].tolist() == [0, 255]
+
+
 def crt_plan():
     return plan_frame(Size(32, 24), Size(64, 48), VideoSettings(filter="crt"))
 
@@ -146,8 +165,9 @@ def test_an_image_that_could_not_be_made_is_not_counted(pooled, monkeypatch):
 
 def test_every_600_presents_it_reports(pooled, caplog):
     caplog.set_level(logging.INFO)
+    draw(pooled, (32, 24))
     draw(pooled, (16, 12))
-    draw(pooled, (32, 24), frames=1198)
+    draw(pooled, (32, 24), frames=1197)
     pooled.targets.empty()
 
     assert caplog.messages == [

@@ -1,6 +1,5 @@
 """A plan's steps from upload to the last target, with the images in between."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,6 +7,7 @@ from terzetto.video.geometry import Rect
 from terzetto.video.overlay import PANEL_STEP
 from terzetto.video.passes import Format, Input, Stage
 from terzetto.video.plan import Plan, Step
+from terzetto.video.pool import without
 from terzetto.video.vulkan.binding import Handle, vk
 from terzetto.video.vulkan.commands import SAMPLED, Use
 from terzetto.video.vulkan.device import Scope
@@ -39,6 +39,7 @@ class Chain:
         self._stage, self._last_stage = stage, last_stage
         self._source_scope = scope.enter_context(Scope(scope.device))
         self._target_scope = scope.enter_context(Scope(scope.device))
+        self._lent: list[Image] = []  # the targets of all steps but the last
         self._images: dict[str, Image] = {}
         self.plan: Plan | None = None
 
@@ -55,11 +56,7 @@ class Chain:
 
     def stock(self, plan: Plan) -> bool:
         """Start on the targets that the plan needs beyond those in use; say whether it is done."""
-        needed, in_use = (
-            Counter(map(self._shape, self._steps(each)[:-1] if each else ()))
-            for each in (plan, self.plan)
-        )
-        return self._targets.stock((needed - in_use).elements())
+        return self._targets.stock(without(self._shapes(plan), self._lent_shapes()))
 
     def use(self, plan: Plan) -> None:
         """The GPU must have finished with the plan before, and its commands are now void."""
@@ -67,11 +64,14 @@ class Chain:
         if before is None or (before.source, before.is_rgb) != (plan.source, plan.is_rgb):
             self._targets.discard(self._source_scope)
             self.source = Source(self._source_scope, plan.source, plan.is_rgb)
-        self._target_scope.close()
+        if (shapes := self._shapes(plan)) != self._lent_shapes():  # most outlast a resize
+            self._lent = []
+            self._target_scope.close()
+            self._lent = [self._targets.lend(self._target_scope, shape) for shape in shapes]
         self._images = {
             **self.source.images,
             **{path: self._pipelines.table(path) for path in plan.tables},
-            **{step.name: self._new_target(step) for step in self._steps(plan)[:-1]},
+            **{step.name: image for step, image in zip(plan.steps, self._lent, strict=False)},
         }
         self.plan = plan
 
@@ -106,9 +106,10 @@ class Chain:
         last = plan.steps[-1]
         return (*plan.steps, Step("to the window", "copy", (Input(last.name),), last.size))
 
-    def _new_target(self, step: Step) -> Image:
-        return self._targets.lend(self._target_scope, self._shape(step))
+    def _lent_shapes(self) -> list[ImageShape]:
+        return [image.shape for image in self._lent]
 
-    def _shape(self, step: Step) -> ImageShape:
+    def _shapes(self, plan: Plan) -> list[ImageShape]:
         usage = TARGET_USAGES[self._stage] | vk.VK_IMAGE_USAGE_SAMPLED_BIT
-        return ImageShape(step.size, FORMATS[step.format], usage)
+        steps = self._steps(plan)[:-1]
+        return [ImageShape(step.size, FORMATS[step.format], usage) for step in steps]

@@ -1,6 +1,7 @@
 """Commands that are recorded once and submitted many times, and the barriers between them."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from terzetto.video.vulkan.binding import FOREVER, Handle, check, ffi, lib, vk
@@ -48,14 +49,32 @@ def transition(
     families: tuple[int, int] = (0, 0),
 ) -> None:
     """Queue families that differ pass the images from the first to the second."""
-    kind = vk.VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER
-    change = (kind, ffi.NULL, before.access, after.access, before.layout, after.layout, *families)
-    barriers = ffi.new(
-        "VkImageMemoryBarrier[]", [(*change, each.handle, WHOLE_IMAGE) for each in images]
-    )
+    barriers = _barriers(before, after, families, *[each.handle for each in images])
     lib.vkCmdPipelineBarrier(
         commands, before.stages, after.stages, 0, 0, ffi.NULL, 0, ffi.NULL, len(images), barriers
     )
+
+
+@lru_cache  # each new recording asks for much the same ones
+def _barriers(before: Use, after: Use, families: tuple[int, int], *images: Handle) -> Handle:
+    kind = vk.VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER
+    change = (kind, ffi.NULL, before.access, after.access, before.layout, after.layout, *families)
+    return ffi.new("VkImageMemoryBarrier[]", [(*change, each, WHOLE_IMAGE) for each in images])
+
+
+@lru_cache
+def _submission(
+    commands: Handle, wait: tuple[Handle, ...], signal: tuple[Handle, ...]
+) -> tuple[Handle, object]:
+    """A VkSubmitInfo, and the arrays that must live as long as it does."""
+    arrays = waits, stages, buffers, signals = (
+        ffi.new("VkSemaphore[]", wait),
+        ffi.new("VkPipelineStageFlags[]", [DRAWING_STAGE] * len(wait)),
+        ffi.new("VkCommandBuffer[]", [commands]),
+        ffi.new("VkSemaphore[]", signal),
+    )
+    fields = (len(wait), waits, stages, 1, buffers, len(signal), signals)
+    return ffi.new("VkSubmitInfo *", (vk.VK_STRUCTURE_TYPE_SUBMIT_INFO, ffi.NULL, *fields)), arrays
 
 
 def _new_command_buffer(scope: Scope) -> Handle:
@@ -82,16 +101,7 @@ class Batch:
         check(lib.vkBeginCommandBuffer(commands, BEGIN))
         record(commands)
         check(lib.vkEndCommandBuffer(commands))
-        self._arrays = waits, stages, buffers, signals = (
-            ffi.new("VkSemaphore[]", list(wait)),
-            ffi.new("VkPipelineStageFlags[]", [DRAWING_STAGE] * len(wait)),
-            ffi.new("VkCommandBuffer[]", [commands]),
-            ffi.new("VkSemaphore[]", list(signal)),
-        )
-        fields = (len(wait), waits, stages, 1, buffers, len(signal), signals)
-        self.pointer = ffi.new(
-            "VkSubmitInfo *", (vk.VK_STRUCTURE_TYPE_SUBMIT_INFO, ffi.NULL, *fields)
-        )
+        self.pointer, self._arrays = _submission(commands, tuple(wait), tuple(signal))
 
 
 class Timeline:

@@ -4,7 +4,7 @@ A resize or a new filter does this within a frame, so it goes round the slow wra
 """
 
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from math import ceil
 
 from terzetto.video.geometry import Rect, Size
@@ -65,11 +65,7 @@ class Recorder:
         render_pass = self._pipelines.render_pass(
             shape.format, area.size != shape.size, afterwards.layout
         )
-        begin = ffi.new("VkRenderPassBeginInfo *")
-        begin.sType = vk.VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO
-        begin.renderPass, begin.framebuffer = render_pass, self._framebuffer(render_pass, target)
-        begin.renderArea.extent = shape.size
-        begin.clearValueCount, begin.pClearValues = 1, CLEAR_TO_BLACK
+        begin = _beginning(render_pass, _framebuffer(target, render_pass), shape.size)
         lib.vkCmdBeginRenderPass(self._commands, begin, vk.VK_SUBPASS_CONTENTS_INLINE)
         self._draw_triangle(step, target, area, blends=False)
         for layer, place in on_top:
@@ -90,25 +86,17 @@ class Recorder:
     def _draw_triangle(self, step: Step, target: Image, area: Rect, blends: bool) -> None:
         key = pipeline_key(step, Stage.FRAGMENT, target.shape.format, blends)
         self._bind(key, step, target, area)
-        lib.vkCmdSetViewport(self._commands, 0, 1, [(*area, 0, 1)])
-        lib.vkCmdSetScissor(self._commands, 0, 1, [(area[:2], area[2:])])
+        viewport, scissor = _viewport_and_scissor(area)
+        lib.vkCmdSetViewport(self._commands, 0, 1, viewport)
+        lib.vkCmdSetScissor(self._commands, 0, 1, scissor)
         lib.vkCmdDraw(self._commands, 3, 1, 0, 0)
-
-    def _framebuffer(self, render_pass: Handle, target: Image) -> Handle:
-        info, made = ffi.new("VkFramebufferCreateInfo *"), ffi.new("VkFramebuffer *")
-        views = ffi.new("VkImageView[]", [target.view])
-        info.sType, info.renderPass = vk.VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, render_pass
-        info.attachmentCount, info.pAttachments = 1, views
-        info.width, info.height, info.layers = *target.shape.size, 1
-        check(lib.vkCreateFramebuffer(self._scope.device.handle, info, ffi.NULL, made))
-        return self._scope.own("Framebuffer", made[0], _destroy_framebuffer)
 
     def _bind(self, key: PipelineKey, step: Step, target: Image, area: Rect) -> None:
         commands, point = self._commands, BIND_POINTS[key.stage]
         layout = self._pipelines.layout(key.stage, key.input_count)
-        sets = [self._descriptors(layout.descriptors, key.stage, step, target)]
+        sets = self._descriptors(layout.descriptors, key.stage, step, target)
         parameters = step.parameters(area.x, area.y)
-        lib.vkCmdBindPipeline(commands, point, self._pipelines.compiling(key).result())
+        lib.vkCmdBindPipeline(commands, point, self._pipelines.pipeline(key))
         lib.vkCmdBindDescriptorSets(commands, point, layout.pipeline, 0, 1, sets, 0, ffi.NULL)
         lib.vkCmdPushConstants(
             commands, layout.pipeline, STAGE_FLAGS[key.stage], 0, len(parameters), parameters
@@ -125,7 +113,7 @@ class Recorder:
         make = partial(DescriptorSet, layout, stage, len(step.inputs))
         descriptors: DescriptorSet = self._scope.borrow(layout, make)
         descriptors.fill(bound)
-        return descriptors.handle
+        return descriptors.handles
 
 
 class DescriptorSet:
@@ -139,11 +127,11 @@ class DescriptorSet:
         sizes = [vk.VkDescriptorPoolSize(kind, 1) for kind in kinds.values()]
         pool = scope.make("DescriptorPool", maxSets=1, pPoolSizes=sizes)
         request = vk.VkDescriptorSetAllocateInfo(descriptorPool=pool, pSetLayouts=[layout])
-        self.handle = vk.vkAllocateDescriptorSets(self._device, request)[0]
+        self.handles = vk.vkAllocateDescriptorSets(self._device, request)  # an array of one
         self._images = ffi.new("VkDescriptorImageInfo[]", len(kinds))
         writes = [
             vk.VkWriteDescriptorSet(
-                dstSet=self.handle,
+                dstSet=self.handles[0],
                 dstBinding=binding,
                 descriptorCount=1,
                 descriptorType=kind,
@@ -168,5 +156,27 @@ def _groups(size: Size) -> tuple[int, int]:
     return ceil(size.width / GROUP_SIZE.width), ceil(size.height / (GROUP_SIZE.height * rows))
 
 
-def _destroy_framebuffer(device: Handle, framebuffer: Handle, _allocator: None) -> None:
-    lib.vkDestroyFramebuffer(device, framebuffer, ffi.NULL)
+def _framebuffer(target: Image, render_pass: Handle) -> Handle:
+    """It stays with the image, as it suits every render pass of that format."""
+    if target.framebuffer is None:
+        owner, views = target.dependants, ffi.new("VkImageView[]", [target.view])
+        info, made = ffi.new("VkFramebufferCreateInfo *"), ffi.new("VkFramebuffer *")
+        info.sType, info.renderPass = vk.VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, render_pass
+        info.attachmentCount, info.pAttachments = 1, views
+        info.width, info.height, info.layers = *target.shape.size, 1
+        check(lib.vkCreateFramebuffer(owner.device.handle, info, ffi.NULL, made))
+        target.framebuffer = owner.own("Framebuffer", made[0], vk.vkDestroyFramebuffer)
+    return target.framebuffer
+
+
+# The structs below are plain values, and most are the same from one recording to the next.
+@lru_cache
+def _beginning(render_pass: Handle, framebuffer: Handle, size: Size) -> Handle:
+    kind, whole = vk.VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, ((0, 0), size)
+    fields = (kind, ffi.NULL, render_pass, framebuffer, whole, 1, CLEAR_TO_BLACK)
+    return ffi.new("VkRenderPassBeginInfo *", fields)
+
+
+@lru_cache
+def _viewport_and_scissor(area: Rect) -> tuple[Handle, Handle]:
+    return ffi.new("VkViewport *", (*area, 0, 1)), ffi.new("VkRect2D *", (area[:2], area[2:]))

@@ -1,8 +1,9 @@
 """Images and mapped buffers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from terzetto.video.geometry import Size
 from terzetto.video.renderer import VideoError
@@ -17,8 +18,7 @@ WHOLE_IMAGE = vk.VkImageSubresourceRange(vk.VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 
 COLOUR_LAYER = vk.VkImageSubresourceLayers(vk.VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1)
 
 
-@dataclass(frozen=True)
-class ImageShape:
+class ImageShape(NamedTuple):
     """All that differs between our images' create infos."""
 
     size: Size
@@ -26,12 +26,14 @@ class ImageShape:
     usage: int
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Image:
     shape: ImageShape
     handle: Handle
     view: Handle
+    dependants: Scope = field(default_factory=Scope)  # closed before the view is destroyed
     bytes: int = 0  # of its memory, if that is ours
+    framebuffer: Handle | None = None  # made when it is first drawn to
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,7 @@ def with_view(scope: Scope, shape: ImageShape, image: Handle, size: int = 0) -> 
         format=shape.format,
         subresourceRange=WHOLE_IMAGE,
     )
-    return Image(shape, image, view, size)
+    return Image(shape, image, view, scope.enter_context(Scope(scope.device)), size)
 
 
 def upload_buffer(scope: Scope, size: int) -> Buffer:
@@ -106,7 +108,12 @@ def readback_buffer(scope: Scope, size: int) -> Buffer:
 
 def whole_copy(image: Image) -> Handle:
     """The region that copies all of an image to or from a tightly packed buffer."""
-    region = {"imageSubresource": COLOUR_LAYER, "imageExtent": (*image.shape.size, 1)}
+    return _region(image.shape.size)
+
+
+@lru_cache
+def _region(size: Size) -> Handle:
+    region = {"imageSubresource": COLOUR_LAYER, "imageExtent": (*size, 1)}
     return ffi.new("VkBufferImageCopy *", region)
 
 

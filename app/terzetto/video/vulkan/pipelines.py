@@ -47,6 +47,7 @@ class Pipelines:
         self._scope = scope.enter_context(Scope(scope.device))
         self._compiler = scope.enter_context(ThreadPoolExecutor(1, "shader compiler"))
         self.compiling = cache(self._start_compiling)
+        self.pipeline = cache(lambda key: self.compiling(key).result())
         self.layout = cache(self._make_layout)
         self.render_pass = cache(self._make_render_pass)
         self.sampler = cache(self._make_sampler)
