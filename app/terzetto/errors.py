@@ -1,5 +1,17 @@
 """The one kind of exception that users are shown."""
 
+import logging
+
+log = logging.getLogger(__name__)
+
 
 class TerzettoError(Exception):
     """A failure whose message is one sentence for the player, naming the thing and the cause."""
+
+
+def as_sentence(error: BaseException, subject: str) -> TerzettoError:
+    """For a worker thread, which must outlive even our own faults. Those are logged."""
+    if isinstance(error, TerzettoError):
+        return error
+    log.error("%s failed", subject, exc_info=error)
+    return TerzettoError(f"{subject} met a fault in Terzetto: {error!r}.")

@@ -14,6 +14,7 @@ from terzetto.kiosk.app import Kiosk
 from terzetto.kiosk.commands import game_commands
 from terzetto.player.launch import Launch
 from terzetto.storage.folders import Folders
+from terzetto.storage.library.store import Store
 from terzetto.storage.settings.file import read_settings
 from tests.support.app import running_app
 from tests.support.demo import locate_ship
@@ -65,6 +66,15 @@ def test_it_is_played_and_left_with_keys_and_loads_no_qt(screen, tmp_path):
     assert len(list(app.data.glob("screenshots/demo*.png"))) == 1
     assert len([path for path in app.data.glob("states/*/*") if path.is_file()]) == 2
     assert read_settings(app.data / "settings.yaml")[0].sound.muted
+
+
+def test_the_library_learns_what_was_played_and_for_how_long(screen, tmp_path):
+    with kiosk(tmp_path, screen, "--demo", "--frames=180") as app:
+        assert app.finish() == 0
+    store = Store(Folders.locate(app.data).library_file, pytest.fail)
+    assert [Path(game.path).name for game in store.recent()] == ["demo.iso"]
+    (history,) = store.catalogue().histories.values()
+    assert history.seconds_played > 0
 
 
 def test_a_pad_alone_can_leave_it(screen, tmp_path):

@@ -15,7 +15,7 @@ from tests.support.recordings import decode
 
 ALARM = re.compile(
     r"^(?:Traceback|Fatal Python error|Timeout \(|Exception ignored|Q[A-Z]\w+(?:::|:)"
-    r"|.*(?:fault in Terzetto|failed unexpectedly|falling back)).*$",
+    r"|.*(?:fault in Terzetto|falling back)).*$",
     re.MULTILINE,
 )
 ROUTINE = re.compile(r"^(?:(?:vk|gl|video|capture|pads|sound): |present \d)")

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Protocol
 
 from terzetto.capture.activity import Activity, Listener, Orders, Setup
 from terzetto.capture.address import StreamAddress
-from terzetto.capture.settings import CaptureError, Container, as_sentence
+from terzetto.capture.settings import CaptureError, Container
 from terzetto.core.field import Field
-from terzetto.errors import TerzettoError
+from terzetto.errors import TerzettoError, as_sentence
 from terzetto.player.deck import Deck
 from terzetto.player.launch import Launch
 from terzetto.storage.files import claim_dated_name, reason
@@ -174,7 +174,7 @@ class Director(Listener):
             try:
                 job()
             except Exception as error:  # the executor would swallow it
-                self._report(as_sentence(error), starting)
+                self._report(as_sentence(error, "The capture"), starting)
 
         if not self._is_closed:
             self._worker.submit(attempt)

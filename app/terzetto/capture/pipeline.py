@@ -14,8 +14,7 @@ from typing import Generic, Protocol, TypeVar
 from terzetto.capture.intake import Demand, Frame, Intake
 from terzetto.capture.painter import Painter
 from terzetto.capture.rates import Counts
-from terzetto.capture.settings import as_sentence
-from terzetto.errors import TerzettoError
+from terzetto.errors import TerzettoError, as_sentence
 
 REPORT_SECONDS = 1.0
 LIVE_WATCH_SECONDS = 0.01  # under a frame, so that a pause can be filled at the full rate
@@ -143,7 +142,7 @@ class Pipeline(Generic[Taker]):
         except Exception as error:  # the threads must outlive it, for close() waits on them
             if not self._has_failed:
                 self._has_failed = True
-                self._on_failure(as_sentence(error))
+                self._on_failure(as_sentence(error, "The capture"))
 
 
 def _start(name: str, work: Callable[..., None], *arguments: object) -> threading.Thread:

@@ -1,6 +1,5 @@
 """What a player can choose about capture."""
 
-import logging
 import re
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,8 +8,6 @@ from typing import Annotated
 from terzetto.errors import TerzettoError
 from terzetto.storage.settings.schema import About
 from terzetto.video.geometry import Size
-
-log = logging.getLogger(__name__)
 
 AUTOMATIC = "auto"
 SHORTEST_SIDE, LONGEST_SIDE = 16, 4096
@@ -31,13 +28,6 @@ class Container(StrEnum):
     MP4 = "mp4"
     MKV = "mkv"
     GIF = "gif"
-
-
-def as_sentence(error: Exception) -> TerzettoError:
-    if isinstance(error, TerzettoError):
-        return error
-    log.error("capture: unexpected failure", exc_info=error)
-    return CaptureError(f"The capture failed unexpectedly ({error!r}).")
 
 
 def size_named(text: str) -> Size | None:

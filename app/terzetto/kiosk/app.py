@@ -25,10 +25,11 @@ from terzetto.kiosk.choices import KioskChoices
 from terzetto.kiosk.commands import game_commands
 from terzetto.kiosk.display import Display
 from terzetto.kiosk.lettering import lettering
+from terzetto.kiosk.play_clock import PlayClock
 from terzetto.player.deck import WAIT_EXPLANATIONS, Deck, Wait
 from terzetto.player.launch import QUIT_SIGNALS, Launch, prepare_for_real_time
 from terzetto.player.pacing import Refresh
-from terzetto.player.remote import Remote, failure_of
+from terzetto.player.remote import Remote, deliver, failure_of
 from terzetto.storage.saves.folder import SaveAtRiskError, SaveError
 from terzetto.storage.screenshots import save_screenshot
 from terzetto.video.backends import filters_offered
@@ -65,6 +66,7 @@ class Kiosk:
         self.remote = Remote(self.deck, self)
         self.cockpit = Cockpit(self, switchboard, screen, lettering)
         self.director = Director(launch, self.deck, self)
+        self._play_clock = PlayClock(launch.folders.library_file, self._housekeeping)
         self._commands = game_commands(self)
 
     def play(self, disc: Path) -> None:
@@ -72,6 +74,7 @@ class Kiosk:
         with self._housekeeping, ExitStack() as ending:
             for part in (display, self._status, self.director, self.deck, self.cockpit):
                 ending.callback(part.close)  # the last is closed first
+            ending.callback(self._play_clock.close)
             ending.callback(self.quit)
             display.open(self.cockpit)
             self._apply_settings()
@@ -79,9 +82,10 @@ class Kiosk:
             self.cockpit.start_pads(self._launch.folders.pad_mappings)
             stack, limit = self.choices.stack, self._launch.field_limit
             opening = self.deck.submit(self.deck.insert, disc, stack, limit)
-            opening.add_done_callback(lambda _: self.post(partial(self._on_opened, opening)))
+            opening.add_done_callback(lambda _: self.post(partial(self._on_opened, disc, opening)))
             while not self._is_quitting:
                 self.cockpit.tick()
+                self._play_clock.tick(not self.deck.transport.paused)
                 self._status.tick(display.size.width, display.size.height / UNITS_DOWN)
                 if not display.wait(self.cockpit.tick_seconds):
                     self.quit()
@@ -108,11 +112,12 @@ class Kiosk:
         else:
             self.quit()
 
-    def _on_opened(self, opening: Future[None]) -> None:
+    def _on_opened(self, disc: Path, opening: Future[None]) -> None:
         if failure := failure_of(opening):
             self.quit(TerzettoError(failure))
         elif game := self.deck.game:
             self.choices.follow_game(game.id)
+            self._play_clock.start(disc, game)
             ways = self.cockpit.switchboard.bindings.chords[Target(HOTKEYS, QUICK_MENU)]
             self.tell(f"Menu: {', '.join(map('+'.join, ways))}" if ways else "")
             for mistake in self.choices.mistakes:
@@ -149,13 +154,7 @@ class Kiosk:
         self._status.show_message(message)
 
     def when_done(self, job: Future[Any], use: Callable[[Any], object]) -> None:
-        def deliver() -> None:
-            if failure := failure_of(job):
-                self.warn(failure)
-            elif not job.exception():
-                use(job.result())
-
-        job.add_done_callback(lambda _: self.post(deliver))
+        job.add_done_callback(lambda _: self.post(partial(deliver, job, use, self.warn)))
 
     def follow(self, command: Future[Any], success: str) -> None:
         self.when_done(command, lambda _: self.tell(success))

@@ -1,6 +1,5 @@
 """The emulation thread."""
 
-import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,7 +7,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from terzetto.core import Controller, Core, Field
-from terzetto.errors import TerzettoError
+from terzetto.errors import TerzettoError, as_sentence
 from terzetto.player.audio import Samples, splice
 from terzetto.player.pacing import Clock, Pacer, Refresh
 from terzetto.player.priority import hurry_this_thread
@@ -17,8 +16,6 @@ from terzetto.player.transport import Transport
 
 LONGEST_BOOT_FIELDS = 900  # a program still dark and silent after 15 s is played at true speed
 FAST_FORWARD_SHARE = 0.6  # of a tick; no field starts later, so that the sound stays on time
-
-log = logging.getLogger(__name__)
 
 
 class Inputs(Protocol):
@@ -153,11 +150,8 @@ class Player:
             speed = 1.0
             try:
                 speed = self._tick()
-            except TerzettoError as error:
-                self._halt(error)
-            except Exception as error:  # our own fault, but the save and the window must outlive it
-                log.exception("The emulation failed")
-                self._halt(TerzettoError(f"The game stopped on a fault in Terzetto: {error!r}."))
+            except Exception as error:  # the save and the window must outlive even our own fault
+                self._halt(as_sentence(error, "The game"))
             finally:
                 tick_rate = self.timeline.core.field_rate * speed  # a program may change it
                 self._release_core()

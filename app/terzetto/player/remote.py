@@ -1,18 +1,15 @@
 """The commands that both windows give the deck, and what the player is told of each."""
 
-import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from pathlib import Path
 from typing import Any, Protocol
 
-from terzetto.errors import TerzettoError
+from terzetto.errors import as_sentence
 from terzetto.player.deck import Deck
 from terzetto.storage.settings.sections import Settings
 from terzetto.storage.states.store import AUTOMATIC, SLOT_NUMBERS, Slot
-
-log = logging.getLogger(__name__)
 
 
 class Front(Protocol):
@@ -113,7 +110,12 @@ def failure_of(job: Future[Any]) -> str | None:
     error = job.exception()
     if error is None or isinstance(error, CancelledError):
         return None
-    if isinstance(error, TerzettoError):
-        return str(error)
-    log.error("A command failed", exc_info=error)
-    return f"That met a fault in Terzetto: {error!r}."
+    return str(as_sentence(error, "That"))
+
+
+def deliver(job: Future[Any], use: Callable[[Any], object], warn: Callable[[str], object]) -> None:
+    """Hand on a finished job's result, or else its sentence."""
+    if failure := failure_of(job):
+        warn(failure)
+    elif not job.exception():
+        use(job.result())

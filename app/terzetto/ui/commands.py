@@ -19,3 +19,8 @@ class Commands:
         menu.addAction(action)
         action.setShortcut(QKeySequence(key))
         return action
+
+
+def literal(text: str) -> str:
+    """As a menu item's title, with no & taken for an access key."""
+    return text.replace("&", "&&")

@@ -4,18 +4,19 @@ import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from terzetto.controls.switchboard import Switchboard
 from terzetto.core import Field
-from terzetto.errors import TerzettoError
+from terzetto.errors import TerzettoError, as_sentence
 from terzetto.player.deck import Deck, Wait
 from terzetto.player.pacing import Refresh
-from terzetto.player.remote import Remote, failure_of
+from terzetto.player.remote import Remote, deliver
 from terzetto.storage.folders import Folders
 from terzetto.storage.saves.folder import SaveError
 from terzetto.storage.settings.stack import SettingsStack
@@ -35,7 +36,7 @@ class Playback(QObject):
     save_status_changed = Signal(str)  # why writes fail; empty once they work again
     guest_troubled = Signal(str)
     finished = Signal()  # a command on states or discs, whether or not it worked
-    _on_gui_thread = Signal(object)
+    _posted = Signal(object)
 
     def __init__(self, folders: Folders, view: VideoView, parent: QObject) -> None:
         super().__init__(parent)
@@ -48,7 +49,7 @@ class Playback(QObject):
         self._cancel_latest = threading.Event()
         self._cancel_change = threading.Event()  # a change of discs may have one to unpack
         self._cancel_current = self._cancel_latest  # of the opening that the worker is busy with
-        self._on_gui_thread.connect(self._call)
+        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     @property
     def save_failure(self) -> SaveError | None:
@@ -84,18 +85,20 @@ class Playback(QObject):
         """Over the picture, for a few seconds."""
         self._view.show_message(message)
 
+    def post(self, job: Callable[[], None]) -> None:
+        """Do this soon, on the GUI thread."""
+        self._posted.emit(job)
+
     def when_done(
         self, job: Future[Any], use: Callable[[Any], object], user: QObject | None = None
     ) -> None:
         """Give a job's result to `use` on the GUI thread, unless `user` is gone by then."""
 
-        def deliver() -> None:
-            if failure := failure_of(job):
-                self.warned.emit(failure)
-            elif not job.exception() and (user is None or isValid(user)):
-                use(job.result())
+        def use_if_wanted(result: object) -> None:
+            if user is None or isValid(user):
+                use(result)
 
-        job.add_done_callback(lambda _: self._on_gui_thread.emit(deliver))
+        job.add_done_callback(lambda _: self.post(partial(deliver, job, use_if_wanted, self.warn)))
 
     def follow(self, command: Future[Any], success: str) -> None:
         """Tell the player how a command turns out."""
@@ -114,11 +117,8 @@ class Playback(QObject):
             self.deck.insert(path, settings, field_limit)
         except CancelledError:
             self.not_opened.emit(None)
-        except TerzettoError as error:
-            self.not_opened.emit(error)
-        except Exception as error:  # our own fault, which the executor would swallow
-            log.exception("Opening %s failed", path)
-            self.not_opened.emit(TerzettoError(f"{path.name} met a fault in Terzetto: {error!r}."))
+        except Exception as error:  # the executor would swallow it
+            self.not_opened.emit(as_sentence(error, path.name))
         else:
             self.opened.emit(path)
         self._cancel_change.clear()

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication, QImage
 
-from terzetto.errors import TerzettoError
+from terzetto.errors import as_sentence
 from terzetto.storage.screenshots import save_screenshot
 from terzetto.ui.video import VideoView
 
@@ -43,7 +43,7 @@ class Camera(QObject):
             try:
                 use(readback.result())
             except Exception as error:  # the executor would swallow it
-                self.failed.emit(str(error) if isinstance(error, TerzettoError) else repr(error))
+                self.failed.emit(str(as_sentence(error, "The screenshot")))
 
         readback.add_done_callback(lambda _: self._housekeeping.submit(finish))
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu
 
 from terzetto.capture.activity import Activity
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 class CaptureMenu(QMenu):
     warned = Signal(str)
-    _posted = Signal(object)
 
     def __init__(self, window: "MainWindow", launch: Launch) -> None:
         super().__init__(window)
@@ -35,7 +34,6 @@ class CaptureMenu(QMenu):
         self.director = Director(launch, window.playback.deck, self)
         self.director.open_context = self._contexts.open
         self._add_items()
-        self._posted.connect(self._run, Qt.ConnectionType.QueuedConnection)
         window.playback.onlookers.append(self.director.offer)
         for signal in (self._preferences.changed, window.playback.accepted):
             signal.connect(self._follow_settings)
@@ -89,13 +87,10 @@ class CaptureMenu(QMenu):
             self._contexts.prepare()
         self.director.apply(self._preferences.current)
 
-    def _run(self, job: Callable[[], None]) -> None:
-        job()
-
     # For the director.
 
     def post(self, job: Callable[[], None]) -> None:
-        self._posted.emit(job)
+        self._window.playback.post(job)
 
     def tell(self, message: str) -> None:
         self._window.view.show_message(message)

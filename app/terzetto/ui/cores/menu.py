@@ -13,6 +13,7 @@ from terzetto.libretro import CoreInfo
 from terzetto.player.core_settings import CoreChoices
 from terzetto.player.deck import Game
 from terzetto.storage.settings.schema import Page
+from terzetto.ui.commands import literal
 from terzetto.ui.cores.catalogue import LIBRARY, Catalogue
 from terzetto.ui.cores.panels import core_panels
 from terzetto.ui.menus import Menus
@@ -63,7 +64,7 @@ class CoreMenu(QMenu):
         group, in_use = QActionGroup(self), self._in_use()
         for library, title in self._catalogue.titles().items():
             if library or game is None or game.discs.is_3do:
-                action = group.addAction(self.addAction(title.replace("&", "&&")))
+                action = group.addAction(self.addAction(literal(title)))
                 action.setCheckable(True)
                 action.setChecked(CoreChoices(library).path == in_use)
                 action.triggered.connect(partial(self._choose, library))

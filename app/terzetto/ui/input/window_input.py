@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
@@ -34,7 +34,6 @@ if TYPE_CHECKING:
 
 class WindowInput(QObject):
     warned = Signal(str)
-    _posted = Signal(object)
 
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
@@ -47,7 +46,6 @@ class WindowInput(QObject):
         Keyboard(self.switchboard, window, view).focus_lost.connect(self.cockpit.lose_focus)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
-        self._posted.connect(self._do, Qt.ConnectionType.QueuedConnection)
         self._add_menu_item()
         self._add_panels()
         window.menus.controls.triggered.connect(self._show_help)
@@ -111,9 +109,6 @@ class WindowInput(QObject):
         self.cockpit.tick()
         self._timer.start(round(self.cockpit.tick_seconds * 1000))
 
-    def _do(self, job: Callable[[], None]) -> None:
-        job()
-
     # The rest is for the cockpit.
 
     @property
@@ -126,7 +121,7 @@ class WindowInput(QObject):
         return action is not None and action.isChecked()
 
     def post(self, job: Callable[[], None]) -> None:
-        self._posted.emit(job)
+        self._window.playback.post(job)
 
     def warn(self, sentence: str) -> None:
         self.warned.emit(sentence)

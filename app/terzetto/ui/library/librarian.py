@@ -1,24 +1,20 @@
 """The library as the window sees it: commands that return at once, and signals with results."""
 
-import logging
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from terzetto.errors import TerzettoError
+from terzetto.errors import as_sentence
+from terzetto.storage.library.play_log import Change
 
 if TYPE_CHECKING:
     from terzetto.storage.library.scanner import Scanner
     from terzetto.storage.library.store import Store
-
-log = logging.getLogger(__name__)
 
 
 class Librarian(QObject):
@@ -71,14 +67,11 @@ class Librarian(QObject):
         self._submit(lambda: self._store.set_favourite(key, wanted))
         self.load()  # a catalogue that was already on its way would undo it on the screen
 
-    def begin_play(self, path: Path, key: str, disc_key: str) -> None:
-        """`key` is that of the set's first disc, and `disc_key` that of the one in `path`."""
-        now = time.time()
-        self._submit(lambda: self._store.begin_play(path, key, now, _stand_in(path) or disc_key))
-        self._submit(self._load_menus)
+    def change(self, make: Change) -> None:
+        self._submit(lambda: make(self._store))
 
-    def add_play_time(self, key: str, seconds: int) -> None:
-        self._submit(lambda: self._store.add_play_time(key, seconds))
+    def load_menus(self) -> None:
+        self._submit(self._load_menus)
 
     def clear_recent(self) -> None:
         self._submit(lambda: self._store.clear_recent())
@@ -113,13 +106,11 @@ class Librarian(QObject):
     def _run(self, job: Callable[[], None]) -> None:
         try:
             job()
-        except TerzettoError as error:
-            if str(error) != self._last_failure:  # or it would come back each minute of play
-                self._last_failure = str(error)
-                self.warned.emit(str(error))
-        except Exception as error:  # our own fault, which the executor would swallow
-            log.exception("A job of the library failed")
-            self.warned.emit(f"The library met a fault in Terzetto: {error!r}.")
+        except Exception as error:  # the executor would swallow it
+            failure = str(as_sentence(error, "The library"))
+            if failure != self._last_failure:  # or it would come back each minute of play
+                self._last_failure = failure
+                self.warned.emit(failure)
 
     @cached_property
     def _store(self) -> "Store":
@@ -169,11 +160,3 @@ class Librarian(QObject):
             else:
                 self.progressed.emit(report.done, report.total)
         self._child_ended.emit()
-
-
-def _stand_in(path: Path) -> str | None:
-    from terzetto.storage.library.examining import stand_in_key
-
-    with suppress(TerzettoError):
-        return stand_in_key(path)
-    return None

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from terzetto.names import printable
 from terzetto.storage.library.records import Recent
+from terzetto.ui.commands import literal
 from terzetto.ui.library.librarian import Librarian
 
 
@@ -27,7 +28,7 @@ class RecentMenu(QMenu):
         self.setEnabled(bool(games))
         for number, game in enumerate(games, 1):
             play = partial(self.chosen.emit, Path(game.path))
-            self.addAction(f"&{number % 10}  {_literal(game.title)}", play)
+            self.addAction(f"&{number % 10}  {literal(game.title)}", play)
         self.addSeparator()
         self.addAction(self.tr("&Clear the list"), self._librarian.clear_recent)
 
@@ -49,10 +50,6 @@ class FoldersMenu(QMenu):
         self._removals.clear()
         for folder in folders:
             remove = partial(self._librarian.remove_folder, folder)
-            self._removals.addAction(_literal(printable(folder)), remove)
+            self._removals.addAction(literal(printable(folder)), remove)
         self._removals.setEnabled(bool(folders))
         self._rescan.setEnabled(bool(folders))
-
-
-def _literal(text: str) -> str:
-    return text.replace("&", "&&")

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
+from terzetto.storage.library.play_log import PlayLog
 from terzetto.ui.library.librarian import Librarian
 from terzetto.ui.playback import Playback
 
 TICK_MS = 1000  # ticks, not a clock: none come while the computer sleeps
-TICKS_A_WRITE = 60
 
 
 class PlayClock(QObject):
@@ -16,8 +16,7 @@ class PlayClock(QObject):
         super().__init__(librarian)
         self._deck = playback.deck
         self._librarian = librarian
-        self._key = ""
-        self._unwritten = 0
+        self._log = PlayLog(librarian.change)
         self._timer = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         playback.opened.connect(self._start)
@@ -25,22 +24,16 @@ class PlayClock(QObject):
 
     def stop(self) -> None:
         self._timer.stop()
-        self._write()
+        self._log.flush()
 
     def _start(self, path: Path) -> None:
         self.stop()
         game = self._deck.game
         if game and game.id.title == path.stem:  # or the deck has already gone on to another
-            self._key = game.id.key
-            self._librarian.begin_play(path, game.id.key, game.discs.inserted.key)
+            self._log.begin(path, game.id.key, game.discs.inserted.key)
+            self._librarian.load_menus()
             self._timer.start()
 
     def _tick(self) -> None:
-        self._unwritten += not self._deck.transport.paused
-        if self._unwritten >= TICKS_A_WRITE:
-            self._write()
-
-    def _write(self) -> None:
-        if self._unwritten:
-            self._librarian.add_play_time(self._key, self._unwritten)
-            self._unwritten = 0
+        if not self._deck.transport.paused:
+            self._log.count_second()

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu
 
-from terzetto.ui.commands import Commands
+from terzetto.ui.commands import Commands, literal
 from terzetto.ui.disc_picker import DiscPicker
 from terzetto.ui.playback import Playback
 
@@ -35,7 +35,7 @@ class DiscMenu(QMenu):
         if game is None:
             return
         for path in dict.fromkeys([*game.discs.paths, game.discs.current]):
-            action = self._discs.addAction(path.stem.replace("&", "&&"))
+            action = self._discs.addAction(literal(path.stem))
             action.setCheckable(True)
             action.setChecked(path == game.discs.current)
             if path != game.discs.current:

@@ -1,11 +1,10 @@
 """The Video menu."""
 
-from collections.abc import Mapping
-
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
 from terzetto.storage.settings.schema import Page
+from terzetto.ui.commands import literal
 from terzetto.ui.preferences import Preferences
 from terzetto.ui.settings.actions import ChoiceMenu, add_switch
 from terzetto.ui.settings.menu import SettingsMenu
@@ -56,8 +55,4 @@ class VideoMenu(QMenu):
         self._filter_menu.offer(self._choices.filters(self._preferences.current.video.backend))
 
     def _offer_gpus(self) -> None:
-        self._gpu_menu.offer(_without_access_keys(self._choices.gpus()))
-
-
-def _without_access_keys(titles: Mapping[str, str]) -> dict[str, str]:
-    return {value: title.replace("&", "&&") for value, title in titles.items()}
+        self._gpu_menu.offer({key: literal(name) for key, name in self._choices.gpus().items()})
