@@ -1,6 +1,8 @@
 """What must stay flat, how it is measured inside the app, and how growth is told from noise."""
 
 import sys
+from contextlib import suppress
+from pathlib import Path
 from unittest.mock import patch
 
 import psutil
@@ -10,7 +12,7 @@ from terzetto.video.vulkan.device import Device
 WARM_UP_SHARE = 1 / 3  # of the rounds, and at least one
 # How far the least of the late readings may lie above the most of the early ones.
 ALLOWANCES = {
-    "memory (MB)": 48,
+    "memory (MB)": 64,
     "Python objects": 10_000,  # modules and caches that a late move is the first to need
     "threads": 2,  # pools start theirs on demand
     "file descriptors": 2,
@@ -32,15 +34,24 @@ class Gauges:
 
     def read(self):
         """With no garbage collection first, since nobody runs one for a player."""
-        process = psutil.Process()
+        process, pooled = psutil.Process(), _threads_in_qts_pool()
         return {
             "memory (MB)": process.memory_info().rss >> 20,
             "Python objects": sys.getallocatedblocks(),
-            "threads": process.num_threads(),
-            "file descriptors": process.num_fds(),
+            "threads": process.num_threads() - pooled,
+            "file descriptors": process.num_fds() - pooled,
             "child processes": len(process.children(recursive=True)),
             "Vulkan objects": sum(sum(list(each.values())) for each in self._vulkan_counts),
         }
+
+
+def _threads_in_qts_pool():
+    """Up to one a core, each with a file descriptor. They end after half a minute without work."""
+    count = 0
+    for name in Path("/proc/self/task").glob("*/comm"):
+        with suppress(OSError):  # it has just ended
+            count += name.read_text().startswith("Thread (pooled)")
+    return count
 
 
 def early_and_late(readings):

@@ -117,7 +117,8 @@ class Hands:
     def change_backend(self, dice):
         others = {Backend.VULKAN, Backend.OPENGL, Backend.SOFTWARE} - {self._window.view.backend}
         self._change("video", filter=VideoSettings().filter)  # which every back end has
-        yield from self._use_backend(dice.choice(sorted(others)))
+        for backend in dice.sample(sorted(others), len(others)):
+            yield from self._use_backend(backend)
 
     def resize(self, dice):
         if not self._window.isFullScreen():
