@@ -11,12 +11,15 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
-from itertools import cycle, islice
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 
+from terzetto.bench.measure import milliseconds
+from terzetto.bench.options import add_gpu
+from terzetto.bench.pattern import FIELD_RATE, endless_fields
 from terzetto.bench.report import Row, Table
 from terzetto.capture.activity import Activity, Listener, Setup
 from terzetto.capture.painter import is_gpu
@@ -31,8 +34,6 @@ from terzetto.video.probe import pattern
 from terzetto.video.probe.options import checked, filter_name, whole_number
 from terzetto.video.settings import Backend, VideoSettings, backend_named
 
-RATE = 60
-PATTERN_FRAMES = 32  # after which it repeats
 WINDOW = Size(640, 480)
 LONGEST_BASELINE_SECONDS = 5
 
@@ -43,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seconds", type=checked(partial(whole_number, 1, 3600)), metavar="N")
     add("--filter", type=checked(filter_name), default=VideoSettings().filter, metavar="NAME")
     add("--backend", type=checked(backend_named), default=Backend.VULKAN, metavar="NAME")
-    add("--gpu", default="", help="part of a Vulkan device's name, or its number from 0")
+    add_gpu(parser)
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:
@@ -59,7 +60,7 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
     ):
         size, seconds = ("1920x1080", 60) if is_gpu(window.renderer.info) else ("640x480", 10)
         size, seconds = arguments.size or size, arguments.seconds or seconds
-        setup, fields = Setup(CaptureSettings(size), video, RATE), _fields()
+        setup, fields = Setup(CaptureSettings(size), video, FIELD_RATE), _fields()
         without = _play(fields, min(seconds, LONGEST_BASELINE_SECONDS), window, studio.offer)
         studio.record(setup, Path(folder, "bench.mp4"))
         pipeline = studio.running[Activity.RECORDING].pipeline
@@ -102,20 +103,20 @@ class _Window:
         self._thread.shutdown()
 
 
-def _fields() -> list[Field]:
-    hiss = np.random.default_rng(0).integers(-3000, 3000, (SAMPLE_RATE // RATE, 2), np.int16)
-    return [Field(pattern.frame(number), hiss) for number in range(PATTERN_FRAMES)]
+def _fields() -> Iterator[Field]:
+    hiss = np.random.default_rng(0).integers(-3000, 3000, (SAMPLE_RATE // FIELD_RATE, 2), np.int16)
+    return endless_fields(hiss)
 
 
 def _play(
-    fields: list[Field], seconds: int, window: _Window, offer: Callable[[Field], None]
+    fields: Iterator[Field], seconds: int, window: _Window, offer: Callable[[Field], None]
 ) -> Row:
     handing_over, drawing = [], []
     pacer, clock = Pacer(time.perf_counter()), Clock()
-    for field in islice(cycle(fields), seconds * RATE):
+    for field in islice(fields, seconds * FIELD_RATE):
         drawing.append(window.show(field))
         handing_over.append(_cpu_ms(offer, field))
-        clock.sleep_until(pacer.next_due(clock.now(), RATE, None))
+        clock.sleep_until(pacer.next_due(clock.now(), FIELD_RATE, None))
     return {
         "render_thread_ms": median(each.result() for each in drawing),
         "emulation_thread_ms": median(handing_over),
@@ -123,6 +124,4 @@ def _play(
 
 
 def _cpu_ms(work: Callable[..., None], *arguments: object) -> float:
-    before = time.thread_time()
-    work(*arguments)
-    return 1000 * (time.thread_time() - before)
+    return milliseconds(partial(work, *arguments), clock=time.thread_time)[0]

@@ -7,9 +7,11 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
+from terzetto.bench.measure import milliseconds
 from terzetto.bench.report import Row, Table
 from terzetto.controls.gamepads import POLL_SECONDS, Gamepads
 from terzetto.controls.inputs import PAD_AXES, PAD_BUTTONS
@@ -38,10 +40,7 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
 
 def _mean_ms(job: Callable[[], object], times: int) -> float:
     job()
-    start = time.thread_time()
-    for _ in range(times):
-        job()
-    return 1000 * (time.thread_time() - start) / times
+    return fmean(milliseconds(job, times, time.thread_time))
 
 
 def _reading() -> Iterator[Row]:

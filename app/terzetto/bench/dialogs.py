@@ -2,17 +2,15 @@
 
 import argparse
 import json
-import subprocess
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from terzetto.bench.report import Row, Table
-from terzetto.children import child_command
+from terzetto.bench.measure import best_of, output_of
+from terzetto.bench.report import Table
 from terzetto.core.nvram import CAPACITY, FILE_HEADER_SIZE, SaveFile, write_volume
-from terzetto.errors import TerzettoError
 from terzetto.storage.files import write_atomically
 from terzetto.storage.folders import Folders
 from terzetto.storage.saves.folder import CURRENT
@@ -32,16 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:
-    runs = [_in_a_new_process() for _ in range(REPEATS)]
-    rows: list[Row] = [{"step": name, "ms": min(each[name] for each in runs)} for name in runs[0]]
-    yield Table(f"Dialogs, each step for the first time; best of {REPEATS}", rows)
-
-
-def _in_a_new_process() -> dict[str, float]:
-    child = subprocess.run(child_command(__name__), capture_output=True, text=True)
-    if child.returncode:
-        raise TerzettoError(f"The dialogs failed: {child.stderr.strip()[-200:]}")
-    return dict(json.loads(child.stdout))
+    runs = [json.loads(output_of("The dialogs", __name__)) for _ in range(REPEATS)]
+    yield Table(f"Dialogs, each step for the first time; best of {REPEATS}", best_of(runs))
 
 
 def _fill(folders: Folders) -> None:

@@ -2,23 +2,25 @@
 
 import argparse
 import time
-import timeit
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
+from terzetto.bench.measure import milliseconds
+from terzetto.bench.options import count
 from terzetto.bench.report import Row, Table
-from terzetto.bench.scenes import Scene, field_count
+from terzetto.bench.scenes import Scene
 from terzetto.resources import demo_disc
 
 WARM_UP_FIELDS = 60
+WAIT_REPEATS = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("game", nargs="?", type=Path, default=demo_disc(), metavar="GAME", help="else the demo")
     add("--core", type=Path, required=True, metavar="LIBRARY")
-    add("--frames", type=field_count, default=1200, metavar="N", help="fields to time (1200)")
+    add("--frames", type=count, default=1200, metavar="N", help="fields to time (1200)")
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:
@@ -49,4 +51,4 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
 
 
 def _wait_for(action: Callable[[], object]) -> float:
-    return 1000 * median(timeit.repeat(action, number=1))
+    return median(milliseconds(action, WAIT_REPEATS))

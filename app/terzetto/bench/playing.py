@@ -9,8 +9,10 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+from terzetto.bench.measure import milliseconds
+from terzetto.bench.options import count
 from terzetto.bench.report import Row, Table
-from terzetto.bench.scenes import Scene, field_count, scenes_in
+from terzetto.bench.scenes import Scene, scenes_in
 from terzetto.console.compiler import prepare
 from terzetto.core import Button
 from terzetto.player.timeline import Timeline
@@ -35,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", nargs="?", type=Path, metavar="FOLDER", help="of discs; else the demo")
     add("--scenes", type=Path, metavar="TABLE", help="pad scripts, as for the discs suite")
-    add("--frames", type=field_count, default=3700, metavar="N", help="fields to play (3700)")
+    add("--frames", type=count, default=3700, metavar="N", help="fields to play (3700)")
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:
@@ -98,9 +100,4 @@ def _flows(timeline: Timeline) -> Row:
 
 
 def _median_ms(action: Callable[[], object]) -> float:
-    times = []
-    for _ in range(REPEATS):
-        start = time.perf_counter()
-        action()
-        times.append(time.perf_counter() - start)
-    return 1000 * median(times)
+    return median(milliseconds(action, REPEATS))

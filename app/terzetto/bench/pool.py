@@ -9,11 +9,11 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
-from functools import partial
 from itertools import cycle, islice
 from statistics import median
 from typing import TYPE_CHECKING
 
+from terzetto.bench.options import add_gpu, count
 from terzetto.bench.report import Row, Table
 from terzetto.player.launch import prepare_for_real_time
 from terzetto.video.filters import FILTERS
@@ -21,7 +21,6 @@ from terzetto.video.geometry import Size
 from terzetto.video.plan import Plan, plan_frame
 from terzetto.video.pool import DEFAULT_CAP_MB
 from terzetto.video.presenter import size_of
-from terzetto.video.probe.options import checked, whole_number
 from terzetto.video.settings import VideoSettings
 from terzetto.video.thread import BLACK
 
@@ -35,9 +34,8 @@ FRAME_SECONDS = 1 / 60
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    count = checked(partial(whole_number, 1, 100_000))
     parser.add_argument("--changes", type=count, default=120, metavar="N", help="of filter (120)")
-    parser.add_argument("--gpu", default="", help="part of a Vulkan device's name, or its number")
+    add_gpu(parser)
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from terzetto.bench.options import read_count
 from terzetto.console import Console
 from terzetto.core import Button, Region
 from terzetto.core.presses import Press, held_at
@@ -28,7 +29,6 @@ from terzetto.storage.settings.sections import Settings
 log = logging.getLogger(__name__)
 
 LARGEST_TABLE = 1 << 20
-MOST_FIELDS = 1_000_000
 COLUMNS = ("name", "region", "press", "reference_frame")
 
 
@@ -57,12 +57,6 @@ class Scene:
             cores=CoreChoices(str(library), wide_pal=self.region == WIDE_PAL),
         )
         return closing(start_hosted(settings, Surroundings(log.info), self.disc, None))
-
-
-def field_count(text: str) -> int:
-    if not (text.strip().isdecimal() and len(text) < 20 and 1 <= int(text) <= MOST_FIELDS):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 1 to {MOST_FIELDS}")
-    return int(text)
 
 
 def scenes_in(folder: Path, fields: int, table: Path | None) -> list[Scene]:
@@ -108,6 +102,6 @@ def _scene(table: Path, row: dict[str, str], disc: Path) -> Scene:
     try:
         Region(region)
         presses = tuple(map(Press.parse, row["press"].split()))
-        return Scene(row["name"], disc, field_count(row["reference_frame"]), region, presses)
-    except (ValueError, argparse.ArgumentTypeError) as error:
-        raise TerzettoError(f"{table}, scene {row['name']}: {error}.") from error
+        return Scene(row["name"], disc, read_count(row["reference_frame"]), region, presses)
+    except (ValueError, argparse.ArgumentTypeError, TerzettoError) as error:
+        raise TerzettoError(f"{table}, scene {row['name']}: {str(error).rstrip('.')}.") from error

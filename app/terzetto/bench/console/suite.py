@@ -2,18 +2,17 @@
 
 import argparse
 import os
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
+from terzetto.bench.measure import milliseconds, output_of
+from terzetto.bench.options import count
 from terzetto.bench.report import Row, Table
-from terzetto.bench.scenes import Scene, field_count
-from terzetto.children import child_command
+from terzetto.bench.scenes import Scene
 from terzetto.console.compiler import prepare
-from terzetto.errors import TerzettoError
 from terzetto.resources import demo_disc
 
 STATE_REPEATS, START_REPEATS = 200, 3
@@ -23,7 +22,7 @@ BYTES_IN_A_MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("disc", nargs="?", type=Path, default=demo_disc(), metavar="DISC", help="else the demo")
-    add("--frames", type=field_count, default=600, metavar="N", help="fields to play (600)")
+    add("--frames", type=count, default=600, metavar="N", help="fields to play (600)")
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:
@@ -44,23 +43,15 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
 
 
 def _repeat(name: str, action: Callable[[], object]) -> Row:
-    times = []
-    for _ in range(STATE_REPEATS):
-        start = time.thread_time_ns()
-        action()
-        times.append((time.thread_time_ns() - start) / 1e6)
+    times = milliseconds(action, STATE_REPEATS, time.thread_time)
     return {"action": name, "median_ms": median(times), "worst_ms": max(times)}
 
 
 def _whole_command(disc: Path, fields: int) -> Row:
     words = ("run", disc.absolute(), f"--frames={fields}")
-    command = child_command("terzetto.bench.console.whole_command", *words)
-    figures = []
-    for _ in range(START_REPEATS):
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
-        if result.returncode:
-            raise TerzettoError(f"terzetto run failed on {disc.name}.")
-        figures.append([float(word) for word in result.stdout.split()])
+    module = "terzetto.bench.console.whole_command"
+    outputs = [output_of("terzetto run", module, *words) for _ in range(START_REPEATS)]
+    figures = [map(float, output.split()) for output in outputs]
     seconds, cpu_seconds, peaks = zip(*figures, strict=True)
     return {
         "fields": fields,

@@ -1,6 +1,5 @@
 """Whether our console and a core reach the same picture and sound."""
 
-import io
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
@@ -11,10 +10,10 @@ from PIL import Image
 
 from terzetto.bench.report import Row
 from terzetto.bench.scenes import Scene
-from terzetto.core import Core, Picture
-from terzetto.core.field import RgbPicture
-from terzetto.storage.files import write_atomically
-from terzetto.video.reference import palette_pass, unpack
+from terzetto.core import Core
+from terzetto.storage.files import write_output
+from terzetto.storage.png import encode_png
+from terzetto.video.reference import palette_pass
 
 NEARBY_FIELDS = 30  # either way: loading times differ, and so does the phase of an animation
 SAME_COLOUR = 8  # levels of 255: emulators widen 5 bits to 8 in different ways
@@ -40,7 +39,7 @@ def compare(scene: Scene, library: Path, picture_folder: Path | None) -> Row:
     here, there = pairs[int(np.argmax(scores))]
     if picture_folder:
         png = _side_by_side(ours.pictures[here], theirs.pictures[there])
-        write_atomically(picture_folder / f"{scene.disc.stem}.png", png)
+        write_output(picture_folder / f"{scene.disc.stem}.png", png)
     return {
         "scene": scene.name,
         "picture": ours.first_picture,
@@ -62,10 +61,6 @@ def likeness(one: Rgb, other: Rgb) -> float:
     return 1 - float((differs[..., 0] | differs[..., 1] | differs[..., 2]).mean())
 
 
-def colours(picture: Picture | RgbPicture) -> Rgb:
-    return unpack(picture.pixels) if isinstance(picture, RgbPicture) else palette_pass(picture)
-
-
 def _watch(core: Core, scene: Scene) -> Impression:
     seen = Impression()
     energy, samples = 0.0, 0
@@ -73,12 +68,10 @@ def _watch(core: Core, scene: Scene) -> Impression:
         result = core.run_field(controllers)
         is_near = abs(number - scene.fields) <= NEARBY_FIELDS
         if is_near or seen.first_picture is None:
-            rgb = colours(result.picture)
+            rgb = palette_pass(result.picture)
             if is_near:
                 seen.pictures[number - scene.fields] = rgb
-            if seen.first_picture is None and rgb.tobytes() != rgb[0, 0].tobytes() * (
-                rgb.size // 3
-            ):
+            if seen.first_picture is None and not _is_flat(rgb):
                 seen.first_picture = number
         if number <= scene.fields and result.audio.size:
             sound = result.audio.astype(np.float64)
@@ -89,9 +82,12 @@ def _watch(core: Core, scene: Scene) -> Impression:
     return seen
 
 
+def _is_flat(rgb: Rgb) -> bool:
+    return rgb.tobytes() == bytes(rgb[0, 0]) * (rgb.size // 3)
+
+
 def _side_by_side(left: Rgb, right: Rgb) -> bytes:
     sheet = Image.new("RGB", (left.shape[1] + right.shape[1], max(len(left), len(right))))
     sheet.paste(Image.fromarray(left))
     sheet.paste(Image.fromarray(right), (left.shape[1], 0))
-    sheet.save(png := io.BytesIO(), "PNG")
-    return png.getvalue()
+    return encode_png(np.asarray(sheet))

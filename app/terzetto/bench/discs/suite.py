@@ -16,8 +16,9 @@ import numpy as np
 
 from terzetto.bench.discs.likeness import compare
 from terzetto.bench.discs.timing import Milliseconds, part_shares, time_scene
+from terzetto.bench.options import count
 from terzetto.bench.report import Cell, Row, Table
-from terzetto.bench.scenes import Scene, field_count, scenes_in
+from terzetto.bench.scenes import Scene, scenes_in
 from terzetto.console.compiler import prepare
 from terzetto.errors import TerzettoError
 from terzetto.libretro import describe_core
@@ -32,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", type=Path, metavar="FOLDER")
     add("--core", type=Path, metavar="LIBRARY", help="a libretro 3DO core to run beside ours")
-    add("--frames", type=field_count, default=900, metavar="N", help="fields a disc (900)")
+    add("--frames", type=count, default=900, metavar="N", help="fields a disc (900)")
     add("--scenes", type=Path, metavar="TSV", help="columns: name, region, press, reference_frame")
     add("--only", nargs="+", default=["*"], metavar="NAME", help="just these; * and ? match")
     add("--compare", action="store_true", help="also compare picture and sound with the core's")

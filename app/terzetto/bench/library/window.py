@@ -8,13 +8,13 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
-from terzetto.player.launch import SWITCH_INTERVAL_SECONDS, Launch
+from terzetto.player.launch import Launch, prepare_for_real_time
 from terzetto.storage.folders import Folders
 from terzetto.ui.main_window import MainWindow
 
 
 def main(data: str, launched: str) -> None:
-    sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
+    prepare_for_real_time()
     application = QApplication(["terzetto", "-platform", "offscreen"])
     window = MainWindow(Launch(Folders.locate(Path(data))))
     window.start()

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 from llvmlite import binding as llvm
 
-from terzetto.bench.video.marks import FIELD_RATE, PREFIX
+from terzetto.bench.pattern import FIELD_RATE
+from terzetto.bench.video.marks import PREFIX
 from terzetto.errors import TerzettoError
 from terzetto.libretro.abi import API_VERSION, Call, PixelFormat
 from terzetto.video.probe import pattern

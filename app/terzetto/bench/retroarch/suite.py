@@ -15,9 +15,9 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from terzetto.bench.options import add_window, count
 from terzetto.bench.report import Row, Table
 from terzetto.bench.video.marks import Run, follow, follow_app, marks_for, rates
-from terzetto.bench.video.suite import add_window_arguments, count
 from terzetto.errors import TerzettoError
 from terzetto.video.geometry import Size
 
@@ -58,7 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--retroarch", type=_words, required=True, metavar="COMMAND", help="what starts RetroArch")
     add("--runs", type=count, default=5, metavar="N", help="of each program (5)")
-    add_window_arguments(parser)
+    add_window(parser)
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:

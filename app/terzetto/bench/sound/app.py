@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from terzetto.bench.sound.tone import signal
 from terzetto.player.audio import Samples
-from terzetto.player.launch import SWITCH_INTERVAL_SECONDS, Launch
+from terzetto.player.launch import Launch, prepare_for_real_time
 from terzetto.resources import demo_disc
 from terzetto.storage.folders import Folders
 from terzetto.ui.main_window import MainWindow
@@ -78,7 +78,7 @@ class RestlessPlayer:
 
 
 def main(data: str, games: str) -> None:
-    sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
+    prepare_for_real_time()
     application = QApplication(["terzetto"])
     window = MainWindow(Launch(Folders.locate(Path(data)), demo_disc()))
     player = RestlessPlayer(window, Path(games))

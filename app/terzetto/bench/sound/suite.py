@@ -19,6 +19,7 @@ from pathlib import Path
 import numpy as np
 
 from terzetto.bench.library.suite import make_games
+from terzetto.bench.options import count
 from terzetto.bench.report import Table
 from terzetto.bench.sound.tone import delay_of, glitch_times
 from terzetto.children import child_command
@@ -34,13 +35,17 @@ SETTLING_SECONDS = 3  # after the first sound, while the renderer starts
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--seconds", type=float, default=600, help="how long to listen (600)")
-    add("--games", type=int, default=1000, metavar="N", help="files for the library to scan (1000)")
+    add("--seconds", type=count, default=600, metavar="N", help="how long to listen (600)")
+    add(
+        "--games",
+        type=count,
+        default=1000,
+        metavar="N",
+        help="files for the library to scan (1000)",
+    )
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:
-    if not (arguments.seconds >= 1 and arguments.games >= 1):
-        raise TerzettoError("--seconds and --games need numbers from 1 up.")
     with tempfile.TemporaryDirectory() as folder, null_sink(Path(folder)) as environment:
         games = make_games(Path(folder, "games"), arguments.games)
         app = child_command("terzetto.bench.sound.app", folder, str(games))

@@ -25,9 +25,9 @@ import numpy as np
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from terzetto.bench.video.marks import DATA_VARIABLE, FIELD_RATE, PREFIX, Mark
-from terzetto.core import Field
-from terzetto.player.launch import SWITCH_INTERVAL_SECONDS, Launch
+from terzetto.bench.pattern import FIELD_RATE, endless_fields
+from terzetto.bench.video.marks import DATA_VARIABLE, PREFIX, Mark
+from terzetto.player.launch import Launch, prepare_for_real_time
 from terzetto.player.pacing import Clock, Pacer
 from terzetto.resources import demo_disc
 from terzetto.storage.folders import Folders
@@ -35,11 +35,9 @@ from terzetto.storage.settings.sections import Changes
 from terzetto.ui.main_window import MainWindow
 from terzetto.ui.video import VideoView
 from terzetto.video.geometry import Size
-from terzetto.video.probe import pattern
 from terzetto.video.settings import Backend, VideoSettings
 
 POLL_SECONDS = 0.002
-PATTERN_FRAMES = 32
 SILENCE = np.zeros((0, 2), np.int16)
 
 
@@ -76,7 +74,7 @@ def _render_cpu() -> float:
 
 
 def _show_pattern(view: VideoView, switch: Callable[[], None]) -> None:
-    fields = cycle([Field(pattern.frame(number), SILENCE) for number in range(PATTERN_FRAMES)])
+    fields = endless_fields(SILENCE)
     marker, clock = Marker(view), Clock()
     view.show_field(next(fields))
     marker.mark_first_frame()
@@ -152,7 +150,7 @@ def main(act: str, width: str, height: str, gpu: str, *filters: str) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("terzetto").setLevel(logging.INFO)
     threading.excepthook = lambda failure: _fail(failure.exc_value)  # the parent has gone
-    sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
+    prepare_for_real_time()
     application = QApplication(["terzetto"])
     size = Size(int(width), int(height))
     _window = _play_demo(gpu) if act == "demo" else PatternView(size, gpu, filters)

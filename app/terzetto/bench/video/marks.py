@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from time import monotonic
 from typing import IO, NamedTuple
 
+from terzetto.bench.measure import stopped_early
 from terzetto.children import child_command
 from terzetto.errors import TerzettoError
 from terzetto.storage.files import reason
@@ -22,7 +23,6 @@ from terzetto.video.geometry import Size
 
 PREFIX = "mark "  # then a Mark as JSON
 DATA_VARIABLE = "TERZETTO_BENCH_DATA"  # a folder for the app's settings and saves
-FIELD_RATE = 60
 WARM_UP_MARKS = 2
 PATIENCE_SECONDS = 600  # for one mark: the console may have to be compiled first
 
@@ -90,8 +90,7 @@ def follow(name: str, command: Sequence[str], count: int, variables: Mapping[str
         log.seek(0)
         said = log.read()
     if len(marks) < count:
-        last_words = said.strip().rpartition("\n")[2].rstrip(".") or "it gave no reason"
-        raise TerzettoError(f"{name} stopped before it was measured: {last_words}.")
+        raise stopped_early(name, said)
     return Run(started, marks, peak, said)
 
 

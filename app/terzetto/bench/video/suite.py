@@ -10,23 +10,22 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 from statistics import median
 
+from terzetto.bench.options import add_window, count
 from terzetto.bench.report import Cell, Row, Table
 from terzetto.bench.video.marks import follow_app, marks_for, rates
 from terzetto.errors import TerzettoError
 from terzetto.video.filters import FILTERS
 from terzetto.video.geometry import Size
 from terzetto.video.passes import Stage
-from terzetto.video.probe.options import checked, filter_name, size_named, whole_number
+from terzetto.video.probe.options import checked, filter_name, size_named
 from terzetto.video.probe.run import Options, run_probe
 from terzetto.video.settings import Backend, VideoSettings
 
 log = logging.getLogger(__name__)
 
 DEFAULT_FILTER = VideoSettings().filter
-DEFAULT_WINDOW = Size(960, 720)
 SECONDS_A_FILTER = 1  # a slow device draws fewer frames than the probe asks for
 GPU_PROBE = Options(
     Backend.VULKAN,
@@ -40,8 +39,6 @@ GPU_PROBE = Options(
 )
 STEADY_PROBE = replace(GPU_PROBE, size=Size(64, 48), timeout=600)
 
-count = checked(partial(whole_number, 1, 1_000_000))
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -49,14 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--filters", nargs="+", type=checked(filter_name), default=list(FILTERS), metavar="NAME")
     add("--size", type=checked(size_named), default=GPU_PROBE.size, help="for gpu (1920x1080)")
     add("--frames", type=count, default=10_000, metavar="N", help="for steady (10000)")
-    add_window_arguments(parser)
-
-
-def add_window_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--window", type=checked(size_named), default=DEFAULT_WINDOW, help="its size (960x720)")
-    add("--seconds", type=count, default=5, metavar="N", help="to time each window for (5)")
-    add("--gpu", default="", help="part of a Vulkan device's name, or its number from 0")
+    add_window(parser)
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:

@@ -1,0 +1,43 @@
+"""Timing an action, here or in a process of its own."""
+
+import subprocess
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import PurePath
+
+from terzetto.bench.report import Row
+from terzetto.children import child_command
+from terzetto.errors import TerzettoError
+
+
+def milliseconds(
+    action: Callable[[], object], repeats: int = 1, clock: Callable[[], float] = time.perf_counter
+) -> list[float]:
+    """What each repeat took. Give `time.thread_time` as the clock for CPU time."""
+    times = []
+    for _ in range(repeats):
+        start = clock()
+        action()
+        times.append(1000 * (clock() - start))
+    return times
+
+
+def output_of(name: str, module: str, *arguments: str | PurePath) -> str:
+    """What one of our modules prints. `name` is what a failure calls it."""
+    child = subprocess.run(child_command(module, *arguments), capture_output=True, text=True)
+    if child.returncode:
+        raise stopped_early(name, child.stderr)
+    return child.stdout
+
+
+def stopped_early(name: str, log: str) -> TerzettoError:
+    last_words = log.strip().rpartition("\n")[2].rstrip(".") or "it gave no reason"
+    return TerzettoError(f"{name} stopped before it was measured: {last_words}.")
+
+
+def best_of(runs: Sequence[Mapping[str, float]]) -> list[Row]:
+    """
+    >>> best_of([{"sort": 3.0}, {"sort": 2.0}])
+    [{'step': 'sort', 'ms': 2.0}]
+    """
+    return [{"step": step, "ms": min(run[step] for run in runs)} for step in runs[0]]
