@@ -6,5 +6,7 @@ INPUT(0, sampler2D, picture);
 const float TIE_BREAK = 0.25;
 
 vec4 shade(vec2 pixel) {
-    return texelFetch(picture, ivec2((pixel * inputSize.xy + TIE_BREAK) * outputSize.zw), 0);
+    vec2 texel = floor((pixel * inputSize.xy + TIE_BREAK) * outputSize.zw);
+    // Lavapipe samples far faster than it fetches.
+    return texture(picture, (texel + 0.5) * inputSize.zw);
 }
