@@ -103,6 +103,15 @@ def test_the_old_filter_draws_until_the_new_one_is_ready(thread, scripted):
     scripted.wait_for(1, "nearest")
 
 
+def test_every_field_is_cropped_and_not_only_the_first(thread, scripted):
+    thread.apply(VideoSettings(crop_x=8))
+    for pixel in (1, 2, 3):
+        picture = flat(pixel)
+        picture.pixels[:, 0] = 99
+        thread.show_field(field_of(picture))
+        scripted.wait_for(pixel)
+
+
 def test_only_a_present_that_waited_marks_a_refresh(thread, scripted):
     assert thread.last_refresh is None
 

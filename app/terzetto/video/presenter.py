@@ -7,17 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terzetto.core.field import AnyPicture, Picture, RgbPicture
-from terzetto.video.form import Form, form_of
+from terzetto.video.form import form_of
 from terzetto.video.geometry import Size, visible_part
 from terzetto.video.layout import Layout
 from terzetto.video.overlay import Overlay
 from terzetto.video.plan import Plan, plan_frame, plan_native
-from terzetto.video.renderer import Outcome, Renderer, RendererLostError
+from terzetto.video.renderer import MISFIT, Outcome, Renderer, RendererLostError
 from terzetto.video.settings import VideoSettings
 
 log = logging.getLogger(__name__)
 
 MAX_LOSSES_IN_A_ROW = 3
+
+# All that a plan takes from a picture: its shape, and its aspect if it has one of its own.
+_Kind = tuple[tuple[int, ...], float | None]
 
 
 class Presenter:
@@ -26,16 +29,13 @@ class Presenter:
         self.renderer = open_renderer()
         log.info("video: %s (%s)", self.renderer.info.backend, self.renderer.info.name)
         self._settings = settings  # those on show
-        self._next_settings: VideoSettings | None = None  # waiting for their shaders
+        self.next_settings: VideoSettings | None = None  # waiting for their shaders
         self._window_size = Size(0, 0)
         self._output: Size | None = None  # None until the renderer is fitted to the window
         self._plan: Plan | None = None
-        self._planned_for: tuple[tuple[int, ...], Form] | None = None
+        self._planned_for: _Kind | None = None
+        self._steady_for: _Kind | None = None  # such a picture needs nothing but the plan
         self._losses = 0
-
-    @property
-    def is_switching(self) -> bool:
-        return self._next_settings is not None
 
     def layout(self, picture: Size) -> Layout | None:
         """For the machine's picture of this size, which deinterlacing may have doubled."""
@@ -43,31 +43,36 @@ class Presenter:
         return Layout.of(plan, picture, self._settings) if plan else None
 
     def apply(self, settings: VideoSettings) -> None:
-        self._next_settings = settings
+        self.next_settings, self._steady_for = settings, None
 
     def resize(self, size: Size) -> None:
         if size != self._window_size:
-            self._window_size, self._output = size, None
+            self._window_size = size
+            self._unfit()
 
     def release_window(self) -> None:
         self.renderer.release_window()
-        self._output = None
+        self._unfit()
 
     def present(self, picture: AnyPicture, overlay: Overlay) -> Outcome:
+        kind = picture.pixels.shape, picture.aspect if isinstance(picture, RgbPicture) else None
         try:
-            outcome = self._present(picture, overlay)
+            if kind == self._steady_for and self._plan is not None:
+                outcome = self.renderer.present(picture, self._plan, overlay)
+            else:
+                outcome = self._decide_and_present(picture, kind, overlay)
         except RendererLostError as loss:
             self._replace_renderer(loss)
-            outcome = Outcome.MISFIT
+            outcome = MISFIT
         else:
             self._losses = 0
-        if outcome is Outcome.MISFIT:
-            self._output = None
+        if outcome is MISFIT:
+            self._unfit()
         return outcome
 
     def read(self, picture: AnyPicture, as_shown: bool) -> NDArray[np.uint8]:
         """The picture without overlay or bars: filtered at its size on screen, or native."""
-        settings = self._next_settings or self._settings
+        settings = self.next_settings or self._settings
         visible = cropped(picture, settings)
         form = form_of(picture)
         if not as_shown:
@@ -75,19 +80,25 @@ class Presenter:
         plan = plan_frame(size_of(picture), self._output or self._window_size, settings, form)
         return self.renderer.read(visible, plan.without_bars())
 
-    def _present(self, picture: AnyPicture, overlay: Overlay) -> Outcome:
-        if self._next_settings is not None:
-            self._switch_when_ready(picture, self._next_settings)
+    def _unfit(self) -> None:
+        self._output = self._steady_for = None
+
+    def _decide_and_present(self, picture: AnyPicture, kind: _Kind, overlay: Overlay) -> Outcome:
+        if self.next_settings is not None:
+            self._switch_when_ready(picture, self.next_settings)
         if self._output is None:
             self._output = self.renderer.fit(self._window_size, self._settings.present_mode)
             self._plan = None
         if 0 in self._output:  # minimised, on Windows
-            return Outcome.MISFIT
-        shape, form = picture.pixels.shape, form_of(picture)
-        if self._plan is None or (shape, form) != self._planned_for:
-            self._plan = plan_frame(size_of(picture), self._output, self._settings, form)
-            self._planned_for = shape, form
-        return self.renderer.present(cropped(picture, self._settings), self._plan, overlay)
+            return MISFIT
+        if self._plan is None or kind != self._planned_for:
+            self._plan = plan_frame(
+                size_of(picture), self._output, self._settings, form_of(picture)
+            )
+            self._planned_for = kind
+        visible = cropped(picture, self._settings)
+        self._steady_for = kind if visible is picture and self.next_settings is None else None
+        return self.renderer.present(visible, self._plan, overlay)
 
     def _switch_when_ready(self, picture: AnyPicture, settings: VideoSettings) -> None:
         """The old filter goes on drawing while the new one's shaders compile."""
@@ -95,7 +106,7 @@ class Presenter:
         if self._output is None or self.renderer.prepare(plan):
             if settings.present_mode != self._settings.present_mode:
                 self._output = None
-            self._settings, self._next_settings, self._plan = settings, None, None
+            self._settings, self.next_settings, self._plan = settings, None, None
 
     def _replace_renderer(self, loss: RendererLostError) -> None:
         self._losses += 1

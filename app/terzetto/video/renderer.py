@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+from math import inf
 from typing import Protocol
 
 import numpy as np
@@ -15,7 +16,6 @@ from terzetto.video.overlay import Overlay
 from terzetto.video.plan import Plan
 from terzetto.video.settings import Backend, PresentMode
 
-# A present that blocks for longer than this was waiting for the display.
 REFRESH_WAIT_SECONDS = 0.001
 
 
@@ -32,6 +32,12 @@ class Outcome(Enum):
     SHOWN_AT_REFRESH = auto()  # and the call waited for the display
     BUSY = auto()  # the display has not taken the earlier frames; nothing was drawn
     MISFIT = auto()  # the window has changed: call fit() and present again
+
+
+# For steady frames, as an enum is slow to look into.
+SHOWN, SHOWN_AT_REFRESH, BUSY, MISFIT = Outcome
+
+AwaitRefresh = Callable[[Callable[[], bool]], float | None]
 
 
 @dataclass(frozen=True)
@@ -51,10 +57,12 @@ class DeviceInfo:
             )
 
 
-def outcome_of_present(waited: float, mode: PresentMode | None, device: DeviceInfo) -> Outcome:
-    """A software driver's wait says nothing of the display: it is doing the drawing."""
-    is_in_step = mode == PresentMode.FIFO and waited > REFRESH_WAIT_SECONDS
-    return Outcome.SHOWN_AT_REFRESH if is_in_step and not device.is_software else Outcome.SHOWN
+def refresh_wait(mode: PresentMode | None, device: DeviceInfo) -> float:
+    """A present that blocks for longer than this was waiting for the display.
+
+    A software driver's wait says nothing of the display: it is doing the drawing.
+    """
+    return REFRESH_WAIT_SECONDS if mode == PresentMode.FIFO and not device.is_software else inf
 
 
 class Renderer(Protocol):
@@ -74,8 +82,12 @@ class Renderer(Protocol):
 
     def present(self, picture: AnyPicture, plan: Plan, overlay: Overlay) -> Outcome: ...
 
-    def await_refresh(self, is_idle: Callable[[], bool]) -> float | None:
-        """After a present: the moment of a refresh, if one is seen while `is_idle()` holds."""
+    @property
+    def await_refresh(self) -> AwaitRefresh | None:
+        """After a present, this gives the moment of a refresh, if it sees one while `is_idle()`.
+
+        It is None where the driver does not tell of them.
+        """
 
     def draw(self, picture: AnyPicture, plan: Plan) -> None:
         """Draw offscreen."""

@@ -20,7 +20,7 @@ from terzetto.video.geometry import STANDARD_HEIGHT, STANDARD_WIDTH, Size
 from terzetto.video.layout import Layout
 from terzetto.video.overlay import Overlay
 from terzetto.video.presenter import Presenter, size_of
-from terzetto.video.renderer import Outcome, Renderer, VideoError
+from terzetto.video.renderer import BUSY, MISFIT, SHOWN_AT_REFRESH, Renderer, VideoError
 from terzetto.video.settings import VideoSettings
 
 log = logging.getLogger(__name__)
@@ -138,8 +138,9 @@ class RenderThread:
         if presenter is None or self._window_size is None:
             return True
         field, before = self._fields
-        outcome = presenter.present(self._picture(field, before), self._overlay)
-        if outcome is Outcome.BUSY or outcome is Outcome.MISFIT:
+        picture = field.picture if field and not field.interlaced else self._picture(field, before)
+        outcome = presenter.present(picture, self._overlay)
+        if outcome is BUSY or outcome is MISFIT:
             return False
         now = time.perf_counter()
         if not self._has_appeared:
@@ -148,11 +149,11 @@ class RenderThread:
         if field is not self._shown:
             self._shown = field
             self.frame_times.append(now)
-        if outcome is Outcome.SHOWN_AT_REFRESH:
+        if outcome is SHOWN_AT_REFRESH:
             self.last_refresh = now
-        elif refresh := presenter.renderer.await_refresh(self._tasks.empty):
-            self.last_refresh = refresh
-        return not presenter.is_switching
+        elif await_refresh := presenter.renderer.await_refresh:
+            self.last_refresh = await_refresh(self._tasks.empty) or self.last_refresh
+        return presenter.next_settings is None
 
     def _picture(self, field: Field | None, before: Field | None) -> AnyPicture:
         return BLACK if field is None else deinterlace(field, before, self._settings.deinterlace)

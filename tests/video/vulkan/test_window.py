@@ -103,6 +103,20 @@ def test_a_steady_frame_is_five_raw_calls(presenter, spy):
     assert spy.calls == dict.fromkeys(FRAME_CALLS, 50)
 
 
+def test_a_steady_frame_decides_nothing(presenter):
+    warm_up(presenter)
+    called = []
+
+    sys.setprofile(lambda frame, event, _: event == "call" and called.append(frame.f_code))
+    try:
+        presenter.present(PICTURE, ())
+    finally:
+        sys.setprofile(None)
+
+    ours = [code.co_qualname for code in called if code.co_filename != __file__]
+    assert len(ours) <= 8, ours
+
+
 def test_a_new_panel_costs_one_upload_and_is_blended(presenter, spy, x11):
     warm_up(presenter, (Panel(np.zeros((10, 20, 4), np.uint8), at_bottom=True),))
     spy.calls.clear()

@@ -1,6 +1,5 @@
 """The OpenGL renderer."""
 
-from collections.abc import Callable
 from contextlib import ExitStack, closing
 from ctypes import byref, c_uint64
 from time import perf_counter
@@ -16,7 +15,7 @@ from terzetto.video.opengl.functions import NO_DRIVER, Functions
 from terzetto.video.opengl.objects import Library, Texture
 from terzetto.video.overlay import PANEL, PANEL_STEP, Overlay, Panel
 from terzetto.video.plan import Plan
-from terzetto.video.renderer import DeviceInfo, GlContext, Outcome, VideoError, outcome_of_present
+from terzetto.video.renderer import DeviceInfo, GlContext, Outcome, VideoError, refresh_wait
 from terzetto.video.settings import Backend, PresentMode
 
 OLDEST_VERSION = (3, 3)
@@ -24,6 +23,7 @@ OLDEST_VERSION = (3, 3)
 
 class OpenGlRenderer:
     channels = "rgba"
+    await_refresh = None  # OpenGL tells of a refresh only by holding up a swap
 
     def __init__(self, context: GlContext, is_timed: bool = False) -> None:
         self._context = context
@@ -57,10 +57,8 @@ class OpenGlRenderer:
         self._draw_overlay(overlay, plan.output)
         started = perf_counter()
         self._context.swap_buffers()
-        return outcome_of_present(perf_counter() - started, self.present_mode, self.info)
-
-    def await_refresh(self, is_idle: Callable[[], bool]) -> None:
-        """OpenGL tells of a refresh only by holding up a swap."""
+        has_waited = perf_counter() - started > refresh_wait(self.present_mode, self.info)
+        return Outcome.SHOWN_AT_REFRESH if has_waited else Outcome.SHOWN
 
     def draw(self, picture: AnyPicture, plan: Plan) -> None:
         self._run(picture, plan, on_window=False)

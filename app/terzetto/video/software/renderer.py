@@ -1,7 +1,5 @@
 """Carries out plans on the CPU."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,6 +17,7 @@ BLUE_FIRST = [2, 1, 0, 3]
 
 
 class SoftwareRenderer:
+    await_refresh = None  # the toolkit paints the frames, in its own time
     info = DeviceInfo(Backend.SOFTWARE, "numpy")
     channels = "bgra"
 
@@ -39,9 +38,6 @@ class SoftwareRenderer:
             _blend(frame, panel, plan.output)
         self._window.show(frame)
         return Outcome.SHOWN
-
-    def await_refresh(self, is_idle: Callable[[], bool]) -> None:
-        """The toolkit paints the frames, in its own time."""
 
     def draw(self, picture: AnyPicture, plan: Plan) -> None:
         _frame(picture, plan)

@@ -1,7 +1,7 @@
 """Commands that are recorded once and submitted many times, and the barriers between them."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from terzetto.video.vulkan.binding import FOREVER, Handle, check, ffi, lib, vk
@@ -105,32 +105,31 @@ class Batch:
 
 
 class Timeline:
-    """Submits one batch at a time, in raw calls: a wrapped one costs six times as much."""
+    """Submits one batch at a time, in raw calls: a wrapped one costs six times as much.
+
+    The fence is signalled whenever no batch is running, so any thread may wait, at any time
+    but during submit().
+    """
 
     def __init__(self, scope: Scope) -> None:
         device = scope.device
-        self._device, self._queue = device.handle, device.queue
-        self._fence = scope.make("Fence")
-        self._fences = ffi.new("VkFence[]", [self._fence])
-        self._is_busy = False
-        self._wait = device.raw("vkWaitForFences")
-        self._reset = device.raw("vkResetFences")
-        self._submit = device.raw("vkQueueSubmit")
+        self._fence = scope.make("Fence", flags=vk.VK_FENCE_CREATE_SIGNALED_BIT)
+        fences = (device.handle, 1, ffi.new("VkFence[]", [self._fence]))
+        self.raw_wait = partial(device.raw("vkWaitForFences"), *fences, True, FOREVER)
+        self._reset = partial(device.raw("vkResetFences"), *fences)
+        self._submit = partial(device.raw("vkQueueSubmit"), device.queue, 1)
 
     def submit(self, batch: Batch) -> None:
         """The batch before must have been waited for."""
-        check(self._submit(self._queue, 1, batch.pointer, self._fence))
-        self._is_busy = True
+        if result := self._reset() or self._submit(batch.pointer, self._fence):
+            check(result)
 
     def submit_ahead(self, batch: Batch) -> None:
         """Submit something that the next submit() depends on, and whose fence covers it."""
-        check(self._submit(self._queue, 1, batch.pointer, ffi.NULL))
+        check(self._submit(batch.pointer, ffi.NULL))
 
     def wait(self) -> None:
-        if self._is_busy:
-            check(self._wait(self._device, 1, self._fences, True, FOREVER))
-            check(self._reset(self._device, 1, self._fences))
-            self._is_busy = False
+        check(self.raw_wait())
 
 
 def run_once(scope: Scope, record: Callable[[Handle], None]) -> None:

@@ -1,6 +1,5 @@
 """Drawing to a window. In steady play a frame is five raw calls and two copies."""
 
-from collections.abc import Callable
 from functools import partial
 from itertools import zip_longest
 from time import perf_counter
@@ -10,9 +9,16 @@ from terzetto.video.geometry import Size
 from terzetto.video.overlay import PANEL_STEP, Overlay
 from terzetto.video.passes import Stage
 from terzetto.video.plan import Plan
-from terzetto.video.renderer import Outcome, outcome_of_present
+from terzetto.video.renderer import (
+    MISFIT,
+    SHOWN,
+    SHOWN_AT_REFRESH,
+    AwaitRefresh,
+    Outcome,
+    refresh_wait,
+)
 from terzetto.video.settings import PresentMode
-from terzetto.video.vulkan.binding import Handle
+from terzetto.video.vulkan.binding import Handle, check
 from terzetto.video.vulkan.chain import Chain
 from terzetto.video.vulkan.commands import PRESENTED, Batch, Timeline
 from terzetto.video.vulkan.device import Scope
@@ -26,6 +32,7 @@ from terzetto.video.vulkan.textures import Texture, record_upload
 
 class WindowOutput:
     _swapchain: Swapchain
+    _refresh_wait: float
 
     def __init__(
         self,
@@ -38,6 +45,7 @@ class WindowOutput:
     ) -> None:
         self.format = surface.format
         self.mode: PresentMode | None = None
+        self.await_refresh: AwaitRefresh | None = None
         self._wanted_mode: PresentMode | None = None
         self._device, self._pipelines, self._surface = scope.device, pipelines, surface
         self._targets = targets
@@ -57,12 +65,15 @@ class WindowOutput:
         self._device.wait_until_idle()
         self._forget_batches()
         self._swapchain_scope.close()
+        self.await_refresh = None
         capabilities = self._surface.ask("Capabilities")
         size = choose_size(capabilities, wanted)
         if 0 not in size:
-            self._swapchain = Swapchain(
+            self._swapchain = swapchain = Swapchain(
                 self._swapchain_scope, self._surface, capabilities, size, self.mode
             )
+            self.await_refresh = swapchain.await_refresh if swapchain.watch else None
+            self._refresh_wait = refresh_wait(self.mode, self._device.info)
         return size
 
     def prepare(self, plan: Plan) -> bool:
@@ -76,35 +87,40 @@ class WindowOutput:
         return is_ready
 
     def present(self, picture: AnyPicture, plan: Plan, overlay: Overlay) -> Outcome:
+        """Flat on purpose: after a field's sleep, each Python call starts with a cold cache."""
         swapchain = self._swapchain
-        self._timeline.wait()
+        if result := self._timeline.raw_wait():
+            check(result)
         if plan is not self._chain.plan:
-            self._compile(plan)
-            self._forget_batches()
-            self._chain.use(plan)
+            self._use(plan)
         started = perf_counter()
-        index = swapchain.acquire()
+        if (result := swapchain.acquire()) and (setback := swapchain.note(result)):
+            return setback
         acquired = perf_counter()
-        if index is None:
-            return Outcome.MISFIT if swapchain.is_misfit else Outcome.BUSY
         if overlay is not self._overlay:
             self._upload_overlay(overlay)
+        index = swapchain.index[0]
         key = (index, picture.previous is not None)
         self._chain.source.stage(picture)
         self._timeline.submit(self._batches.get(key) or self._new_batch(*key))
+        if swapchain.watch:
+            swapchain.number[0] += 1
         submitted = perf_counter()
-        swapchain.present(index)
+        if result := swapchain.present[index]():
+            swapchain.note(result)
         if swapchain.is_misfit:
-            return Outcome.MISFIT
+            return MISFIT
         waited = acquired - started + perf_counter() - submitted  # drivers differ in where
-        return outcome_of_present(waited, self.mode, self._device.info)
-
-    def await_refresh(self, is_idle: Callable[[], bool]) -> float | None:
-        return self._swapchain.await_refresh(is_idle)
+        return SHOWN_AT_REFRESH if waited > self._refresh_wait else SHOWN
 
     def finish(self) -> float | None:
         self._timeline.wait()
         return self._stopwatch.seconds() if self._batches else None
+
+    def _use(self, plan: Plan) -> None:
+        self._compile(plan)
+        self._forget_batches()
+        self._chain.use(plan)
 
     def _upload_overlay(self, overlay: Overlay) -> None:
         before, self._overlay = self._overlay, overlay
@@ -115,7 +131,7 @@ class WindowOutput:
             self._panels, before = [self._new_panel(panel.size) for panel in overlay], ()
         for panel, old, (texture, upload) in zip_longest(overlay, before, self._panels):
             if panel is not old:
-                texture.stage(panel.pixels)
+                texture.texels[:] = panel.pixels
                 self._timeline.submit_ahead(upload)
 
     def _new_panel(self, size: Size) -> tuple[Texture, Batch]:

@@ -118,7 +118,7 @@ class Pipelines:
     def _make_table(self, path: str) -> Image:
         texels = self.loading_table(path).result()
         texture = Texture(self._scope, Size(texels.shape[1], texels.shape[0]))
-        texture.stage(texels)
+        texture.texels[:] = texels
         run_once(self._scope, lambda commands: record_upload(commands, [texture]))
         return texture.image
 

@@ -1,6 +1,5 @@
 """The Vulkan renderer: a device, and its outputs."""
 
-from collections.abc import Callable
 from contextlib import ExitStack, closing
 
 import numpy as np
@@ -12,7 +11,13 @@ from terzetto.video.overlay import Overlay
 from terzetto.video.passes import Stage
 from terzetto.video.plan import Plan
 from terzetto.video.pool import cap_in_force
-from terzetto.video.renderer import Outcome, RendererLostError, VideoError, VulkanWindow
+from terzetto.video.renderer import (
+    AwaitRefresh,
+    Outcome,
+    RendererLostError,
+    VideoError,
+    VulkanWindow,
+)
 from terzetto.video.settings import PresentMode
 from terzetto.video.vulkan import swapchain
 from terzetto.video.vulkan.binding import Handle, address, ffi
@@ -36,6 +41,7 @@ class VulkanRenderer:
     ) -> None:
         self._window, self._stage, self._is_timed = window, stage, is_timed
         self._onscreen: WindowOutput | None = None
+        self.await_refresh: AwaitRefresh | None = None
         with ExitStack() as lifetime:
             extensions = window.instance_extensions() if window else []
             self._instance = lifetime.enter_context(closing(Instance(extensions)))
@@ -59,7 +65,9 @@ class VulkanRenderer:
     def fit(self, size: Size, mode: PresentMode) -> Size:
         if self._onscreen is None:
             self._onscreen = self._open_window_output()
-        return self._onscreen.fit(size, mode)
+        size = self._onscreen.fit(size, mode)
+        self.await_refresh = self._onscreen.await_refresh
+        return size
 
     def prepare(self, plan: Plan) -> bool:
         if self._onscreen is None:
@@ -72,10 +80,6 @@ class VulkanRenderer:
         outcome = self._onscreen.present(picture, plan, overlay)
         self.targets.count_present()
         return outcome
-
-    def await_refresh(self, is_idle: Callable[[], bool]) -> float | None:
-        assert self._onscreen is not None
-        return self._onscreen.await_refresh(is_idle)
 
     def draw(self, picture: AnyPicture, plan: Plan) -> None:
         self._offscreen.draw(picture, plan)
@@ -96,11 +100,11 @@ class VulkanRenderer:
 
     def release_window(self) -> None:
         self.device.wait_until_idle()
-        self._onscreen = None
+        self._onscreen = self.await_refresh = None
         self._window_scope.close()
 
     def close(self) -> None:
-        self._onscreen = None
+        self._onscreen = self.await_refresh = None
         self._lifetime.close()
 
     def _open_device(self, wanted: str) -> Device:

@@ -1,6 +1,5 @@
 """Capture rings on a Vulkan device of their own, so that no present ever queues behind them."""
 
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
@@ -51,7 +50,6 @@ class VulkanRing(ABC):
             self._timelines = [Timeline(scope) for _ in range(SLOTS)]
             lifetime.callback(device.wait_until_idle)
             self._lifetime = lifetime.pop_all()
-        self._waiting = [threading.Lock() for _ in range(SLOTS)]  # two threads wait on each fence
         self._copies: dict[int, Batch] = {}  # from the present target, by slot
         self._latest_slot = 0
 
@@ -75,8 +73,7 @@ class VulkanRing(ABC):
         return True
 
     def wait(self, slot: int) -> None:
-        with self._waiting[slot]:
-            self._timelines[slot].wait()
+        self._timelines[slot].wait()
 
     def close(self) -> None:
         self._lifetime.close()

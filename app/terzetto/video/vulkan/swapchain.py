@@ -2,10 +2,11 @@
 
 import logging
 from collections.abc import Callable, Collection
+from functools import partial
 
 from terzetto.video.geometry import Size
 from terzetto.video.refresh import RefreshWatch
-from terzetto.video.renderer import VideoError
+from terzetto.video.renderer import Outcome, VideoError
 from terzetto.video.settings import PresentMode
 from terzetto.video.vulkan.binding import Handle, check, ffi, vk
 from terzetto.video.vulkan.device import Scope
@@ -79,24 +80,26 @@ def choose_size(capabilities: Handle, wanted: Size) -> Size:
 
 
 class Swapchain:
+    """`acquire()` and `present[index]()` are raw calls. A result other than 0 goes to `note`."""
+
     def __init__(
         self, scope: Scope, surface: Surface, capabilities: Handle, size: Size, mode: PresentMode
     ) -> None:
         device = scope.device
         self.is_misfit = False
-        self._device, self._queue = device.handle, device.queue
+        self._device = device.handle
         self._handle = _create(scope, surface, capabilities, size, mode)
         shape = ImageShape(size, surface.format, USAGE)
         handles = device.function("vkGetSwapchainImagesKHR")(device.handle, self._handle)
         self.images = [with_view(scope, shape, handle) for handle in handles]
         self.acquired = scope.make("Semaphore")
         self.drawn = [scope.make("Semaphore") for _ in self.images]
-        self._number = ffi.new("uint64_t[1]")  # of the latest present
-        self._watch = numbering = None
+        self.number = ffi.new("uint64_t[1]")  # of the latest present, if they are watched
+        self.watch = numbering = None
         if device.times_presents and mode != PresentMode.IMMEDIATE:
-            numbering = vk.VkPresentIdKHR(swapchainCount=1, pPresentIds=self._number)
+            numbering = vk.VkPresentIdKHR(swapchainCount=1, pPresentIds=self.number)
             self._wait_for_present = device.raw("vkWaitForPresentKHR")
-            self._watch = RefreshWatch(self._is_shown)
+            self.watch = RefreshWatch(self._is_shown)
         self._infos = [
             vk.VkPresentInfoKHR(
                 pNext=numbering,
@@ -106,40 +109,30 @@ class Swapchain:
             )
             for index, drawn in enumerate(self.drawn)
         ]
-        self._info_pointers = [ffi.addressof(info) for info in self._infos]
-        self._index = ffi.new("uint32_t *")
-        self._acquire = device.raw("vkAcquireNextImageKHR")
-        self._present = device.raw("vkQueuePresentKHR")
+        self.index = ffi.new("uint32_t *")  # of the image acquired
+        request = (ACQUIRE_TIMEOUT_NS, self.acquired, ffi.NULL, self.index)
+        acquire, present = device.raw("vkAcquireNextImageKHR"), device.raw("vkQueuePresentKHR")
+        self.acquire = partial(acquire, device.handle, self._handle, *request)
+        self.present = [partial(present, device.queue, ffi.addressof(info)) for info in self._infos]
 
-    def acquire(self) -> int | None:
-        result = self._acquire(
-            self._device, self._handle, ACQUIRE_TIMEOUT_NS, self.acquired, ffi.NULL, self._index
-        )
+    def note(self, result: int) -> Outcome | None:
+        """What becomes of the frame, or None if it can go on."""
         if result in NO_IMAGE_YET:
-            return None
-        if result:
-            self._note(result)
-        return None if result == OUT_OF_DATE else int(self._index[0])
-
-    def present(self, index: int) -> None:
-        self._number[0] += 1
-        if result := self._present(self._queue, self._info_pointers[index]):
-            self._note(result)
+            return Outcome.MISFIT if self.is_misfit else Outcome.BUSY
+        self.is_misfit = True  # suboptimal or out of date, unless it is worse
+        if result == OUT_OF_DATE:
+            return Outcome.MISFIT
+        check(result)
+        return None
 
     def await_refresh(self, is_idle: Callable[[], bool]) -> float | None:
-        if self._watch is None:
-            return None
-        return self._watch.look(self._number[0], is_idle)
+        assert self.watch is not None
+        return self.watch.look(self.number[0], is_idle)
 
     def _is_shown(self, number: int, seconds: float) -> bool:
         """An error counts as no: the next present meets it too, and deals with it."""
         result = self._wait_for_present(self._device, self._handle, number, round(seconds * 1e9))
         return result in (vk.VK_SUCCESS, vk.VK_SUBOPTIMAL_KHR)
-
-    def _note(self, result: int) -> None:
-        self.is_misfit = True  # suboptimal or out of date, unless it is worse
-        if result != OUT_OF_DATE:
-            check(result)
 
 
 def _create(

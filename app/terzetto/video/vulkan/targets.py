@@ -63,10 +63,10 @@ class Targets:
 
     def count_present(self) -> None:
         pool = self.pool
-        for target in pool.present(self._is_under_pressure):
-            self.discard(target.owner)
-        if pool.presents % PRESENTS_A_BUDGET_CHECK == 0 and (pool or self._is_under_pressure):
-            self._background.submit(self._check_budget)  # the driver asks the kernel
+        if pool.bytes or self._is_under_pressure:
+            self._count_and_trim()
+        else:
+            pool.presents += 1
         if pool.presents % PRESENTS_A_REPORT == 0:
             self._background.submit(log.info, "vk: render target images: %s", pool.summary())
 
@@ -78,6 +78,13 @@ class Targets:
         for target in self.pool.drain():
             self.discard(target.owner)
         self._background.submit(int).result()
+
+    def _count_and_trim(self) -> None:
+        pool = self.pool
+        for target in pool.present(self._is_under_pressure):
+            self.discard(target.owner)
+        if pool.presents % PRESENTS_A_BUDGET_CHECK == 0 and (pool or self._is_under_pressure):
+            self._background.submit(self._check_budget)  # the driver asks the kernel
 
     def _make(self, shape: ImageShape) -> _Target:
         with Scope(self._device) as owner:

@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
 from terzetto.core.field import LINE_WORDS, AnyPicture, Picture
 from terzetto.video.geometry import Size
 from terzetto.video.passes import LINES, PIXELS, PREVIOUS_PIXELS
@@ -19,18 +16,15 @@ USAGE = vk.VK_IMAGE_USAGE_SAMPLED_BIT | vk.VK_IMAGE_USAGE_TRANSFER_DST_BIT
 
 
 class Texture:
-    """An image with a staging buffer of its own."""
+    """An image with a staging buffer of its own, which `texels[:] = array` fills.
+
+    That refuses any other size. Unlike a numpy copy it keeps the GIL, which is slow to win back.
+    """
 
     def __init__(self, scope: Scope, size: Size, format: int = RGBA8) -> None:
         self.image = new_image(scope, ImageShape(size, format, USAGE))
         self.staging = upload_buffer(scope, size.width * size.height * TEXEL_BYTES[format])
-        self._pointer = ffi.from_buffer(self.staging.bytes)
-
-    def stage(self, texels: NDArray[np.generic]) -> None:
-        if texels.nbytes != len(self._pointer):
-            raise ValueError("The texels are not the size of the texture.")
-        # Unlike a numpy copy this keeps the GIL, which may take far longer to win back.
-        ffi.memmove(self._pointer, texels, texels.nbytes)
+        self.texels = ffi.buffer(ffi.from_buffer(self.staging.bytes))
 
 
 def record_upload(
@@ -63,11 +57,11 @@ class Source:
         }
 
     def stage(self, picture: AnyPicture) -> None:
-        self._pixels.stage(picture.pixels)
+        self._pixels.texels[:] = picture.pixels
         if isinstance(picture, Picture):
-            self._lines.stage(picture.lines)
+            self._lines.texels[:] = picture.lines
         if picture.previous is not None:
-            self._previous.stage(picture.previous)
+            self._previous.texels[:] = picture.previous
 
     def record_upload(self, commands: Handle, has_previous: bool) -> None:
         if has_previous:
