@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from terzetto.controls.inputs import KEYS, PAD_INPUTS, parse_chords, spell_chords
 from terzetto.errors import TerzettoError
-from terzetto.storage.settings.file import read_settings, update_settings
+from terzetto.storage.settings.file import update_settings
+from tests.support.settings import read_settings
 
 
 def test_every_name_reads_back_in_any_case():

@@ -15,10 +15,10 @@ from terzetto.kiosk.commands import game_commands
 from terzetto.player.launch import Launch
 from terzetto.storage.folders import Folders
 from terzetto.storage.library.store import Store
-from terzetto.storage.settings.file import read_settings
 from tests.support.app import running_app
 from tests.support.demo import locate_ship
 from tests.support.displays import Display, wayland, x11  # noqa: F401
+from tests.support.settings import read_settings
 
 ROOT = Path(__file__).parents[2]
 NO_VULKAN = {"VK_ICD_FILENAMES": "/nowhere", "VK_DRIVER_FILES": "/nowhere"}

@@ -44,10 +44,17 @@ def private_variables(home):
 def running_app(home, environment, *arguments, program=(TERZETTO,), **variables):
     environment = {**environment, **private_variables(home), **variables}
     command = [*program, "--data-dir", home / "data", *arguments]
+    with started(home, command, env=environment) as app:
+        yield app
+
+
+@contextmanager
+def started(home, command, **options):
+    """Its output and log go to files in `home`."""
     with (
         (home / "output").open("w") as output,
         (home / "log").open("w") as log,
-        subprocess.Popen(command, env=environment, stdout=output, stderr=log) as process,
+        subprocess.Popen(command, stdout=output, stderr=log, **options) as process,
     ):
         try:
             yield App(process, home)

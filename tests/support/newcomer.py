@@ -4,7 +4,7 @@ import os
 import subprocess
 from contextlib import contextmanager
 
-from tests.support.app import App
+from tests.support.app import started
 from tests.support.demo import locate_ship
 
 # Root ignores permissions until it gives up its capabilities.
@@ -40,24 +40,11 @@ class Newcomer:
 
     @contextmanager
     def opening(self, *command):
-        with (
-            (self.home / "output").open("w") as output,
-            (self.home / "log").open("w") as log,
-            subprocess.Popen(
-                [*OBEYING_PERMISSIONS, *command],
-                env=self.environment,
-                cwd=self.home,
-                stdout=output,
-                stderr=log,
-            ) as process,
-        ):
-            try:
-                app = App(process, self.home)
-                yield app
-                process.terminate()
-                assert app.finish() == 0, app.log
-            finally:
-                process.kill()
+        words = [*OBEYING_PERMISSIONS, *command]
+        with started(self.home, words, env=self.environment, cwd=self.home) as app:
+            yield app
+            app.process.terminate()
+            assert app.finish() == 0, app.log
 
     def watch_demo(self, program, *options):
         """Returns the log, once the demo's ship has been on the screen."""

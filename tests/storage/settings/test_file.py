@@ -8,10 +8,11 @@ from ruamel.yaml import YAML
 
 from terzetto.core import Region
 from terzetto.errors import TerzettoError
-from terzetto.storage.settings.file import read_settings, read_stack, update_settings
+from terzetto.storage.settings.file import read_stack, update_settings
 from terzetto.storage.settings.sections import DEFAULTS
 from terzetto.storage.settings.stack import GameId
 from terzetto.video.settings import Aspect, Backend, Deinterlace, PresentMode
+from tests.support.settings import read_settings
 
 SAMPLE = Path(__file__).with_name("settings-1.yaml").read_text()
 GAME = GameId("0" * 31 + "7", "Quest: the #1")

@@ -4,11 +4,11 @@ from PySide6.QtCore import Qt
 from terzetto.controls.bindings import Target
 from terzetto.controls.settings import Control
 from terzetto.core import Button, LightGun
-from terzetto.storage.settings.file import read_settings
 from terzetto.storage.settings.schema import Page
 from terzetto.ui.input.controller_panel import ControllerPanel
 from terzetto.ui.input.hotkey_panel import KEY, PAD, HotkeyPanel
 from terzetto.ui.input.port_panel import PortPanel
+from tests.support.settings import read_settings
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 

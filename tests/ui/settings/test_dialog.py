@@ -2,10 +2,10 @@ from dataclasses import fields
 from typing import Annotated, get_origin, get_type_hints
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QPalette, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QSlider, QToolButton
+from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QLineEdit, QSlider, QToolButton
 
 from terzetto.core import Region
 from terzetto.storage.settings.file import read_stack
@@ -55,6 +55,16 @@ def test_every_setting_is_declared():
     for section in fields(DEFAULTS):
         hints = get_type_hints(type(getattr(DEFAULTS, section.name)), include_extras=True)
         assert [name for name, hint in hints.items() if get_origin(hint) is not Annotated] == []
+
+
+def test_the_wheel_changes_no_setting(playing):
+    choose(playing, "Settings", "All games")
+    number = row(playing.findChild(SettingsDialog), *CROP).findChild(QDoubleSpinBox)
+    place, notch = number.rect().center(), QPoint(0, 120)
+    no_keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    turn = QWheelEvent(place, place, QPoint(), notch, *no_keys, Qt.ScrollPhase.NoScrollPhase, False)
+    QApplication.sendEvent(number, turn)
+    assert playing.preferences.current.video.crop_x == 0
 
 
 def test_a_change_shows_in_the_picture_at_once(playing, wait):

@@ -12,7 +12,7 @@ from terzetto.errors import TerzettoError
 from terzetto.names import plain
 from terzetto.storage.files import read_whole, reason, write_atomically
 from terzetto.storage.settings.reader import VERSION, SettingsReader
-from terzetto.storage.settings.sections import Changes, Settings
+from terzetto.storage.settings.sections import Changes
 from terzetto.storage.settings.stack import GameId, SettingsStack
 
 LARGEST_FILE = 256 * 1024
@@ -30,11 +30,6 @@ def read_stack(path: Path) -> tuple[SettingsStack, list[str]]:
         return _interpret(path, _contents(path))
     except TerzettoError as error:
         return SettingsStack(), [str(error)]
-
-
-def read_settings(path: Path, game_key: str | None = None) -> tuple[Settings, list[str]]:
-    stack, mistakes = read_stack(path)
-    return stack.effective(game_key), mistakes
 
 
 def update_settings(path: Path, changes: Changes, game: GameId | None = None) -> None:

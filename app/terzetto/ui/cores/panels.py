@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QPushButton, QWidget
 
 from terzetto.errors import TerzettoError
@@ -17,6 +16,7 @@ from terzetto.ui.cores.catalogue import LIBRARY, Catalogue
 from terzetto.ui.settings.editors import Choice, Link
 from terzetto.ui.settings.pages import Panel
 from terzetto.ui.settings.scope import Scope, translated
+from terzetto.ui.settings.wheel import IgnoresWheel
 from terzetto.ui.theme import Hint
 
 OPTIONS = ("cores", "options")
@@ -98,7 +98,7 @@ class CoreOptions(QWidget):
             self._form.addRow(label, editor)
 
 
-class OptionChoice(QComboBox):
+class OptionChoice(IgnoresWheel, QComboBox):
     def __init__(self, option: CoreOption, scope: Scope) -> None:
         super().__init__()
         self._option, self._scope, self._values = option, scope, list(option.choices)
@@ -111,9 +111,6 @@ class OptionChoice(QComboBox):
         self.activated.connect(self._choose)
         scope.changed.connect(self._show)
         self._show()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # it scrolls the page
 
     def _choose(self, index: int) -> None:
         chosen = self._scope.current.cores.options | {self._option.key: self._values[index]}

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from typing import Any, get_origin
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -20,6 +19,7 @@ from terzetto.errors import TerzettoError
 from terzetto.storage.settings.schema import Setting, Text
 from terzetto.storage.settings.sections import parse_setting
 from terzetto.ui.settings.scope import Scope, translated
+from terzetto.ui.settings.wheel import IgnoresWheel
 
 UNLIMITED = (-1e9, 1e9)
 DECIMALS = 2
@@ -70,7 +70,7 @@ class Switch(QCheckBox):
         self.setChecked(self._link.value)
 
 
-class Choice(QComboBox):
+class Choice(IgnoresWheel, QComboBox):
     def __init__(self, link: Link) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -86,9 +86,6 @@ class Choice(QComboBox):
         self._titles = dict(titles)
         self._show()
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # it scrolls the page, whatever passes under the pointer
-
     def _show(self) -> None:
         value = self._link.value
         titles = dict(self._titles)
@@ -100,7 +97,7 @@ class Choice(QComboBox):
         self.setCurrentIndex(self._values.index(value))
 
 
-class Number(QDoubleSpinBox):
+class Number(IgnoresWheel, QDoubleSpinBox):
     def __init__(self, link: Link) -> None:
         super().__init__()
         self._link = link
@@ -113,9 +110,6 @@ class Number(QDoubleSpinBox):
         self.setSuffix(f" {translated(about.unit)}".rstrip())
         self.valueChanged.connect(lambda value: link.set(kind(value)))
         link.keep_showing(self._show)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
     def _show(self) -> None:
         with QSignalBlocker(self):

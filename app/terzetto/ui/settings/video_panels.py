@@ -1,7 +1,6 @@
 """The video settings whose choices depend on the filter, the back end or the machine."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QFormLayout, QSlider, QWidget
 
 from terzetto.storage.settings.schema import Page
@@ -9,6 +8,7 @@ from terzetto.storage.settings.sections import SETTINGS
 from terzetto.ui.settings.editors import Choice, Link
 from terzetto.ui.settings.pages import Panel
 from terzetto.ui.settings.scope import Scope, translated
+from terzetto.ui.settings.wheel import IgnoresWheel
 from terzetto.ui.theme import Hint
 from terzetto.ui.video.choices import VideoChoices
 from terzetto.video.filters import FILTERS
@@ -74,7 +74,7 @@ class FilterSliders(QWidget):
             self._form.addRow(Hint(self.tr("This filter has none.")))
 
 
-class FilterSlider(QSlider):
+class FilterSlider(IgnoresWheel, QSlider):
     def __init__(self, scope: Scope, slider: Slider) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setMaximum(SLIDER_STEPS)
@@ -84,9 +84,6 @@ class FilterSlider(QSlider):
         self._step = (slider.maximum - slider.minimum) / SLIDER_STEPS
         self.valueChanged.connect(self._set)
         self._link.keep_showing(self._show)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
     def _set(self, steps: int) -> None:
         value = round(self._slider.minimum + steps * self._step, 6)
