@@ -102,3 +102,16 @@ def test_what_was_alive_when_a_second_disc_opened_can_still_be_collected(deck, t
     gc.collect()
 
     assert watched() is None
+
+
+def test_a_disc_changed_to_keeps_its_sets_saves_when_opened_by_itself(deck, tmp_path):
+    """As a change of core does. Nothing beside these discs says that they are a set."""
+    first, second = write_disc(tmp_path / "red.iso", 1), write_disc(tmp_path / "blue.iso", 2)
+    playlist = tmp_path / "playlists" / "Saga.m3u"
+    playlist.parent.mkdir()
+    playlist.write_text(f"{first}\n{second}\n")
+    play(deck, playlist, save=nvram_image(1))
+
+    deck.swap_disc(deck.game.discs.following).result()
+
+    assert play(deck, deck.game.discs.current) == nvram_image(1)

@@ -31,7 +31,7 @@ from terzetto.storage.folders import Folders
 from terzetto.storage.saves.folder import SaveError, SaveFolder, SaveRamFolder
 from terzetto.storage.saves.keeper import SaveKeeper
 from terzetto.storage.saves.manager import memory_of_game
-from terzetto.storage.saves.owner import save_owner
+from terzetto.storage.saves.owner import save_owner, tie_to_set
 from terzetto.storage.settings.sections import Settings
 from terzetto.storage.settings.stack import GameId, SettingsStack
 from terzetto.storage.states.store import Slot, StateStore
@@ -139,7 +139,7 @@ class Deck:
         return self._with_game(lambda game: game.states.undo_load())
 
     def swap_disc(self, path: Path) -> Future[None]:
-        return self._with_game(lambda game: game.discs.swap(game.player, path))
+        return self._with_game(partial(self._swap_disc, path))
 
     def close(self) -> None:
         """Returns once all that was asked for is done, and the saves are on disk."""
@@ -212,6 +212,13 @@ class Deck:
             return job(self.game)
 
         return self.submit(run)
+
+    def _swap_disc(self, path: Path, game: Game) -> None:
+        discs = game.discs
+        discs.swap(game.player, path)
+        if discs.is_3do and path in discs.paths:  # it may next be opened without its playlist
+            saves, warn = self._folders.saves, self._listener.warn
+            tie_to_set(path, discs.inserted.key, game.id.key, saves, warn)
 
     def _find_saves(
         self, disc: Content, discs: Changer, path: Path, stack: SettingsStack

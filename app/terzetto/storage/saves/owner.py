@@ -33,12 +33,18 @@ def save_owner(
         warn(f"{opened_as.name} cannot share the saves of its set's first disc: {error}")
         return key
     owner = _linked_owner(saves, owner) or owner
-    if owner != key:
-        with contextlib.suppress(OSError):  # the names will tie them again next time
-            write_atomically(saves / LINKS / key, owner.encode())
-        if any((saves / key).glob("*.nvram")):
-            warn(f"{opened_as.name} now shares its set's saves; its own stay in {saves / key}.")
+    tie_to_set(opened_as, key, owner, saves, warn)
     return owner
+
+
+def tie_to_set(path: Path, key: str, owner: str, saves: Path, warn: Callable[[str], None]) -> None:
+    """From now on the disc with this key uses `owner`'s saves, unless it is tied already."""
+    if owner == key or _linked_owner(saves, key):
+        return
+    with contextlib.suppress(OSError):  # the names will tie them again next time
+        write_atomically(saves / LINKS / key, owner.encode())
+    if any((saves / key).glob("*.nvram")):
+        warn(f"{path.name} now shares its set's saves; its own stay in {saves / key}.")
 
 
 def _linked_owner(saves: Path, key: str) -> str | None:
