@@ -12,7 +12,6 @@ Flag = Annotated[bool, ctypes.c_bool]
 U8 = Annotated[int, ctypes.c_uint8]
 U16 = Annotated[int, ctypes.c_uint16]
 U32 = Annotated[int, ctypes.c_uint32]
-I16 = Annotated[int, ctypes.c_int16]
 I32 = Annotated[int, ctypes.c_int32]
 I64 = Annotated[int, ctypes.c_int64]
 
