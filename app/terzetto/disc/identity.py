@@ -1,6 +1,6 @@
 """The key that a disc's saves are filed under.
 
-This is a stored format, described in docs/discs.md: any change to what is hashed, or to its
+This is a stored format, described in docs/formats.md: any change to what is hashed, or to its
 order, would part players from their saves.
 """
 

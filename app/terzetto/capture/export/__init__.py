@@ -1,4 +1,4 @@
-"""Handing frames to another process with no copy. docs/capture.md has the protocol."""
+"""Handing frames to another process with no copy. docs/formats.md has the protocol."""
 
 PROTOCOL_VERSION = 1
 LONGEST_MESSAGE = 1024

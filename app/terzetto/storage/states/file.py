@@ -1,6 +1,6 @@
 """A save state on disk: a label, then one Zstandard frame whose checksum reveals any damage.
 
-The label is a skippable frame, so `zstd -d` gives the bare state. See docs/states.md.
+The label is a skippable frame, so `zstd -d` gives the bare state. See docs/formats.md.
 """
 
 import base64

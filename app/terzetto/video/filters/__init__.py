@@ -1,4 +1,4 @@
-"""The filters that players choose from, in the order of the menu. docs/filters.md explains them."""
+"""The filters that players choose from, in the order of the menu. docs/video.md explains them."""
 
 from terzetto.names import choose
 from terzetto.video.passes import (
