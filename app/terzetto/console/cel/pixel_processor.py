@@ -27,11 +27,15 @@ def uses_amv(mode: int) -> bool:
 
 
 @inline
+def _pick(code: int, first: int, second: int, third: int, fourth: int) -> int:
+    """By a two-bit code, and without the jump that would keep a loop from being vectorised."""
+    return (fourth if code & 1 else third) if code & 2 else (second if code & 1 else first)
+
+
+@inline
 def _first_term(mode: int, controls: int, texel: int, amv: int, buffer: int) -> int:
     chosen = mode >> 13 & 3
-    multiplier = (
-        mode >> 10 & 7 if chosen == BY_CONSTANT else amv if chosen == BY_AMV else texel >> 2
-    )
+    multiplier = _pick(chosen, mode >> 10 & 7, amv, texel >> 2, texel >> 2)
     texel_divides = chosen == BY_TEXEL_WITH_DIVIDER or controls >> 3 == 3
     divider = texel if texel_divides else mode >> 8
     source = buffer if mode & FIRST_IS_BUFFER else texel
@@ -40,10 +44,8 @@ def _first_term(mode: int, controls: int, texel: int, amv: int, buffer: int) -> 
 
 @inline
 def _second_term(mode: int, controls: int, texel: int, buffer: int) -> int:
-    chosen, divider = mode >> 6 & 3, controls >> 3
-    value = mode >> 1 & 31 if chosen == SECOND_IS_CONSTANT else 0
-    value = buffer if chosen == SECOND_IS_BUFFER else texel if chosen == SECOND_IS_TEXEL else value
-    return value >> 1 & (value >> 2) if divider == 3 else value >> divider
+    value, divider = _pick(mode >> 6, 0, mode >> 1 & 31, buffer, texel), controls >> 3
+    return (value >> 1) & (value >> 2) if divider == 3 else value >> divider
 
 
 @inline
@@ -67,9 +69,9 @@ def process_channel(mode: int, flags: int, texel: int, amv: int, buffer: int) ->
 def _fill(table: ModeTable, mode: int, flags: int) -> None:
     for buffer in range(32 if reads_buffer(mode) else 1):
         for amv in range(8 if uses_amv(mode) else 1):
+            first = (buffer & 31) << 8 | (amv & 7) << 5
             for texel in range(32):
-                level = process_channel(mode, flags, texel, amv, buffer)
-                table.levels[buffer << 8 | amv << 5 | texel] = level
+                table.levels[first + texel] = process_channel(mode, flags, texel, amv, buffer)
     differences = 0
     for texel in range(32):
         differences |= table.levels[texel] ^ texel
