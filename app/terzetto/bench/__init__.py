@@ -13,7 +13,7 @@ class Suite(NamedTuple):
 
 
 SUITES = {
-    "console": Suite("save states, start-up time and peak memory"),
+    "console": Suite("save states, compiling, start-up time and peak memory"),
     "discs": Suite("a folder of discs, on our console and a libretro core", needs_arguments=True),
     "video": Suite("GPU time by filter, calls a frame, leaks, frame rates and filter switches"),
     "retroarch": Suite("our render thread beside RetroArch's Vulkan driver", needs_arguments=True),
@@ -22,6 +22,7 @@ SUITES = {
     "playing": Suite("rewind, run-ahead, and saving and loading a slot"),
     "sound": Suite("ten minutes of listening for glitches, and the delay", needs_arguments=True),
     "library": Suite("scanning, showing and searching a library of 5,000 games"),
+    "flows": Suite("starting, opening, states, rewind and filters, in the real window"),
     "dialogs": Suite("opening the settings' pages and the save manager"),
     "controls": Suite("reading the pads before a field, and painting the quick menu"),
     "hosting": Suite("what hosting adds to a libretro core's own time", needs_arguments=True),

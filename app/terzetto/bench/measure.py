@@ -1,6 +1,8 @@
 """Timing an action, here or in a process of its own."""
 
+import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import PurePath
@@ -8,6 +10,10 @@ from pathlib import PurePath
 from terzetto.bench.report import Row
 from terzetto.children import child_command
 from terzetto.errors import TerzettoError
+
+
+def has_display() -> bool:
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
 
 
 def milliseconds(

@@ -13,6 +13,8 @@ from terzetto.bench.options import count
 from terzetto.bench.report import Row, Table
 from terzetto.bench.scenes import Scene
 from terzetto.console.compiler import prepare
+from terzetto.console.compiler.marks import UNITS
+from terzetto.console.compiler.pool import compile_units
 from terzetto.resources import demo_disc
 
 STATE_REPEATS, START_REPEATS = 200, 3
@@ -23,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("disc", nargs="?", type=Path, default=demo_disc(), metavar="DISC", help="else the demo")
     add("--frames", type=count, default=600, metavar="N", help="fields to play (600)")
+    add("--compile", action="store_true", help="also time the compiling of a first start")
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:
@@ -37,6 +40,9 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
             _repeat("load", lambda: console.load_state(state)),
         ]
     yield Table("Save states, in memory", rows, {"state_megabytes": len(state) / 1e6})
+    if arguments.compile:
+        (took,) = milliseconds(lambda: list(compile_units(UNITS)))
+        yield Table("Compiling the console", [{"units": len(UNITS), "seconds": took / 1000}])
     if os.name == "posix":
         runs = [_whole_command(scene.disc, fields) for fields in (1, scene.fields)]
         yield Table("terzetto run, from start to exit", runs)

@@ -6,12 +6,11 @@ end. play: frame rates in a window. switches: the longest frame after each chang
 
 import argparse
 import logging
-import os
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from statistics import median
 
+from terzetto.bench.measure import has_display
 from terzetto.bench.options import add_window, count
 from terzetto.bench.report import Cell, Row, Table
 from terzetto.bench.video.marks import follow_app, marks_for, rates
@@ -57,10 +56,6 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
         log.info("There is no display, so nothing is measured in a window.")
     for name in parts:
         yield PARTS[name](arguments)
-
-
-def has_display() -> bool:
-    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
 
 
 def _gpu_times(arguments: argparse.Namespace) -> Table:

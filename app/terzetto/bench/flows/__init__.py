@@ -1,0 +1,1 @@
+"""What a player does in the window, timed from end to end."""
