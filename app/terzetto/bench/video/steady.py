@@ -63,6 +63,7 @@ def steady_row(options: Options) -> Row:
         before = holdings_after(1)
         calls.clear()
         after = holdings_after(ROUNDS)
+        calls["raw"] -= frames  # the probe waits for each frame to time it, which play does not
         row: dict[str, Cell] = {"output": "window" if window else "offscreen", "frames": frames}
         row |= {f"{kind}_calls_a_frame": calls[kind] / frames for kind in ("raw", "wrapped")}
     row["objects"] = before["objects"]
