@@ -1,7 +1,9 @@
 """The render-target pool on a device."""
 
+import gc
 import logging
 import threading
+import weakref
 from contextlib import closing
 
 import pytest
@@ -11,7 +13,9 @@ from terzetto.video.passes import Stage
 from terzetto.video.plan import plan_frame
 from terzetto.video.settings import Aspect, VideoSettings
 from terzetto.video.vulkan.binding import NoMemoryError, vk
+from terzetto.video.vulkan.device import Scope
 from terzetto.video.vulkan.renderer import VulkanRenderer
+from terzetto.video.vulkan.textures import Texture
 from tests.support.displays import wait_until
 from tests.support.pictures import assert_alike, flat, noise, render
 
@@ -174,3 +178,15 @@ def test_every_600_presents_it_reports(pooled, caplog):
         "vk: render target images: 1 reused from the pool, 3 made new, 1 destroyed from it; "
         "it holds 0 (0 MB)"
     ]
+
+
+def test_a_texture_left_in_a_cycle_is_collected_without_a_crash(pooled):
+    with Scope(pooled.device) as scope:
+        cycle = [Texture(scope, Size(4, 4))]
+    texture = weakref.ref(cycle[0])
+    cycle.append(cycle)  # as an error's traceback makes
+
+    del cycle
+    gc.collect()
+
+    assert texture() is None

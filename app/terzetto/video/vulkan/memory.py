@@ -39,7 +39,8 @@ class Image:
 @dataclass(frozen=True)
 class Buffer:
     handle: Handle
-    bytes: memoryview  # mapped for as long as the buffer lives
+    # Not a memoryview: Python crashes if it collects one that has lent its memory, in a cycle.
+    bytes: Handle  # a cffi buffer, mapped for as long as this lives
 
 
 def memory_type(types: Sequence[int], allowed: int, required: int, preferred: int = 0) -> int:
@@ -126,7 +127,7 @@ def _mapped_buffer(
     index = choose_type(scope.device.memory_types, needs.memoryTypeBits)
     memory = allocate(scope, needs.size, index)
     vk.vkBindBufferMemory(device, buffer, memory, 0)
-    return Buffer(buffer, memoryview(vk.vkMapMemory(device, memory, 0, size, 0)))
+    return Buffer(buffer, vk.vkMapMemory(device, memory, 0, size, 0))
 
 
 def allocate(scope: Scope, size: int, type_index: int, more: Handle = None) -> Handle:

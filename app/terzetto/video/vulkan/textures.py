@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from terzetto.core.field import LINE_WORDS, AnyPicture, Picture
 from terzetto.video.geometry import Size
 from terzetto.video.passes import LINES, PIXELS, PREVIOUS_PIXELS
-from terzetto.video.vulkan.binding import Handle, ffi, lib, vk
+from terzetto.video.vulkan.binding import Handle, lib, vk
 from terzetto.video.vulkan.commands import COPIED_TO, DISCARDED, SAMPLED, transition
 from terzetto.video.vulkan.device import Scope
 from terzetto.video.vulkan.memory import ImageShape, new_image, upload_buffer, whole_copy
@@ -24,7 +24,7 @@ class Texture:
     def __init__(self, scope: Scope, size: Size, format: int = RGBA8) -> None:
         self.image = new_image(scope, ImageShape(size, format, USAGE))
         self.staging = upload_buffer(scope, size.width * size.height * TEXEL_BYTES[format])
-        self.texels = ffi.buffer(ffi.from_buffer(self.staging.bytes))
+        self.texels = self.staging.bytes
 
 
 def record_upload(
