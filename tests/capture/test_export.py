@@ -151,3 +151,9 @@ def test_a_file_or_a_socket_in_use_is_left_alone(game, path):
         busy.listen()
         with pytest.raises(CaptureError, match="something else has that name"):
             export(game, path)
+
+
+@pytest.mark.parametrize(("name", "cause"), [("no/frames", "no such"), ("x" * 300, "too long")])
+def test_a_name_that_will_not_do_is_explained(game, path, name, cause):
+    with pytest.raises(CaptureError, match=cause):
+        export(game, path.parent / name)

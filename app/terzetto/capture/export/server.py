@@ -92,7 +92,7 @@ def _listen(path: Path) -> socket.socket:
         listener.bind(os.fspath(path))
     except OSError as error:
         listener.close()
-        cause = "something else has that name" if path.exists() else reason(error)
+        cause = "something else has that name" if os.path.lexists(path) else reason(error)
         raise CaptureError(f"Frames cannot be exported on {path}: {cause}.") from error
     listener.listen()
     return listener
