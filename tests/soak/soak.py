@@ -129,8 +129,7 @@ def _pay(visit, number, display, folders, report):
     report.moves.update(moves)
     report.readings += [event["readings"] for event in journal.read("gauges")]
     failures, quits = alarms_in(log), journal.read("quit")
-    quit_too_soon_to_record = moves[-1:] == ["record"] and "Nothing was shown" in log
-    if not quits or code != int(quit_too_soon_to_record):
+    if not quits or code:
         moment = "quitting" if quits else f"step {len(moves)}"
         return [*failures, f"It ended with code {code} in {moment}, after {moves[-3:]}."]
     report.quits.append((ended_at - quits[0]["at"], number))

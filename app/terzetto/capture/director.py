@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from terzetto.capture.activity import Activity, Listener, Orders, Setup
 from terzetto.capture.address import StreamAddress
-from terzetto.capture.settings import CaptureError, Container
+from terzetto.capture.settings import CaptureError, Container, NothingShownError
 from terzetto.core.field import Field
 from terzetto.errors import TerzettoError, as_sentence
 from terzetto.player.deck import Deck
@@ -107,8 +107,13 @@ class Director(Listener):
         """After the deck. Returns once all is on disk, or raises what kept it from that."""
         self._is_closed = True
         self._worker.shutdown()
-        if self._studio:
-            self._studio.close()
+        try:
+            if self._studio:
+                self._studio.close()
+        except NothingShownError as error:
+            if self._launch.capture.record:  # whoever gave the flag expects a file
+                raise
+            log.info("capture: %s", error)
 
     def _on_loaded(self, settings: Settings, field_rate: float) -> None:
         """On the deck's thread: the game waits, so that what was ordered has its first field."""

@@ -14,7 +14,7 @@ from terzetto.capture.intake import Demand
 from terzetto.capture.muxer import Muxer
 from terzetto.capture.parcel import Parcel
 from terzetto.capture.recipe import container_of
-from terzetto.capture.settings import CaptureError, Container
+from terzetto.capture.settings import CaptureError, Container, NothingShownError
 from terzetto.storage.files import reason
 
 MOST_PARCELS_WAITING = 120  # then the encoder waits for the disk, and frames starve before it
@@ -92,7 +92,7 @@ class Recording:
             outcome = " What it holds so far can be played." if is_kept else ""
             raise CaptureError(f"The recording {self.path} has stopped: {self._cause}.{outcome}")
         if not is_kept:
-            raise CaptureError(f"Nothing was shown, so there is no recording in {self.path}.")
+            raise NothingShownError(f"Nothing was shown, so there is no recording in {self.path}.")
 
     def _run(self) -> None:
         muxer = Muxer(self._file, FORMATS[self._file.container], self._tracks)

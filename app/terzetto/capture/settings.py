@@ -22,6 +22,10 @@ class CaptureError(TerzettoError):
     """A capture cannot start or go on."""
 
 
+class NothingShownError(CaptureError):
+    """A recording ended before its first frame."""
+
+
 class Container(StrEnum):
     """Each is its files' suffix."""
 

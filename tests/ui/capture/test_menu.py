@@ -6,6 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QLineEdit
 
 from terzetto.capture.activity import Activity, Orders
+from terzetto.capture.studio import Studio
 from terzetto.storage.settings.sections import parse_setting
 from terzetto.ui.capture.stream_dialog import StreamDialog
 from tests.support.fakes import LIT_COLOUR, write_disc
@@ -58,6 +59,15 @@ def test_a_recording_from_the_menu_goes_on_while_the_window_is_hidden(window, fo
     path, pictures = only_recording(folders)
     assert (path.name[:5], path.suffix, window.failure) == ("game ", ".mkv", None)
     assert len(pictures) >= 10
+
+
+def test_quitting_before_a_recordings_first_frame_is_no_failure(window, folders, monkeypatch):
+    monkeypatch.setattr(Studio, "offer", lambda studio, field: None)
+    window.capture.record.trigger()
+
+    window.quit_unasked()
+
+    assert (window.failure, list(folders.recordings.iterdir())) == (None, [])
 
 
 def test_one_key_saves_the_replay_once_that_is_on(window, folders, encoded):
