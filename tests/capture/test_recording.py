@@ -381,6 +381,17 @@ def test_once_a_second_the_rates_are_logged(game, mp4, caplog):
     )
 
 
+def test_the_rates_of_two_encoders_are_told_apart(game, mp4, caplog):
+    caplog.set_level(logging.INFO)
+    game.studio.record(game.setup(lossless=True), mp4)
+    game.studio.keep_replay(game.setup())
+
+    wait_until(lambda: sum(each.endswith("ms (recording)") for each in caplog.messages) >= 2)
+
+    assert game.lines[-1].endswith("ms (recording)")
+    assert not any("replay" in each for each in game.lines)
+
+
 def test_a_replay_is_the_last_30_seconds(game, path):
     game.studio.keep_replay(game.setup(size="32x24"))
     game.play(2400)

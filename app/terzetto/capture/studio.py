@@ -158,9 +158,7 @@ class Studio:
             return [key for key, each in self.running.items() if each.pipeline is pipeline]
 
         def on_rates(line: str) -> None:
-            self._listener.rates(line)
-            if served() != [Activity.REPLAY]:  # which may be on for good
-                log.info("%s", line)
+            self._report_rates(line, served())
 
         def on_failure(error: TerzettoError) -> None:
             for activity in served():
@@ -168,6 +166,17 @@ class Studio:
 
         pipeline = Pipeline(rate, open_painter, open_consumer, on_rates, on_failure, self._clock)
         return pipeline
+
+    def _report_rates(self, line: str, served: list[Activity]) -> None:
+        """The log has every pipeline's line, but the overlay has room for one."""
+        if not served:  # it is being stopped
+            return
+        if len(self._pipelines) > 1:
+            line += f" ({', '.join(each.name.lower() for each in served)})"
+        if next((each for each in Activity if each in self.running), None) in served:
+            self._listener.rates(line)
+        if served != [Activity.REPLAY]:  # which may be on for good
+            log.info("%s", line)
 
 
 def _painter(recipe: Recipe, setup: Setup) -> Painter:
