@@ -178,6 +178,7 @@ def test_what_is_no_core_or_no_game_is_named(host, cache, rom, tmp_path):
     (tmp_path / "short.gb").write_bytes(b"hello")
     refusals = {
         "There is no core at": {"library": tmp_path / "absent.so"},
+        "no core at .*xxx": {"library": tmp_path / ("x" * 300)},
         "tone.gb cannot be loaded as a core": {"library": rom},
         "not a libretro core": {"library": Path(_ctypes.__file__)},
         "absent.gb: No such file": {"game": tmp_path / "absent.gb"},

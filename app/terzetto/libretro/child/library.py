@@ -1,6 +1,7 @@
 """A core's shared library, with its functions typed and its memory as bytes."""
 
 import ctypes
+import os
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -41,7 +42,7 @@ def memory_at(address: int, size: int) -> memoryview:
 
 
 def _bind(path: Path) -> SimpleNamespace:
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
         raise TerzettoError(f"There is no core at {path}.")
     try:
         library = ctypes.CDLL(str(path))
