@@ -47,6 +47,12 @@ def test_a_patch_is_opened_with_its_parent_beside_it(pack, cue, chd):
     assert data_of(pack({"a.chd": chd.read_bytes(), "b.chd": child.read_bytes()})) == OTHER
 
 
+def test_a_patch_that_changes_nothing_is_one_disc_with_its_parent(pack, cue, chd):
+    child = chdman("createcd", cue, cue.with_name("same.chd"), "-op", chd)
+
+    assert data_of(pack({"a.chd": chd.read_bytes(), "b.chd": child.read_bytes()})) == VOLUME
+
+
 @pytest.mark.parametrize("method", ["ZIP_STORED", "ZIP_LZMA", "ZIP_ZSTANDARD"])
 def test_other_zip_methods(tmp_path, method):
     module = zipfile_with_zstandard

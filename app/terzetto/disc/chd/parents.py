@@ -28,8 +28,10 @@ def open_with_parents(file: File, open_files: ExitStack) -> Hunks:
 def without_parents(paths: list[Path]) -> list[Path]:
     """Those of these CHDs that no other of them builds on."""
     headers = _headers(paths)
-    wanted = {header.parent_sha1 for header in headers.values()} - {NO_SHA1}
-    return [path for path, header in headers.items() if header.sha1 not in wanted]
+    # A child that changes nothing has its parent's SHA-1, and must not pass for its own parent.
+    changed = {path: each for path, each in headers.items() if each.sha1 != each.parent_sha1}
+    wanted = {header.parent_sha1 for header in changed.values()} - {NO_SHA1}
+    return [path for path, header in changed.items() if header.sha1 not in wanted]
 
 
 def _ancestors(child: Path, header: Header) -> list[Path]:
