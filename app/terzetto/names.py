@@ -34,9 +34,13 @@ def folded(name: str) -> str:
 
 
 def printable(text: str) -> str:
-    r"""Keep control codes from reaching a terminal.
+    r"""Keep control codes from reaching a terminal. Spaces of any width are text.
 
     >>> printable("café\x1b[2J")
     'café?[2J'
+    >>> printable("Disc\N{IDEOGRAPHIC SPACE}1\N{NO-BREAK SPACE}!")
+    'Disc\u30001\xa0!'
     """
-    return "".join(character if character.isprintable() else "?" for character in text)
+    return "".join(
+        each if each.isprintable() or unicodedata.category(each) == "Zs" else "?" for each in text
+    )
