@@ -200,6 +200,8 @@ def test_help_lists_the_keys_and_the_version(start_window):
     choose(window, "Help", "Controls")
     words = [label.text() for label in window.findChild(ControlsHelp).findChildren(QLabel)]
     assert {"A", "Z, Pad West", "Screenshot", "F12"} <= set(words)
+    assert words[words.index("Tab") - 1] == "Fast-forward while held"
+    assert words[words.index("Ctrl+Comma") - 1] == "Settings"
 
     choose(window, "Help", "About")
     assert window.findChild(AboutBox).text().startswith("Terzetto 0.")

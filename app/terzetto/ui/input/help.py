@@ -33,8 +33,9 @@ class ControlsHelp(QDialog):
             (title, describe(bindings.chords[Target(PLAYERS[0], control)]))
             for control, title in control_titles().items()
         ]
+        clearer = {"settings": self.tr("Settings")}  # than the item's title, away from its menu
         commands = [
-            (titles[-1], keys)
+            (clearer.get(name, titles[-1]), keys)
             for name, titles in hotkeys.titles.items()
             if (keys := _keys_first(bindings, Target(HOTKEYS, name)))
         ]

@@ -28,10 +28,9 @@ class Hotkeys:
 
     def __init__(self, window: QMainWindow) -> None:
         self._window = window
-        held = window.tr("While held")
         self.titles: dict[str, Titles] = {
-            FAST_FORWARD: (held, window.tr("Fast-forward")),
-            REWIND: (held, window.tr("Rewind")),
+            FAST_FORWARD: (window.tr("Fast-forward while held"),),
+            REWIND: (window.tr("Rewind while held"),),
         }
         self.defaults = {name: COMMANDS[name] for name in self.titles}
         for name, (titles, action) in self._commands().items():
