@@ -151,7 +151,7 @@ class QuickMenu:
         tr, items = self.tr, []
         use = self._remote.save_state if to_save else self._remote.load_state
         for slot in slots:
-            title = tr("Automatic") if slot.number == AUTOMATIC else tr("Slot {0}")
+            title = tr("Where you left off") if slot.number == AUTOMATIC else tr("Slot {0}")
             is_usable = to_save or slot.saved_at is not None
             accept = self._resuming(partial(use, slot.number)) if is_usable else None
             detail = self._remote.describe(slot)

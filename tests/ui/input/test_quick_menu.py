@@ -79,6 +79,7 @@ def test_a_state_is_saved_shown_with_its_picture_and_loaded(player, playing, cor
     offered = [item for item in player.view.page.items if item.is_enabled]
     assert offered == [player.view.page.items[player.view.selected]]
     assert (offered[0].title, offered[0].picture.shape) == ("Slot 3", (120, 160, 3))
+    assert player.view.page.items[0].title == "Where you left off"
     player.choose("Slot 3")
     wait(lambda: playing.playback.deck.game.states.can_undo_load)
 
