@@ -51,6 +51,22 @@ def test_every_setting_is_on_a_page_and_those_that_can_be_are_a_games_too(playin
     assert keys_shown(dialog) == sorted(key for key, each in SETTINGS.items() if each.per_game)
 
 
+def test_tab_goes_from_the_list_through_the_page_to_the_buttons(playing):
+    choose(playing, "Settings", "All games")
+    dialog = playing.findChild(SettingsDialog)
+    for number in [*range(dialog.page_list.count()), 0]:
+        dialog.page_list.setCurrentRow(number)
+        QApplication.processEvents()
+        dialog.page_list.setFocus()
+        stops = []
+        while dialog.focusNextChild() and dialog.focusWidget() not in stops:
+            stops.append(dialog.focusWidget())
+        *on_page, reset, close, _games, _pages = stops
+        assert (reset, close.text()) == (dialog.reset_page, "Close")
+        assert on_page
+        assert all(map(dialog.view.isAncestorOf, on_page))
+
+
 def test_every_setting_is_declared():
     for section in fields(DEFAULTS):
         hints = get_type_hints(type(getattr(DEFAULTS, section.name)), include_extras=True)

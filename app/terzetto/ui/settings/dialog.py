@@ -128,8 +128,20 @@ class SettingsDialog(QDialog):
             contents = page_contents(page, self._panels, self._scope.game is not None)
             self._views[page] = PageView(self._scope, translated(page), contents)
             self._shown.addWidget(self._views[page])
+            self._tab_to_buttons_last()
         self._shown.setCurrentWidget(self._views[page])
         self._offer_reset()
+
+    def _tab_to_buttons_last(self) -> None:
+        """Qt puts a new page at the end of the order, behind the buttons below it."""
+        last: QWidget = self.page_list
+        widget = self.nextInFocusChain()
+        while widget and widget is not self:
+            if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
+                last = widget
+            widget = widget.nextInFocusChain()
+        self.setTabOrder(last, self.reset_page)
+        self.setTabOrder(self.reset_page, self._close)
 
     def _offer_reset(self) -> None:
         self._before_reset = {}
