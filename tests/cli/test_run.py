@@ -115,6 +115,7 @@ def test_trouble_is_mentioned_and_the_log_can_be_saved(tmp_path, caplog):
         ("absent.chd --frames 1", "absent.chd"),
         ("--demo --frames 0", "--frames"),
         ("--demo --frames 1 --overclock 99", "overclock"),
+        ("--demo --frames 1 --bios junk", "junk is not a 3DO BIOS"),
         ("--demo --frames 1 --bios absent.bin", "absent.bin cannot be read"),
         ("--demo --frames 1 --nvram junk", "junk: A 3DO's save memory is 32768 bytes"),
         ("--demo --frames 1 --state-in junk", "junk is not a save state"),

@@ -8,7 +8,7 @@ from terzetto.player.settings import ConsoleChoices
 
 def test_the_choices_reach_the_console_with_their_roms_read(tmp_path):
     switches = {"instant_cels": True, "overclock": 2.5, "real_seeks": True, "fast_loading": True}
-    roms = {"bios": b"boot", "kanji_rom": b"font"}
+    roms = {"bios": b"\xe1\xa0\x10\x01", "kanji_rom": b"font"}
     for name, contents in roms.items():
         (tmp_path / name).write_bytes(contents)
     chosen = ConsoleChoices(**switches, **{name: str(tmp_path / name) for name in roms})

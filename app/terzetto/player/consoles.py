@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING
 from terzetto.core import Core
 from terzetto.core.console_settings import LARGEST_ROM, ConsoleSettings
 from terzetto.disc.model import Disc
+from terzetto.errors import TerzettoError
 from terzetto.player.settings import ConsoleChoices
 from terzetto.storage.files import read_whole, typed_path
 
 if TYPE_CHECKING:  # the console is our slowest import by far
     from terzetto.console import Console
+
+ALWAYS = 0xE  # the condition of the first instruction of any ROM
 
 Content = Disc | Path  # a 3DO disc, or another machine's game, which only its core can read
 CoreMaker = Callable[[Content, bytes | None], Core]  # from a game and its save memory
@@ -28,6 +31,13 @@ def read_rom(name: str) -> bytes | None:
     return read_whole(typed_path(name), LARGEST_ROM)
 
 
+def read_bios(name: str) -> bytes | None:
+    rom = read_rom(name)
+    if rom is not None and not (rom and rom[0] >> 4 == ALWAYS):
+        raise TerzettoError(f"{name} is not a 3DO BIOS: it does not start with ARM code.")
+    return rom
+
+
 def console_settings(chosen: ConsoleChoices) -> ConsoleSettings:
     """Reads the ROMs."""
     return ConsoleSettings(
@@ -35,7 +45,7 @@ def console_settings(chosen: ConsoleChoices) -> ConsoleSettings:
         overclock=chosen.overclock,
         real_seeks=chosen.real_seeks,
         fast_loading=chosen.fast_loading,
-        bios=read_rom(chosen.bios),
+        bios=read_bios(chosen.bios),
         kanji_rom=read_rom(chosen.kanji_rom),
     )
 

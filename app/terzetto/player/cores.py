@@ -10,7 +10,7 @@ from terzetto.disc.identity import file_key
 from terzetto.disc.source import Progress
 from terzetto.errors import TerzettoError
 from terzetto.libretro import HostedCore, HostSettings, describe_core
-from terzetto.player.consoles import Content, CoreMaker, load_console, read_rom
+from terzetto.player.consoles import Content, CoreMaker, load_console, read_bios, read_rom
 from terzetto.storage.settings.sections import Settings
 from terzetto.storage.settings.stack import SettingsStack
 
@@ -78,7 +78,7 @@ def start_hosted(
         options=cores.all_options,
         system_folder=cores.system_path or around.system_folder,
         save_folder=around.save_folder,
-        bios=read_rom(console.bios),
+        bios=read_bios(console.bios),
         kanji_rom=read_rom(console.kanji_rom),
     )
     return HostedCore(cores.path, content, console.region, nvram, host, around.notify)
