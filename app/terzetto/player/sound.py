@@ -12,7 +12,7 @@ from terzetto.player.audio import RateControl, Samples, SoundDevice
 
 SECONDS_BETWEEN_LOOKS = 1.0
 # SDL asks PulseAudio to buffer one block, which runs out if any thread on the way is 7 ms late.
-SERVER_BUFFER_MS = 20
+SERVER_BUFFER_MS = 23
 
 log = logging.getLogger(__name__)
 
