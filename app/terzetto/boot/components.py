@@ -3,11 +3,11 @@
 import struct
 from dataclasses import dataclass
 
+from terzetto.core.memory_sizes import DRAM_SIZE
 from terzetto.disc.model import Disc, DiscError
 from terzetto.disc.volume import RomTag, read_bytes
 
 LOWEST_ADDRESS = 0x1000  # above all that the plan places; real discs use 0x10000 and up
-DRAM_SIZE = 2 << 20
 SMALLEST_PROGRAM = 128  # its header
 LARGEST_COMPONENT = 1 << 20
 

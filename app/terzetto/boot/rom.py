@@ -2,11 +2,9 @@
 
 from itertools import chain
 
-from terzetto.boot.components import DRAM_SIZE
 from terzetto.boot.plan import HARDWARE_WRITES, STACKS, BootPlan, firmware, words
+from terzetto.core.memory_sizes import DRAM_SIZE, ROM_SIZE
 from terzetto.errors import TerzettoError
-
-ROM_SIZE = 1 << 20
 
 
 def build_rom(plan: BootPlan) -> bytes:

@@ -15,14 +15,7 @@ from terzetto.console.compiler import prepare
 from terzetto.console.compiler.layout import raw_bytes
 from terzetto.console.diagnosis import Diagnosis, is_halted
 from terzetto.console.drive.firmware import Firmware
-from terzetto.console.machine import (
-    DRIVE_COMMAND,
-    FIELD_DONE,
-    RAM_SIZE,
-    SECTOR_WANTED,
-    SOFT_RESET,
-    Machine,
-)
+from terzetto.console.machine import DRIVE_COMMAND, FIELD_DONE, SECTOR_WANTED, SOFT_RESET, Machine
 from terzetto.console.output import Output
 from terzetto.console.ports import chain_report
 from terzetto.console.scheduler import run_machine
@@ -30,6 +23,7 @@ from terzetto.console.states import StateCodec
 from terzetto.core import Button, Controller, Field, Region
 from terzetto.core.console_settings import ConsoleSettings
 from terzetto.core.hosted_state import refuse_hosted_state
+from terzetto.core.memory_sizes import RAM_SIZE
 from terzetto.core.nvram import NVRAM_SIZE, blank_nvram
 from terzetto.disc import Disc, open_disc
 from terzetto.disc.identity import content_key

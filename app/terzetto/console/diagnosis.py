@@ -7,8 +7,9 @@ from terzetto.boot import BootPlan
 from terzetto.console.arm.state import FIQ_MASKED
 from terzetto.console.clock import SECOND
 from terzetto.console.compiler.layout import raw_bytes
-from terzetto.console.machine import RAM_SIZE, Machine
+from terzetto.console.machine import Machine
 from terzetto.core import Field
+from terzetto.core.memory_sizes import RAM_SIZE
 
 BRANCH_TO_ITSELF = 0xEAFF_FFFE
 LONGEST_LOG = 1 << 16

@@ -21,11 +21,8 @@ from terzetto.console.drive.state import Drive
 from terzetto.console.dsp.state import Dsp, Translation
 from terzetto.console.madam.state import Madam
 from terzetto.console.video.state import Display, Scanout
+from terzetto.core.memory_sizes import RAM_SIZE, ROM_SIZE
 from terzetto.core.nvram import NVRAM_SIZE
-
-DRAM_SIZE = 0x20_0000
-RAM_SIZE = 0x30_0000  # VRAM follows DRAM, and is ordinary memory too
-ROM_SIZE = 0x10_0000
 
 # Row loops check their bounds once, before they start, and may then run this far past RAM's end.
 ROW_SLACK_WORDS = 4096

@@ -1,7 +1,8 @@
 """RAM by byte address. Whatever lies beyond it lands in slack that nothing else uses."""
 
 from terzetto.console.compiler.marks import inline
-from terzetto.console.machine import RAM_SIZE, Machine
+from terzetto.console.machine import Machine
+from terzetto.core.memory_sizes import RAM_SIZE
 
 DMA_ADDRESS = 0xFF_FFFF  # the chips have 24 address lines
 

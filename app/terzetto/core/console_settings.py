@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from terzetto.core.memory_sizes import ROM_SIZE
 from terzetto.errors import TerzettoError
 
 SLOWEST_CPU, FASTEST_CPU = 0.5, 8.0
-LARGEST_ROM = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -27,5 +27,5 @@ class ConsoleSettings:
                 f"not {self.overclock:g}."
             )
         for name, rom in (("BIOS", self.bios), ("Kanji ROM", self.kanji_rom)):
-            if rom is not None and not 0 < len(rom) <= LARGEST_ROM:
+            if rom is not None and not 0 < len(rom) <= ROM_SIZE:
                 raise TerzettoError(f"That is no 3DO {name}: one is 1 MB at most, and not empty.")

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from terzetto.core import Core
-from terzetto.core.console_settings import LARGEST_ROM, ConsoleSettings
+from terzetto.core.console_settings import ConsoleSettings
+from terzetto.core.memory_sizes import ROM_SIZE
 from terzetto.disc.model import Disc
 from terzetto.errors import TerzettoError
 from terzetto.player.settings import ConsoleChoices
@@ -28,7 +29,7 @@ def close_content(content: Content) -> None:
 def read_rom(name: str) -> bytes | None:
     if not name:
         return None
-    return read_whole(typed_path(name), LARGEST_ROM)
+    return read_whole(typed_path(name), ROM_SIZE)
 
 
 def read_bios(name: str) -> bytes | None:

@@ -26,7 +26,8 @@ from terzetto.console.arm.state import (
 from terzetto.console.arm.transfer import read_word, swap, transfer_many, transfer_one
 from terzetto.console.bits import signed
 from terzetto.console.compiler.marks import inline, unit
-from terzetto.console.machine import RAM_SIZE, Machine
+from terzetto.console.machine import Machine
+from terzetto.core.memory_sizes import RAM_SIZE
 
 ALWAYS = 14
 NOT_AN_INSTRUCTION = 0xE7F0_00F0

@@ -18,8 +18,9 @@ from terzetto.console.bits import WORD
 from terzetto.console.bus import read_device, write_device
 from terzetto.console.clock import end_slice
 from terzetto.console.compiler.marks import inline, unit
-from terzetto.console.machine import RAM_SIZE, Machine
+from terzetto.console.machine import Machine
 from terzetto.console.memory import BYTE_ORDER
+from terzetto.core.memory_sizes import RAM_SIZE
 
 # Bits of an instruction's `form`, which is its bits 27 to 20.
 LOAD = 0x01

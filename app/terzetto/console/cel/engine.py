@@ -13,7 +13,8 @@ from terzetto.console.cel.upright import is_upright, project_upright_row
 from terzetto.console.clio.interrupts import interrupt_is_asserted
 from terzetto.console.clock import SECOND
 from terzetto.console.compiler.marks import inline, unit
-from terzetto.console.machine import RAM_SIZE, Machine
+from terzetto.console.machine import Machine
+from terzetto.core.memory_sizes import RAM_SIZE
 
 # With instant cels, drawing past this much in a field takes time again, so that every field ends.
 FREE_DRAWING_TIME = SECOND

@@ -1,8 +1,9 @@
 """SPORT: VRAM copies or fills a 2 KB page in one access. The address says which page."""
 
 from terzetto.console.compiler.marks import inline, routine
-from terzetto.console.machine import DRAM_SIZE, Machine
+from terzetto.console.machine import Machine
 from terzetto.console.video.state import PAGE_WORDS
+from terzetto.core.memory_sizes import DRAM_SIZE
 
 COPY, SET_FILL_WORD, FILL = range(3)
 
