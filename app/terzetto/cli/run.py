@@ -21,13 +21,13 @@ from terzetto.player.cores import Surroundings, as_hosted, load_core, open_conte
 from terzetto.player.save_guard import SaveGuard
 from terzetto.resources import demo_disc
 from terzetto.storage.files import (
-    read_whole,
     real_path,
     typed_path,
     write_output,
     writing,
 )
 from terzetto.storage.png import encode_png
+from terzetto.storage.rzip import read_save_file
 from terzetto.storage.saves.folder import LARGEST_SAVE_RAM, keep_dated_copy
 from terzetto.storage.settings.stack import SettingsStack
 from terzetto.storage.states.file import pack_state, read_state
@@ -69,7 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
     stack = SettingsStack(flags=flags | core_flags(arguments))
     _check(arguments)
     path, largest = arguments.nvram, LARGEST_SAVE_RAM if arguments.core else NVRAM_SIZE
-    saves = read_whole(path, largest) if path and path.exists() else None
+    saves = read_save_file(path, largest) if path and path.exists() else None
     with _started(arguments, stack, saves) as core:
         guard = SaveGuard(core, _SaveFile(path if saves is not None else None))
         if arguments.state_in:

@@ -20,8 +20,9 @@ from terzetto.core.nvram import (
 from terzetto.disc import open_disc
 from terzetto.disc.source import Progress
 from terzetto.names import printable
-from terzetto.storage.files import read_whole, real_path, reason, write_atomically, write_output
+from terzetto.storage.files import real_path, reason, write_atomically, write_output
 from terzetto.storage.folders import Folders
+from terzetto.storage.rzip import read_save_file
 from terzetto.storage.saves.folder import (
     BEFORE_CHANGE,
     CURRENT,
@@ -103,7 +104,7 @@ def memory_at(
 
 
 def read_image(path: Path) -> bytes:
-    image = read_whole(path, NVRAM_SIZE)
+    image = read_save_file(path, NVRAM_SIZE)
     if len(image) != NVRAM_SIZE:
         raise SaveError(
             f"{path} is not a 3DO save memory: it has {len(image):,} bytes, not {NVRAM_SIZE:,}."
@@ -165,7 +166,7 @@ def extract_saves(image: bytes | None, names: Sequence[str], folder: Path) -> li
 
 
 def _saves_from(source: Path) -> Sequence[SaveFile]:
-    contents = read_whole(source, NVRAM_SIZE)
+    contents = read_save_file(source, NVRAM_SIZE)
     if contents.startswith(LABEL_START) or source.suffix.lower() in IMAGE_SUFFIXES:
         return _sound_files(read_image(source), source)
     name = unquote(source.name, "latin-1")
