@@ -155,12 +155,15 @@ def test_a_save_that_cannot_be_written_is_shown_and_guards_the_window(
     wait(window.menus.pause.isEnabled)
 
     do_in_next_field(cores[0], lambda: cores[0].save(nvram_image(1)))
-    wait(lambda: "could not be written" in "".join(window.notice_bar.notices))
+    wait(window.notice_list.isVisible)
+    for number in range(9):
+        window.playback.warn(f"Later problem {number}.")
+    assert "could not be written" in window.notice_list.findChild(QLabel).text()
     monkeypatch.setattr(LostSaveQuestion, "exec", lambda box: box.defaultButton().click())
     assert not window.close()
 
     folders.saves.unlink()
-    wait(lambda: not window.notice_bar.isVisible())
+    wait(lambda: not window.notice_list.isVisible())
     assert window.close()
     assert next(folders.saves.glob("*/current.nvram")).read_bytes() == nvram_image(1)
 
@@ -171,7 +174,7 @@ def test_a_save_that_was_given_up_is_not_asked_about_again(
     (next(folders.saves.iterdir()) / "current.nvram").mkdir()
     (tmp_path / "state").touch()
     do_in_next_field(cores[0], lambda: cores[0].save(nvram_image(1)))
-    wait(playing.notice_bar.isVisible)
+    wait(playing.notice_list.isVisible)
     questions = []
     monkeypatch.setattr(LostSaveQuestion, "ask", lambda box: questions.append(box) or True)
 

@@ -42,6 +42,7 @@ class Notes(NamedTuple):
     capture_rates: str = ""
     width: float = 1.0  # of the window, in real pixels
     scale: float = 1.0  # real pixels to each unit of length
+    notices: tuple[str, ...] = ()  # which stay, whatever messages come and go
 
     @property
     def is_empty(self) -> bool:

@@ -99,7 +99,12 @@ class QuickMenu:
         undo_load = Item(tr("Undo the load"), self._resuming(self._remote.undo_load))
         undo_save = Item(tr("Undo the save"), self._resuming(self._remote.undo_save))
         items = [
-            Item(tr("Resume"), self._resuming()),
+            Item(tr("Back to the game"), self._resuming()),
+            *(
+                Item(tr(action.title), self._resuming(partial(self._remote.answer, notice, action)))
+                for notice in self._remote.deck.notices.current
+                for action in notice.actions
+            ),
             Item(tr("Save state"), partial(self._read_slots, to_save=True)),
             Item(tr("Load state"), partial(self._read_slots, to_save=False)),
             *[undo_save] * game.states.can_undo_save,

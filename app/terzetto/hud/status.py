@@ -27,6 +27,9 @@ class Status:
         self._message_ends = time.monotonic() + seconds
         self._show(self._notes._replace(message=text))
 
+    def show_notices(self, texts: tuple[str, ...]) -> None:
+        self._show(self._notes._replace(notices=texts))
+
     def show_capture_rates(self, line: str) -> None:
         self._show(self._notes._replace(capture_rates=line))
 

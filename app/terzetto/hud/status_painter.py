@@ -33,6 +33,7 @@ def paint_notes(notes: Notes, lettering: Lettering) -> Overlay:
         down_the_side.append(_statistics(notes.frame_rate, notes.intervals, *room[1:]))
     if notes.capture_rates:
         down_the_side.append(_text_box(notes.capture_rates, LONGEST_RATES, *room))
+    down_the_side += [_text_box(text, text, *room) for text in notes.notices]
     for pixels in down_the_side:
         panels.append(Panel(pixels, offset=(margin, top)))
         top += len(pixels) + margin
@@ -42,7 +43,7 @@ def paint_notes(notes: Notes, lettering: Lettering) -> Overlay:
     return tuple(panels)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _text_box(
     text: str, as_large_as: str, window_width: float, scale: float, lettering: Lettering
 ) -> NDArray[np.uint8]:

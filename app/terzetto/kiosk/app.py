@@ -63,6 +63,7 @@ class Kiosk:
         self.post, screen = self._display.post, self._display.thread
         self._status = Status(screen, screen.frame_times, lettering)
         self.deck = Deck(launch.folders, self, switchboard := Switchboard(screen.layout))
+        self.deck.notices.on_change = partial(self.post, self._show_notices)
         self.remote = Remote(self.deck, self)
         self.cockpit = Cockpit(self, switchboard, screen, lettering)
         self.director = Director(launch, self.deck, self)
@@ -118,10 +119,20 @@ class Kiosk:
         elif game := self.deck.game:
             self.choices.follow_game(game.id)
             self._play_clock.start(disc, game)
-            ways = self.cockpit.switchboard.bindings.chords[Target(HOTKEYS, QUICK_MENU)]
-            self.tell(f"Menu: {', '.join(map('+'.join, ways))}" if ways else "")
+            self.tell(f"Menu: {self._menu_keys}" if self._menu_keys else "")
             for mistake in self.choices.mistakes:
                 self.warn(mistake)
+
+    @property
+    def _menu_keys(self) -> str:
+        ways = self.cockpit.switchboard.bindings.chords[Target(HOTKEYS, QUICK_MENU)]
+        return ", ".join(map("+".join, ways))
+
+    def _show_notices(self) -> None:
+        how = f" Answer in the menu: {self._menu_keys or 'Esc'}"
+        notices = self.deck.notices.current
+        self._status.show_notices(tuple(each.text + how * bool(each.actions) for each in notices))
+        self.cockpit.menu.refresh()
 
     def _apply_settings(self) -> None:
         settings = self.choices.current
@@ -191,7 +202,7 @@ class Kiosk:
     def save_status(self, failure: SaveError | None) -> None:
         self._save_failure = failure
         if failure:
-            self.warn(str(failure))
+            log.warning("%s", failure)
 
     def present(self, field: Field) -> None:
         self._display.thread.show_field(field)

@@ -22,6 +22,7 @@ from terzetto.player.cores import (
     open_content,
 )
 from terzetto.player.heap import freeze_start_up, return_free_memory
+from terzetto.player.notices import Action, Notice, Notices
 from terzetto.player.player import Audience, Inputs, Player
 from terzetto.player.sound import Sound
 from terzetto.player.states import States
@@ -34,10 +35,12 @@ from terzetto.storage.saves.manager import memory_of_game
 from terzetto.storage.saves.owner import save_owner, tie_to_set
 from terzetto.storage.settings.sections import Settings
 from terzetto.storage.settings.stack import GameId, SettingsStack
-from terzetto.storage.states.store import Slot, StateStore
+from terzetto.storage.states.store import AUTOMATIC, Slot, StateStore
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+
+RESUME, SAVE_FAILURE = "resume", "save failure"  # topics of notices
 
 
 class Wait(Enum):
@@ -104,6 +107,7 @@ class Deck:
         self.transport = Transport(lambda: self.inputs.forget_taps())
         self.sound = Sound(open_speaker)
         self.game: Game | None = None
+        self.notices = Notices()  # they go when the game does
         # Given a new game's settings and field rate before it starts. It may wait, or refuse.
         self.on_loaded: Callable[[Settings, float], None] = lambda settings, field_rate: None
         self._folders = folders
@@ -129,7 +133,11 @@ class Deck:
         return self._with_game(lambda game: game.states.save(number))
 
     def load_state(self, number: int) -> Future[None]:
-        return self._with_game(lambda game: game.states.load(number))
+        def load(game: Game) -> None:
+            game.states.load(number)
+            self.notices.withdraw(RESUME)
+
+        return self._with_game(load)
 
     def undo_save(self) -> Future[int]:
         """Gives the number of the slot."""
@@ -184,6 +192,8 @@ class Deck:
             StateStore(self._folders.states / owner, core_name), player, discs, listener.warn
         )
         self.game = Game(GameId(owner, path.stem), discs, saves, player, states)
+        if states.can_resume and settings.playing.resume:
+            self._offer_to_resume()
         player.start()
 
     def eject(self, keeping: SaveKeeper | None = None) -> None:
@@ -195,6 +205,7 @@ class Deck:
         timeline.saves.collect()
         with closing(game.discs), ExitStack() as afterwards:
             afterwards.callback(return_free_memory)
+            afterwards.callback(self._clear_notices, game.saves, keeping)
             if game.saves is not keeping:
                 afterwards.callback(game.saves.close)
             afterwards.callback(timeline.saves.pass_on)  # a core may give up saves as it closes
@@ -204,6 +215,23 @@ class Deck:
                     game.states.save_on_leaving()
             except TerzettoError as error:
                 self._listener.warn(str(error))
+
+    def _clear_notices(self, saves: SaveKeeper, keeping: SaveKeeper | None) -> None:
+        self.notices.clear(SAVE_FAILURE if saves is keeping else "")
+        if saves.failure and saves is not keeping:
+            self._listener.warn(str(saves.failure))
+
+    def _offer_to_resume(self) -> None:
+        resume = Action("Resume where you left off", partial(self.load_state, AUTOMATIC))
+        text = "You can resume this game where you left off."
+        self.notices.show(Notice(RESUME, text, (resume, Action("Do not resume"))))
+
+    def _report_save_status(self, failure: SaveError | None) -> None:
+        if failure:
+            self.notices.show(Notice(SAVE_FAILURE, str(failure), is_warning=True))
+        else:
+            self.notices.withdraw(SAVE_FAILURE)
+        self._listener.save_status(failure)
 
     def _with_game(self, job: Callable[[Game], Result]) -> Future[Result]:
         def run() -> Result:
@@ -240,4 +268,4 @@ class Deck:
     def _saves_in(self, folder: SaveFolder, undo: ExitStack) -> SaveKeeper:
         if self.game and self.game.saves.folder.path == folder.path:
             return self.game.saves
-        return undo.enter_context(closing(SaveKeeper(folder, self._listener.save_status)))
+        return undo.enter_context(closing(SaveKeeper(folder, self._report_save_status)))

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 from terzetto.errors import as_sentence
 from terzetto.player.deck import Deck
+from terzetto.player.notices import Action, Notice
 from terzetto.storage.settings.sections import Settings
 from terzetto.storage.states.store import AUTOMATIC, SLOT_NUMBERS, Slot
 
@@ -35,6 +36,10 @@ class Remote:
     def __init__(self, deck: Deck, front: Front) -> None:
         self.deck, self.front, self.tr = deck, front, front.tr
         self.slot = SLOT_NUMBERS[0]  # the one that the keys work on
+
+    def answer(self, notice: Notice, action: Action) -> None:
+        if self.deck.notices.take(notice) and isinstance(job := action.run(), Future):
+            self.front.follow(job, "")
 
     def hold_fast_forward(self, held: bool) -> None:
         if held != self.deck.transport.fast_forward:

@@ -24,6 +24,7 @@ from terzetto.ui.library import Home
 from terzetto.ui.menus import Menus
 from terzetto.ui.message_boxes import AboutBox, LostSaveQuestion
 from terzetto.ui.notice_bar import NoticeBar
+from terzetto.ui.notice_list import NoticeList
 from terzetto.ui.playback import Playback
 from terzetto.ui.playing import PlayMenus
 from terzetto.ui.preferences import Preferences
@@ -48,7 +49,6 @@ class MainWindow(QMainWindow):
         self._game: Path | None = None
         self._awaits_launch_disc = launch.disc is not None
         self._is_closed = False
-        self._save_notice = ""
         self._housekeeping = ThreadPoolExecutor(1, "housekeeping")
 
         folders, housekeeping = launch.folders, self._housekeeping
@@ -60,6 +60,7 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self, self.preferences, video_choices)
         self.home = Home(launch, self.playback, self.menus)
         self.notice_bar = NoticeBar()
+        self.notice_list = NoticeList(self.playback)
         self.progress = ProgressWindow(self)
         self.play_menus = PlayMenus(
             self, self.menus, self.playback, self.preferences, self.notice_bar
@@ -142,6 +143,7 @@ class MainWindow(QMainWindow):
         layout = QVBoxLayout(centre)
         layout.setSpacing(0)
         layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.notice_list)
         layout.addWidget(self.notice_bar)
         layout.addWidget(self._pages, stretch=1)
 
@@ -186,8 +188,8 @@ class MainWindow(QMainWindow):
         self.playback.opened.connect(self._on_opened)
         self.playback.not_opened.connect(self._on_not_opened)
         self.playback.ejected.connect(self._on_ejected)
+        self.playback.notices_changed.connect(self.input.cockpit.menu.refresh)
         self.playback.stopped.connect(self._on_stopped)
-        self.playback.save_status_changed.connect(self._on_save_status)
         self.progress.rejected.connect(self.playback.cancel_opening)
         self.progress.rejected.connect(lambda: self._show_game(self._game))
         self.preferences.changed.connect(self._apply_settings)
@@ -248,12 +250,6 @@ class MainWindow(QMainWindow):
             self.quit_unasked(TerzettoError(sentence))
         else:
             self._warn(sentence)
-
-    def _on_save_status(self, failure: str) -> None:
-        self.notice_bar.withdraw(self._save_notice)
-        self._save_notice = failure
-        if failure:
-            self.notice_bar.add(failure)
 
     def _warn(self, sentence: str) -> None:
         log.warning("%s", sentence)

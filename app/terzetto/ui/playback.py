@@ -33,7 +33,7 @@ class Playback(QObject):
     ejected = Signal()
     stopped = Signal(object)  # a TerzettoError, or None at the field limit
     warned = Signal(str)
-    save_status_changed = Signal(str)  # why writes fail; empty once they work again
+    notices_changed = Signal()
     guest_troubled = Signal(str)
     finished = Signal()  # a command on states or discs, whether or not it worked
     _posted = Signal(object)
@@ -45,6 +45,7 @@ class Playback(QObject):
         self._view = view
         self.switchboard = Switchboard(view.render_thread.layout)
         self.deck = Deck(folders, self, self.switchboard)
+        self.deck.notices.on_change = self.notices_changed.emit
         self.remote = Remote(self.deck, self)
         self._cancel_latest = threading.Event()
         self._cancel_change = threading.Event()  # a change of discs may have one to unpack
@@ -148,7 +149,6 @@ class Playback(QObject):
     def save_status(self, failure: SaveError | None) -> None:
         if failure:  # logged here, as the last write comes after the window has gone
             log.error("%s", failure)
-        self.save_status_changed.emit(str(failure or ""))
 
     def present(self, field: Field) -> None:
         self._view.show_field(field)

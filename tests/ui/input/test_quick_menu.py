@@ -1,10 +1,13 @@
 """The quick menu in the main window, driven by a virtual pad."""
 
+from functools import partial
+
 import pytest
 from PySide6.QtCore import Qt
 
 from terzetto.core import Button
 from terzetto.hud.screen_saver import ScreenSaver
+from terzetto.player.notices import Action, Notice
 from tests.support.fakes import write_disc
 from tests.support.pads import VirtualPad
 
@@ -82,6 +85,15 @@ def test_a_state_is_saved_shown_with_its_picture_and_loaded(player, playing, cor
     assert player.view.page.items[0].title == "Where you left off"
     player.choose("Slot 3")
     wait(lambda: playing.playback.deck.game.states.can_undo_load)
+
+
+def test_a_notice_is_answered_from_it(player, playing, wait):
+    answers, notices = [], playing.playback.deck.notices
+    actions = tuple(Action(title, partial(answers.append, title)) for title in ("Tea", "Coffee"))
+    notices.show(Notice("drink", "What will you have?", actions))
+    player.choose("Coffee")
+    wait(lambda: answers == ["Coffee"])
+    assert (notices.current, playing.notice_list.isVisible()) == ((), False)
 
 
 def test_it_changes_the_filter_and_takes_a_screenshot(player, playing, folders, wait):

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QLineEdit
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QPushButton
 
 from terzetto.ui.playing.debug_log import DebugLogDialog
 from terzetto.ui.playing.states_dialog import StatesDialog
@@ -70,10 +70,11 @@ def test_leaving_a_game_offers_to_resume_it_without_a_question(paused, cores, wa
     assert not find_item(paused, "States", "Resume").isEnabled()
     cores[0].since_reset = 10**6
     paused.open_disc(tmp_path / "game.iso")
-    wait(lambda: "Ctrl+R resumes where you left off" in paused.told)
+    wait(paused.notice_list.isVisible)
     assert QGuiApplication.modalWindow() is None
-    choose(paused, "States", "Resume")
+    paused.notice_list.findChild(QPushButton).click()
     wait(lambda: cores[1].since_reset >= 10**6)
+    assert not paused.notice_list.isVisible()
 
 
 def test_discs_are_changed_from_the_set_or_from_any_file(start_window, cores, wait, tmp_path):

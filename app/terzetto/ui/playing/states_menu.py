@@ -1,15 +1,12 @@
 """The States menu, and the slot that its keys work on."""
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from terzetto.storage.states.store import AUTOMATIC
 from terzetto.ui.commands import Commands
 from terzetto.ui.playback import Playback
 from terzetto.ui.playing.states_dialog import StatesDialog
-
-OFFER_AGAIN_MS = 2500  # a message fades sooner than a game's first picture may come
 
 
 class StatesMenu(QMenu):
@@ -33,10 +30,6 @@ class StatesMenu(QMenu):
         )
         self.addSeparator()
         self._resume = add(self, "resume", tr("&Resume where you left off"), self._resume_game)
-        self._second_offer = QTimer(self, singleShot=True, interval=OFFER_AGAIN_MS)
-        self._second_offer.timeout.connect(self._offer_to_resume)
-        playback.opened.connect(self._on_opened)
-        playback.finished.connect(self._second_offer.stop)
 
     def refresh(self) -> None:
         game = self._playback.deck.game
@@ -46,17 +39,6 @@ class StatesMenu(QMenu):
             self._undo_save.setEnabled(game.states.can_undo_save)
             self._undo_load.setEnabled(game.states.can_undo_load)
             self._resume.setEnabled(game.states.can_resume)
-
-    def _on_opened(self) -> None:
-        QTimer.singleShot(0, self, self._offer_to_resume)  # after the window has cleared messages
-        self._second_offer.start()
-
-    def _offer_to_resume(self) -> None:
-        game = self._playback.deck.game
-        if game and game.states.can_resume and not self._pause.isChecked():
-            keys = self._resume.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            offer = self.tr("{0} resumes where you left off")
-            self._playback.tell(offer.format(keys or self.tr("States > Resume")))
 
     def _save_slot(self) -> None:
         self._playback.remote.save_state(self._remote.slot)
