@@ -24,7 +24,7 @@ class Library(Bench):
         cpu = self.m.cpu
         cpu.r[: len(arguments)] = arguments
         cpu.r[8] = cpu.r[14] = 0
-        cpu.next_pc, cpu.budget = address, 3000
+        cpu.next_pc, cpu.budget = address, 7500
         run_down_to(self.m, 0)
         assert cpu.next_pc == 0
         return cpu.r[:2]

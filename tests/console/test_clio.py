@@ -103,6 +103,7 @@ def test_a_cascade_interrupts_on_time(tmp_path):
 def test_the_second_word_shows_in_the_first_only_while_enabled(bench):
     bench.write(MADAM + 0x574, -4)
     bench.write(MADAM + 0x08, 0x8000)
+    bench.run_field()
     assert (bench.read(CLIO + 0x60), bench.read(PENDING)) == (1 << PLAYER_BUS - 32, 0)
     bench.write(CLIO + 0x68, 1)
     assert bench.read(PENDING) == bench.read(ENABLE) == 0x8000_0000

@@ -1,14 +1,16 @@
 """The whole machine, on the demo disc and on small programs."""
 
+from pathlib import Path
+
+import psutil
 import pytest
 
 from terzetto import Button, Console, ConsoleSettings, Region, TerzettoError, palette_pass
 from terzetto.boot import build_rom, plan_boot
-from terzetto.console.clio.state import DISC_CHANGE_RESET
 from terzetto.core.nvram import blank_nvram
 from terzetto.disc import open_disc
 from tests.support.demo import DEMO_DISC, locate_ship
-from tests.support.machine import assemble, console_running, play, program_disc
+from tests.support.machine import console_running, play, program_disc
 
 COUNTS_BOOTS = """
     ldr r0, =0x03140000 + 4 * 1000
@@ -27,6 +29,8 @@ SOFT_RESET_ON_NEW_MEDIA = """
     mov r5, r0
     b .
 """
+LIGHTS_THE_SCREEN = "ldr r0, =0x2C0000 + 4 * 320 * 50; mvn r1, #0; str r1, [r0]\n"
+WAITS_A_SECOND = "ldr r5, =2170000; 9: subs r5, r5, #1; bne 9b\n"
 
 
 def prints(text):
@@ -78,7 +82,8 @@ def test_only_loops_that_do_nothing_are_skipped(tmp_path, loop):
 def test_the_cpu_runs_at_its_clock_rate(tmp_path, overclock):
     console = console_running(tmp_path, "1: add r0, r0, #1; b 1b", overclock=overclock)
     play(console, 2)
-    assert console.machine.cpu.r[0] * 5 == pytest.approx(2 * 208_541.67 * overclock, abs=20)
+    ticks = 2 * 417_083.33 * overclock * 441 / 460
+    assert console.machine.cpu.r[0] * 11 == pytest.approx(ticks, abs=44)
 
 
 @pytest.mark.parametrize(
@@ -140,25 +145,6 @@ def test_a_rom_can_start_the_machine_in_place_of_the_plan(tmp_path, region):
     assert locate_ship(palette_pass(console.run_field().picture))
 
 
-def test_a_soft_reset_enters_the_rom_with_ram_intact(tmp_path):
-    rom = assemble(
-        """
-        ldr r2, =0x03400028
-        ldr r4, [r2]
-        mov r3, #0x1000
-        ldr r5, [r3]
-        str r4, [r3]
-        mov r1, #0x30
-        tst r4, #1
-        strne r1, [r2]
-        b .
-        """
-    )
-    console = console_running(tmp_path, "b .", bios=rom)
-    console.run_field()
-    assert console.machine.cpu.r[4:6] == [DISC_CHANGE_RESET, 1]
-
-
 @pytest.mark.parametrize(
     ("program", "fields", "said"),
     [
@@ -169,8 +155,10 @@ def test_a_soft_reset_enters_the_rom_with_ram_intact(tmp_path):
         ),
         (".word 0xE7910012", 30, "stopped at address 0x4"),
         ("1: nop; b 1b", 1799, "no picture or sound"),
+        (prints("Idle Task missing\\n") + "b .", 1, "'Idle Task missing'"),
+        (LIGHTS_THE_SCREEN + WAITS_A_SECOND + "b .", 89, "stopped at address 0x101"),
     ],
-    ids=["crash", "halt", "stall"],
+    ids=["crash", "halt", "stall", "no idle task", "late halt"],
 )
 def test_trouble_is_reported_until_a_reset(tmp_path, program, fields, said):
     console = console_running(tmp_path, program)
@@ -183,6 +171,40 @@ def test_trouble_is_reported_until_a_reset(tmp_path, program, fields, said):
     )
     console.reset()
     assert console.trouble is None
+
+
+@pytest.mark.parametrize(
+    "ending",
+    ["msr cpsr_fc, #0x13; b .", "ldr r0, =0x03400084; mov r1, #0x88; str r1, [r0]; b ."],
+    ids=["waits for interrupts", "reboots"],
+)
+def test_a_loop_that_something_will_end_is_no_halt(tmp_path, ending):
+    console = console_running(tmp_path, LIGHTS_THE_SCREEN + ending)
+    play(console, 100)
+    assert console.trouble is None
+
+
+def test_a_disc_that_starts_very_late_is_no_longer_in_trouble(tmp_path):
+    console = console_running(tmp_path, WAITS_A_SECOND * 31 + LIGHTS_THE_SCREEN + "1: nop; b 1b")
+    play(console, 1810)
+    assert (bool(console.trouble), console.has_started) == (True, False)
+    play(console, 60)
+    assert (console.trouble, console.has_started) == (None, True)
+
+
+def test_closing_closes_only_a_disc_that_the_console_opened(tmp_path):
+    def open_discs():
+        return {Path(file.path).name for file in psutil.Process().open_files()} & {"1", "2", "3"}
+
+    one, two, three = (program_disc(tmp_path / name, "b .") for name in "123")
+    console = Console(one)
+    console.change_disc(two)
+    assert open_discs() == {"2"}
+    console.close()
+    assert open_discs() == set()
+    with open_disc(three) as disc:
+        Console(disc).close()
+        assert open_discs() == {"3"}
 
 
 def test_a_healthy_disc_reports_no_trouble():

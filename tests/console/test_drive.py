@@ -1,9 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 from terzetto.console import Console, ConsoleSettings
 from terzetto.console.bus import read_device, write_device
 from terzetto.console.clock import MILLISECOND
-from terzetto.console.machine import DRIVE_COMMAND
+from terzetto.console.machine import DRIVE_COMMAND, DRIVE_EVENT
 from terzetto.disc import DiscError, Track
 from tests.support.machine import CLIO, MADAM, assemble, bootable_volume
 
@@ -15,7 +17,7 @@ FIELD = 1 / 59.94
 class FullDisc:
     """A bootable data track and a song. Past the volume, a sector repeats its own number."""
 
-    path = None
+    path = Path("full.iso")
     tracks = (Track(1, False, 0, 300_000), Track(2, True, 300_150, 32_850))
     sector_count = 333_000
     damaged = False
@@ -36,11 +38,15 @@ class FullDisc:
 
 
 class Driver:
+    """Talks to a drive that has been reset to single speed."""
+
     def __init__(self, **settings):
         self.disc = FullDisc()
         self.console = Console(self.disc, settings=ConsoleSettings(**settings))
         self.m = self.console.machine
         self.console.run_field()
+        self.speed_at_start = self.ask("84 03")
+        self.ask("0A")
 
     def read(self, address):
         return read_device(self.m, address) & 0xFFFF_FFFF
@@ -105,6 +111,26 @@ def test_commands(drive, conversation):
     assert [(request, drive.ask(request)) for request, _ in conversation] == conversation
 
 
+def test_the_kernel_is_handed_a_drive_at_double_speed(drive):
+    assert drive.speed_at_start == "84 80 00 00 E3"
+
+
+@pytest.mark.parametrize(
+    ("settings", "least_ms"),
+    [({}, 6.49), ({"real_seeks": True}, 3), ({"fast_loading": True}, 0.66)],
+)
+def test_not_even_the_next_sector_comes_at_once(settings, least_ms):
+    drive = Driver(**settings)
+    drive.ask("09 03 80")
+    drive.fetch("10 00 02 00 00 00 01")
+    drive.console.run_field()
+    for value in bytes.fromhex("10 00 02 01 00 00 01"):
+        drive.write(COMMAND, value)
+    drive.console._drive.run_command()
+    wait = drive.m.clock.deadlines[DRIVE_EVENT] - drive.m.clock.slice_end
+    assert wait / MILLISECOND == pytest.approx(least_ms, abs=0.01)
+
+
 def test_the_status_of_a_read_comes_only_after_its_last_byte(drive):
     assert drive.ask("10 00 02 00 00 00 01") == ""
     assert drive.drain(DATA, 0x20).startswith(b"\x01ZZZZZ\x01")
@@ -116,7 +142,7 @@ def test_the_status_of_a_read_comes_only_after_its_last_byte(drive):
     [
         ("00", {}, 30 / 75),
         ("80", {}, 30 / 150),
-        ("80", {"real_seeks": True}, 30 / 150 + 0.308),
+        ("80", {"real_seeks": True}, 30 / 150 + 0.39),
         ("00", {"fast_loading": True}, 30 / 1200),
     ],
 )

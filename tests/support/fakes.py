@@ -60,6 +60,10 @@ class FakeCore:
         self.disc, self.disc_key = None, "0" * 32
         self.trouble, self.debug_log = None, ""
 
+    @property
+    def has_started(self):
+        return self.since_reset > self.dark_fields
+
     def save(self, image):
         self.nvram = image
         self.nvram_writes += 1
@@ -143,14 +147,14 @@ def cores(monkeypatch, tmp_path):
     def make_core(chosen, disc, nvram):
         if "unbootable" in disc.path.name:
             raise TerzettoError(f"{disc.path.name} cannot boot.")
-        made.append(FakeCore(field_rate=chosen.region.field_rate, nvram=nvram))
+        made.append(FakeCore(field_rate=chosen.region.for_disc(disc.path).field_rate, nvram=nvram))
         made[-1].change_disc(disc)
         return made[-1]
 
     def open_speaker():
         raise TerzettoError("There is no speaker.")
 
-    monkeypatch.setattr(LOAD_CONSOLE, lambda chosen, progress: partial(make_core, chosen))
+    monkeypatch.setattr(LOAD_CONSOLE, lambda chosen, *_: partial(make_core, chosen))
     monkeypatch.setattr(deck, "open_speaker", open_speaker)
     monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", "1")  # leave the real screen saver alone
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))

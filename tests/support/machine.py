@@ -12,6 +12,7 @@ import numpy as np
 from terzetto.boot.plan import TAG_OS, words
 from terzetto.console import Console, ConsoleSettings, power
 from terzetto.console.arm.decode import execute
+from terzetto.console.arm.state import SEQUENTIAL
 from terzetto.console.bus import read_device, write_device
 from terzetto.console.compiler import prepare
 from terzetto.console.compiler.layout import raw_bytes
@@ -38,7 +39,7 @@ class Bench:
         self.ram = np.frombuffer(raw_bytes(self.m.ram), np.uint32, RAM_SIZE // 4)
         self._output = Output(self.m)
         power.fit(self.m, ConsoleSettings(**settings))
-        power.power_on(self.m, region)
+        power.power_on(self.m, region, seed=0)
         self.poke(0, SPIN)
         self.run_field()
 
@@ -64,9 +65,9 @@ class Bench:
         return self._output.take_field()
 
     def execute(self, word, at=0x1000):
-        """One instruction, whatever its condition. Returns its cycles."""
+        """One instruction, whatever its condition. Returns its ticks."""
         cpu = self.m.cpu
-        cpu.next_pc, cpu.r[15], cpu.budget = at + 4, at + 8, 99
+        cpu.next_pc, cpu.r[15], cpu.budget = at + 4, at + 8, 100 - SEQUENTIAL
         execute(self.m, word)
         return 100 - cpu.budget
 

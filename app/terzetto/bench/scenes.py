@@ -13,6 +13,7 @@ from terzetto.bench.options import read_count
 from terzetto.console import Console
 from terzetto.core import Button, Region
 from terzetto.core.presses import Press, held_at
+from terzetto.core.region import RegionChoice
 from terzetto.disc import DISC_SUFFIXES, open_disc
 from terzetto.disc.source import no_progress
 from terzetto.errors import TerzettoError
@@ -46,14 +47,14 @@ class Scene:
 
     @contextmanager
     def on_console(self, instant_cels: bool = True) -> Iterator[Console]:
-        chosen = ConsoleChoices(Region(self.region), instant_cels=instant_cels)
+        chosen = ConsoleChoices(RegionChoice(self.region), instant_cels=instant_cels)
         with open_disc(self.disc) as disc:
             yield load_console(chosen, no_progress)(disc, None)
 
     def on_core(self, library: Path) -> closing[HostedCore]:
         """The host's defaults give a 3DO core our drive's speed and a fixed seed."""
         settings = Settings(
-            console=ConsoleChoices(Region(self.region)),
+            console=ConsoleChoices(RegionChoice(self.region)),
             cores=CoreChoices(str(library), wide_pal=self.region == WIDE_PAL),
         )
         return closing(start_hosted(settings, Surroundings(log.info), self.disc, None))

@@ -8,12 +8,13 @@ from terzetto.boot.components import Block, cannot_start, read_component
 from terzetto.core.field import DEFAULT_CONTROL
 from terzetto.core.memory_sizes import DRAM_SIZE
 from terzetto.core.region import Region
-from terzetto.disc.model import Disc
+from terzetto.disc.model import Disc, DiscError
 from terzetto.disc.volume import find_label, read_rom_tags
 
 TAG_OS, TAG_MISC, TAG_PERMISSIONS = 0x07, 0x10, 0x17
+M2_TAG = 0x80  # set in the types of the M2 console's components
 VERSION_IN_HEADER = slice(0x94, 0x96)  # major, then minor; the tag's own is not to be trusted
-FIRST_RELOCATABLE_KERNEL = 24
+FIRST_KERNEL_WITH_BOOT_DATA = 24  # earlier ones are handed the volume label alone
 
 # Low memory. The label must lie below the kernel, or the OS takes the volume to be a ROM.
 KERNEL_CELL, PAL_CELL, LABEL_COPY, BOOT_DATA, OWN_MISC = 0x28, 0x38, 0x400, 0x490, 0x800
@@ -44,7 +45,7 @@ class BootPlan:
     memory: list[Block]
     registers: list[int]  # r0 to r12
     entry: int
-    kernel_version: tuple[int, int]
+    kernel_version: str  # as in "24.225"
     programs: list[Block]  # the part of `memory` that is code from the disc, or stands in for it
 
 
@@ -69,9 +70,21 @@ def _display_list() -> bytes:
     )
 
 
+def kernel_version(disc: Disc) -> str | None:
+    """As in "24.225", or None for a disc that cannot be started."""
+    try:
+        return plan_boot(disc, Region.NTSC).kernel_version
+    except DiscError:
+        return None
+
+
 def plan_boot(disc: Disc, region: Region) -> BootPlan:
     tags = read_rom_tags(disc)
     if TAG_OS not in tags:
+        if any(kind & M2_TAG for kind in tags):
+            raise cannot_start(
+                disc, "it is for the M2, the 3DO's successor, and needs an M2 emulator"
+            )
         raise cannot_start(disc, "it carries no operating system")
     system = read_component(disc, tags[TAG_OS], "operating system")
     if TAG_MISC in tags:
@@ -91,6 +104,6 @@ def plan_boot(disc: Disc, region: Region) -> BootPlan:
         *system,
         Block(DISPLAY_LIST, _display_list()),
     ]
-    r6, r7 = (0x101, BOOT_DATA) if major >= FIRST_RELOCATABLE_KERNEL else (0x100, LABEL_COPY)
+    r6, r7 = (0x101, BOOT_DATA) if major >= FIRST_KERNEL_WITH_BOOT_DATA else (0x100, LABEL_COPY)
     registers = [*[0] * 6, r6, r7, misc[0].address, *[0] * 4]
-    return BootPlan(memory, registers, kernel.address, (major, minor), [*misc, *system])
+    return BootPlan(memory, registers, kernel.address, f"{major}.{minor}", [*misc, *system])

@@ -17,7 +17,9 @@ SWITCHES = {
 
 def add_console_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the console").add_argument
-    add("--region", metavar="NAME", help="ntsc or pal")
+    add(
+        "--region", metavar="NAME", help="ntsc, pal, or auto (the default) to go by the disc's name"
+    )
     add("--overclock", metavar="TIMES", help="CPU speed, from 0.5 to 8")
     for flag, explanation in SWITCHES.items():
         add(flag, action=argparse.BooleanOptionalAction, help=explanation)
@@ -27,7 +29,7 @@ def add_console_flags(parser: argparse.ArgumentParser) -> None:
 
 def console_flags(arguments: argparse.Namespace) -> dict[str, Any]:
     """The values of those that were given, by their keys in the settings' `console` section."""
-    from terzetto.player.settings import ConsoleChoices  # --help needs neither
+    from terzetto.player.settings import BiosUse, ConsoleChoices  # --help needs neither
     from terzetto.storage.settings.sections import parse_setting
 
     values = {}
@@ -39,4 +41,6 @@ def console_flags(arguments: argparse.Namespace) -> dict[str, Any]:
                     raise TerzettoError(f"{given} cannot be read: there is no such file.")
             except TerzettoError as error:
                 raise TerzettoError(f"--{key.replace('_', '-')}: {error}") from error
+    if values.get("bios"):
+        values["use_bios"] = BiosUse.AUTO if getattr(arguments, "core", None) else BiosUse.ALWAYS
     return values

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from terzetto.boot.plan import TAG_OS, kernel_version
 from terzetto.cli.progress import progress_line
 from terzetto.disc import open_disc
 from terzetto.disc.identity import content_key
@@ -13,8 +14,6 @@ from terzetto.disc.image import Image
 from terzetto.disc.verify import verify
 from terzetto.disc.volume import find_label, read_rom_tags
 from terzetto.names import printable
-
-_OS_TAG = 0x07
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +43,9 @@ def _describe(disc: Image) -> dict[str, Any]:
         facts["volume_name"] = label.name
         facts["volume_id"] = label.volume_id
         facts["volume_sectors"] = label.block_count
-        facts["bootable"] = _OS_TAG in read_rom_tags(disc)
+        facts["bootable"] = TAG_OS in read_rom_tags(disc)
+        if version := kernel_version(disc):
+            facts["kernel_version"] = version
     facts["sectors"] = disc.sector_count
     facts["tracks"] = [asdict(track) for track in disc.tracks]
     facts["content_key"] = content_key(disc)

@@ -11,7 +11,7 @@ from pathlib import Path
 from terzetto.cli.console_flags import add_console_flags, console_flags
 from terzetto.cli.core_flags import add_core_flags, check_options, core_flags
 from terzetto.cli.progress import progress_line
-from terzetto.core import Core, Field
+from terzetto.core import Core, Field, Region
 from terzetto.core.field import SAMPLE_RATE
 from terzetto.core.nvram import NVRAM_SIZE
 from terzetto.core.presses import Press, held_at
@@ -59,6 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--state-out", type=Path, metavar="FILE", help="save the state at the end")
     add("--nvram", type=Path, metavar="FILE", help="use this save memory, and keep changes to it")
     add("--log-out", type=Path, metavar="FILE", help="save what the disc's OS printed")
+    add("--seed", type=int, default=0, metavar="N", help="start other random numbers (default 0)")
 
     add_console_flags(parser)
     add_core_flags(parser, with_options=True)
@@ -115,7 +116,7 @@ def _started(
             game = open_content(demo_disc() if arguments.demo else arguments.disc, stack, report)
         running.callback(close_content, game)
         with progress_line("Compiling the console, for this first start only") as report:
-            make_core = load_core(settings, Surroundings(log.info), report)
+            make_core = load_core(settings, Surroundings(log.info, seed=arguments.seed), report)
         is_misfit = saves is not None and len(saves) != NVRAM_SIZE and not isinstance(game, Path)
         with _naming(arguments.nvram if is_misfit else None):
             core = running.enter_context(closing(make_core(game, saves)))
@@ -144,7 +145,9 @@ def _play(console: Core, arguments: argparse.Namespace) -> Field:
             field = console.run_field([held_at(arguments.press, frame)])
             record(field)
     if console.trouble:
-        log.warning("%s --log-out saves its debug log.", console.trouble)
+        other = Region.with_field_rate(console.field_rate).other
+        advice = "" if console.has_started else f" It may need --region {other}."
+        log.warning("%s%s --log-out saves its debug log.", console.trouble, advice)
     return field
 
 

@@ -11,6 +11,7 @@ from terzetto.core.nvram import NVRAM_SIZE
 
 # The megabyte that each device answers in.
 ROM, SLOW_BUS, SPORT, MADAM, CLIO = range(0x30, 0x35)
+ROM_MIRROR = 0x60  # the ROMs of the later, single-chip consoles run from here
 
 NVRAM_WINDOW = 0x4_0000  # in the slow bus: a byte in each word, and a mirror
 
@@ -31,7 +32,7 @@ def read_device(m: Machine, address: int) -> int:
         return read_clio(m, offset)
     if device == MADAM:
         return read_madam(m, offset)
-    if device == ROM:
+    if device == ROM or device == ROM_MIRROR:
         bank = ROM_SIZE if m.clio.pins & ROM_BANK_PIN else 0
         return m.rom[(bank + offset) >> 2]
     if device == SLOW_BUS:

@@ -4,7 +4,7 @@ from terzetto.console.compiler.marks import inline
 from terzetto.console.machine import Machine
 
 TICK = 441
-CPU_CYCLE = 2 * TICK
+CPU_TICK = 460  # on average, as the CPU loses 4 % of its time to other users of the memory
 MICROSECOND = 25 * TICK
 MILLISECOND = 1000 * MICROSECOND
 SECOND = 1000 * MILLISECOND
@@ -14,7 +14,7 @@ NEVER = 1 << 62
 
 @inline
 def now(m: Machine) -> int:
-    return m.clock.slice_end - m.cpu.budget * m.options.cycle_length
+    return m.clock.slice_end - m.cpu.budget * m.options.cpu_tick
 
 
 @inline

@@ -1,6 +1,7 @@
 """The console as Python sees it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -25,6 +26,7 @@ from terzetto.core.console_settings import ConsoleSettings
 from terzetto.core.hosted_state import refuse_hosted_state
 from terzetto.core.memory_sizes import RAM_SIZE
 from terzetto.core.nvram import NVRAM_SIZE, blank_nvram
+from terzetto.core.region import RegionChoice
 from terzetto.disc import Disc, open_disc
 from terzetto.disc.identity import content_key
 from terzetto.disc.volume import find_label
@@ -38,6 +40,8 @@ STOCK = ConsoleSettings()
 class Console:
     """A 3DO with a disc in it, switched on. The same inputs always give the same outputs.
 
+    `seed` is short for the setting of that name.
+
     >>> from terzetto.resources import demo_disc
     >>> console = Console(demo_disc())
     >>> fields = [console.run_field([Button.LEFT]) for _ in range(60)]
@@ -48,24 +52,31 @@ class Console:
     def __init__(
         self,
         disc: Disc | str | PathLike[str],
-        region: Region = Region.NTSC,
+        region: Region | str = RegionChoice.AUTO,
         nvram: bytes | None = None,
         settings: ConsoleSettings = STOCK,
+        *,
+        seed: int | None = None,
     ) -> None:
         if nvram is not None and len(nvram) != NVRAM_SIZE:
             raise TerzettoError(f"A 3DO's save memory is {NVRAM_SIZE} bytes, not {len(nvram)}.")
-        opened = _opened(disc)
         prepare()
+        opened = _opened(disc)
+        self._own_disc = None if opened is disc else opened
         self.machine = Machine()
-        self._settings = settings
+        self._settings = settings if seed is None else replace(settings, seed=seed)
         self._drive = Firmware(self.machine, opened, settings.real_seeks)
         self._output = Output(self.machine)
         self._diagnosis = Diagnosis()
         self._player_bus = raw_bytes(self.machine.player_bus)
-        self._region = Region(region)
+        self._region = RegionChoice(region).for_disc(opened.path)
         power.fit(self.machine, settings)
         raw_bytes(self.machine.nvram)[:] = nvram if nvram and any(nvram) else blank_nvram()
-        self.reset()
+        try:
+            self.reset()
+        except TerzettoError:
+            self.close()
+            raise
 
     @property
     def field_rate(self) -> float:
@@ -91,16 +102,24 @@ class Console:
 
     @property
     def trouble(self) -> str | None:
-        """A sentence for the player, once the disc's OS has crashed or has stalled at boot."""
+        """A sentence for the player, once the disc's OS has crashed, halted or stayed dark."""
         return self._diagnosis.trouble
 
+    @property
+    def has_started(self) -> bool:
+        """Whether there has been a picture or sound since the console started."""
+        return self._diagnosis.has_started
+
     def reset(self) -> None:
-        self._restart()
+        self._restart(self._settings.seed)
         self._diagnosis.trouble = None
 
     def change_disc(self, disc: Disc | str | PathLike[str]) -> None:
         """Open the tray, swap discs and close it. The program takes it from there."""
-        self._drive.change_disc(_opened(disc))
+        opened = _opened(disc)
+        self._drive.change_disc(opened)
+        self.close()
+        self._own_disc = None if opened is disc else opened
         vars(self).pop("_disc_key", None)
 
     def run_field(self, controllers: Sequence[Controller] = (Button.NONE,)) -> Field:
@@ -115,7 +134,7 @@ class Console:
         field = self._output.take_field()
         self._diagnosis.note_field(m, field)
         if (m.clio.pins & WATCHDOG_PIN_DRIVEN) == WATCHDOG_PIN_DRIVEN and is_halted(m):
-            self._restart()
+            self._restart(m.dsp.noise)  # no power-on, so replaying this field must repeat it
         return field
 
     def save_state(self) -> bytes:
@@ -134,7 +153,9 @@ class Console:
         """`nvram` is always up to date."""
 
     def close(self) -> None:
-        """Nothing is held but memory, and the disc is its opener's to close."""
+        """Close the disc, if it was given as a path."""
+        if self._own_disc:
+            self._own_disc.close()
 
     @cached_property
     def _states(self) -> StateCodec:
@@ -144,12 +165,13 @@ class Console:
     def _disc_key(self) -> str:
         return content_key(self._drive.disc)
 
-    def _restart(self) -> None:
+    def _restart(self, seed: int | None) -> None:
         plan = None if self._settings.bios else plan_boot(self._drive.disc, self._region)
-        power.power_on(self.machine, self._region)
+        power.power_on(self.machine, self._region, seed)
         self._drive.power_on()
         if plan:
             power.follow_plan(self.machine, plan)
+            self._drive.set_double_speed()  # as a ROM's disc check leaves it
         else:
             power.enter_rom(self.machine)
         self._diagnosis.note_boot(plan)

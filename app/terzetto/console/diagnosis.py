@@ -5,29 +5,35 @@ from collections import deque
 
 from terzetto.boot import BootPlan
 from terzetto.console.arm.state import FIQ_MASKED
+from terzetto.console.bus import ROM, ROM_MIRROR, read_device
 from terzetto.console.clock import SECOND
 from terzetto.console.compiler.layout import raw_bytes
 from terzetto.console.machine import Machine
 from terzetto.core import Field
+from terzetto.core.interface import LONGEST_BOOT_SECONDS, STAYED_DARK
 from terzetto.core.memory_sizes import RAM_SIZE
 
 BRANCH_TO_ITSELF = 0xEAFF_FFFE
 LONGEST_LOG = 1 << 16
 MOST_STRAYS = 8
-SHORTEST_HALT = SECOND // 2
-LONGEST_BOOT = 30 * SECOND  # the slowest disc seen takes 7
+SHORTEST_HALT = 30  # fields
+SHORTEST_BOOT = SECOND // 2  # before this, the screen may show what no program drew
+LONGEST_BOOT = LONGEST_BOOT_SECONDS * SECOND
 REMARKS_KEPT = 256
 
 # How the 3DO's OS starts its reports of a fault.
 _CRASH = re.compile(
-    r"^(?:Illegal Instruction|AbortBits=|SWI OVERRUN|Panic|Super Stack Limit|oper: no shell).*\n",
+    r"^(?:Illegal Instruction|AbortBits=|SWI OVERRUN|Panic|Super Stack Limit|oper: no shell"
+    r"|Idle Task missing).*\n",
     re.MULTILINE,
 )
 
 
 def is_halted(m: Machine) -> bool:
     address = m.cpu.next_pc
-    return address < RAM_SIZE and m.ram.words[address // 4] == BRANCH_TO_ITSELF
+    if address < RAM_SIZE:
+        return m.ram.words[address // 4] == BRANCH_TO_ITSELF
+    return address >> 20 in (ROM, ROM_MIRROR) and read_device(m, address) == BRANCH_TO_ITSELF
 
 
 class Diagnosis:
@@ -35,16 +41,17 @@ class Diagnosis:
         self.log = ""
         self.trouble: str | None = None
         self._strays = 0
-        self._has_started = False
+        self.has_started = False
+        self._fields_halted = 0
         self._remarks: deque[tuple[int, int]] = deque(maxlen=REMARKS_KEPT)  # when, and how long
         self._troubled_since = 0
 
     def note_boot(self, plan: BootPlan | None) -> None:
-        self._has_started = False
+        self.has_started, self._fields_halted = False, 0
         if plan:
-            major, minor = plan.kernel_version
             loaded = ", ".join(f"{block.address:#x}" for block in plan.programs)
-            self._add(0, f"[starting kernel {major}.{minor} at {plan.entry:#x}; loaded {loaded}]\n")
+            kernel = f"kernel {plan.kernel_version} at {plan.entry:#x}"
+            self._add(0, f"[starting {kernel}; loaded {loaded}]\n")
         self._remarks.clear()  # the clock starts again
 
     def note_field(self, m: Machine, field: Field) -> None:
@@ -55,8 +62,12 @@ class Diagnosis:
         if out.stray_address and self._strays < MOST_STRAYS:
             self._add(time, f"[nothing answers at {out.stray_address:#x}]\n")
             self._strays, out.stray_address = self._strays + 1, 0
-        if not self._has_started and time >= SHORTEST_HALT:
-            self._look_at_boot(m, field, time)
+        is_stuck = m.cpu.control & FIQ_MASKED and is_halted(m)  # no interrupt can end the loop
+        self._fields_halted = self._fields_halted + 1 if is_stuck else 0
+        if self._fields_halted >= SHORTEST_HALT:
+            self._report(time, f"The disc's system stopped at address {m.cpu.next_pc:#x}.")
+        if not self.has_started and time >= SHORTEST_BOOT:
+            self._look_at_boot(field, time)
 
     def go_back_to(self, time: int) -> None:
         """A state has been loaded, so what came after it has not happened."""
@@ -64,15 +75,16 @@ class Diagnosis:
             self.log = self.log[: max(len(self.log) - self._remarks.pop()[1], 0)]
         if self._troubled_since > time:
             self.trouble = None
-        self._has_started = self._has_started or time >= LONGEST_BOOT
+        self.has_started = self.has_started or (time >= LONGEST_BOOT and not self.trouble)
+        self._fields_halted = 0
 
-    def _look_at_boot(self, m: Machine, field: Field, time: int) -> None:
+    def _look_at_boot(self, field: Field, time: int) -> None:
         if not field.is_blank:
-            self._has_started = True
-        elif is_halted(m) and m.cpu.control & FIQ_MASKED:
-            self._report(time, f"The disc's system stopped at address {m.cpu.next_pc:#x}.")
+            self.has_started = True
+            if self.trouble == STAYED_DARK:  # it was only slow
+                self.trouble = None
         elif time >= LONGEST_BOOT:
-            self._report(time, "The disc has given no picture or sound for half a minute.")
+            self._report(time, STAYED_DARK)
 
     def _add(self, time: int, text: str) -> None:
         unfinished_line, text = self.log.rfind("\n") + 1, re.sub("[\r\0]", "", text)

@@ -30,7 +30,8 @@ _RAM_WORDS = RAM_SIZE // 4 + ROW_SLACK_WORDS
 
 # What the scheduler keeps a deadline for.
 LINE_EVENT, SCAN_EVENT, TIMER_EVENT, AUDIO_EVENT, DRIVE_EVENT, FIELD_EVENT = range(6)
-EVENT_COUNT = 6
+PLAYER_BUS_EVENT = 6
+EVENT_COUNT = 7
 
 # Why the scheduler returned to Python.
 RUNNING, FIELD_DONE, SECTOR_WANTED, DRIVE_COMMAND, SOFT_RESET = range(5)
@@ -62,7 +63,7 @@ class Clock(Struct):
 
 @state
 class Options(Struct):
-    cycle_length: I64
+    cpu_tick: I64
     instant_cels: Flag
     skip_idle_loops: Flag
     fast_paths: Flag  # off, the CPU and the cel engine use only their general rules

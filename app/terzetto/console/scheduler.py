@@ -21,12 +21,14 @@ from terzetto.console.machine import (
     IN_SCHEDULER,
     IN_VIDEO,
     LINE_EVENT,
+    PLAYER_BUS_EVENT,
     RUNNING,
     SCAN_EVENT,
     SECTOR_WANTED,
     TIMER_EVENT,
     Machine,
 )
+from terzetto.console.madam.player_bus import finish_player_bus
 from terzetto.console.video.scanout import begin_scan, scan_lines
 
 
@@ -50,6 +52,8 @@ def _serve(m: Machine, event: int) -> None:
         reach_interrupt_line(m)
     elif event == TIMER_EVENT:
         update_timers(m)
+    elif event == PLAYER_BUS_EVENT:
+        finish_player_bus(m)
     elif event == DRIVE_EVENT:
         m.clock.deadlines[event] = NEVER
         m.clock.stop = SECTOR_WANTED
@@ -60,9 +64,9 @@ def _serve(m: Machine, event: int) -> None:
 
 @inline
 def _run_cpu_until(m: Machine, deadline: int) -> None:
-    cycle = m.options.cycle_length
-    m.cpu.budget = (deadline - m.clock.slice_end + cycle - 1) // cycle
-    m.clock.slice_end += m.cpu.budget * cycle
+    tick = m.options.cpu_tick
+    m.cpu.budget = (deadline - m.clock.slice_end + tick - 1) // tick
+    m.clock.slice_end += m.cpu.budget * tick
     if interrupt_is_asserted(m):
         take_fast_interrupt(m)
     run_cpu(m)

@@ -16,12 +16,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from terzetto.console.clock import SECOND
+from terzetto.console.clock import NEVER, SECOND
 from terzetto.console.compiler.layout import raw_bytes
 from terzetto.console.machine import FIELD_EVENT, SAVED_PARTS, Machine
 from terzetto.errors import TerzettoError
 
-MAGIC, VERSION = b"TZST", 1
+MAGIC, VERSION = b"TZST", 2
 _HEADER = struct.Struct("<4sII")
 _LONGEST_DIRECTORY = 1 << 20
 
@@ -93,9 +93,12 @@ class StateCodec:
                 raise ValueError(kind)
             stored[name] = values = np.ndarray(shape, kind, state, position)
             position += values.nbytes
-            if name in self._fields and values.shape != self._fields[name].shape:
-                raise ValueError(name)
         if position != len(state):
             raise ValueError(position)
+        if version < 2:  # the player bus had no deadline
+            stored["clock.deadlines"] = np.append(stored["clock.deadlines"], NEVER)
+        for name in stored.keys() & self._fields.keys():
+            if stored[name].shape != self._fields[name].shape:
+                raise ValueError(name)
         _check_clocks(stored)
         return directory["disc"], stored

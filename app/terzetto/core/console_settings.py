@@ -16,6 +16,7 @@ class ConsoleSettings:
     fast_loading: bool = False
     bios: bytes | None = field(default=None, repr=False)
     kanji_rom: bytes | None = field(default=None, repr=False)
+    seed: int | None = 0  # of the random numbers; None picks a new one at each power-on
     # These two change nothing but speed. Tests switch them off to show that.
     skip_idle_loops: bool = True
     fast_paths: bool = True

@@ -1,10 +1,13 @@
 """What a machine gives out for each video field: indexed pixels, their colours, and sound."""
 
-from dataclasses import dataclass
-from typing import ClassVar
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import NDArray
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+if TYPE_CHECKING:  # `terzetto info` needs the constants, and numpy would double its time
+    import numpy as np
+    from numpy.typing import NDArray
 
 SAMPLE_RATE = 44_100
 

@@ -9,6 +9,9 @@ from terzetto.core.field import Field
 from terzetto.disc.model import Disc
 from terzetto.errors import TerzettoError
 
+LONGEST_BOOT_SECONDS = 30  # the slowest disc seen takes 7
+STAYED_DARK = "The disc has given no picture or sound for half a minute."
+
 
 class CoreLostError(TerzettoError):
     """A hosted core has crashed or hung. Its `nvram` is still good, and `reset` starts it anew."""
@@ -32,6 +35,10 @@ class Core(Protocol):
     @property
     def trouble(self) -> str | None:
         """A sentence for the player, if the program is known to have crashed or stalled."""
+
+    @property
+    def has_started(self) -> bool:
+        """Whether there has been a picture or sound since the machine was switched on."""
 
     @property
     def debug_log(self) -> str:

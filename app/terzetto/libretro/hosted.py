@@ -13,6 +13,7 @@ import numpy as np
 from terzetto.core import Button, Controller, Field, Region
 from terzetto.core.field import RgbPicture
 from terzetto.core.hosted_state import unwrap_state, wrap_state
+from terzetto.core.interface import LONGEST_BOOT_SECONDS, STAYED_DARK
 from terzetto.disc.model import Disc
 from terzetto.errors import TerzettoError
 from terzetto.libretro.inputs import input_table
@@ -52,11 +53,12 @@ class HostedCore:
     `notify` gets the core's messages for the player, on the thread that is using the core.
     """
 
-    trouble = None  # libretro has no way to tell of it
     info: CoreInfo
     _game: Game
     _inputs: object  # what the shared table was last made from
     _pictures: int
+    has_started: bool
+    _dark_fields: int
 
     def __init__(
         self,
@@ -79,6 +81,12 @@ class HostedCore:
     @property
     def field_rate(self) -> float:
         return float(self._process.exchange.status.field_rate)
+
+    @property
+    def trouble(self) -> str | None:
+        """A core cannot tell of a crash, so all that shows is a 3DO disc that stays dark."""
+        is_late = self._dark_fields > LONGEST_BOOT_SECONDS * self.field_rate
+        return STAYED_DARK if is_late and self.info.is_3do and not self.has_started else None
 
     @property
     def pid(self) -> int:
@@ -107,11 +115,16 @@ class HostedCore:
             pixels = exchange.pixels[: status.width * status.height]
             self._picture = RgbPicture(pixels.reshape(-1, status.width).copy(), status.aspect)
         audio = exchange.audio[: status.samples].copy()
-        return Field(self._picture, audio)
+        field = Field(self._picture, audio)
+        if not self.has_started:
+            self.has_started, self._dark_fields = not field.is_blank, self._dark_fields + 1
+        return field
 
     def reset(self) -> None:
         if self._process.failure:
             self._start(replace(self._game, saves=self.nvram or None))
+        elif self.info.is_3do:  # Opera takes a new seed only when it is loaded
+            self._restart_with(self._game.path)
         else:
             self._call("reset")
 
@@ -138,13 +151,10 @@ class HostedCore:
 
     def change_disc(self, disc: Disc | str | PathLike[str]) -> None:
         """A 3DO core restarts with the same save memory, as a console does."""
-        if not self.info.is_3do:
+        if self.info.is_3do:
+            self._restart_with(_path_of(disc))
+        else:
             self._call("change_disc", _path_of(disc))
-            return
-        self.collect_saves()
-        old = self._process
-        self._start(replace(self._game, path=_path_of(disc), saves=self.nvram))
-        old.end()
 
     def collect_saves(self) -> None:
         """Bring `nvram` up to date. In play it lags by a few seconds at most."""
@@ -160,6 +170,12 @@ class HostedCore:
                 log.warning("%s", error)
         self._process.end()
 
+    def _restart_with(self, path: Path) -> None:
+        self.collect_saves()
+        old = self._process
+        self._start(replace(self._game, path=path, saves=self.nvram))
+        old.end()
+
     def _start(self, game: Game) -> None:
         """Leaves everything as it was if it fails."""
         process = CoreProcess(self.library)
@@ -171,6 +187,7 @@ class HostedCore:
         process.name = self.info.name
         self._process, self._game = process, game
         self._inputs = None
+        self.has_started, self._dark_fields = False, 0
         status = process.exchange.status
         self._pictures = status.pictures
         self._picture = RgbPicture(

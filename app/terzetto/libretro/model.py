@@ -39,9 +39,10 @@ class CoreInfo:
 class HostSettings:
     options: Mapping[str, str] = field(default_factory=dict)  # values not on offer are ignored
     # Without these two, the core gets empty folders that last until it is closed.
-    system_folder: Path | None = None  # the player's BIOS files
+    system_folder: Path | None = None  # the player's BIOS files, for other machines
     save_folder: Path | None = None  # for files that a core writes by itself
-    # For a 3DO core. They take precedence over what is in the system folder.
+    # These three are for a 3DO core.
+    seed: int | None = 0  # of the random numbers; None picks a new one at each power-on
     bios: bytes | None = field(default=None, repr=False)
     kanji_rom: bytes | None = field(default=None, repr=False)
     patience: float = 10.0  # seconds that one field may take before the core counts as hung

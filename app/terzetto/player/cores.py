@@ -1,7 +1,7 @@
 """The one way to start a machine from the settings: our console, or a libretro core."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from terzetto.core import Core
@@ -10,18 +10,25 @@ from terzetto.disc.identity import file_key
 from terzetto.disc.source import Progress
 from terzetto.errors import TerzettoError
 from terzetto.libretro import HostedCore, HostSettings, describe_core
-from terzetto.player.consoles import Content, CoreMaker, load_console, read_bios, read_rom
+from terzetto.player.consoles import Content, CoreMaker, load_console
+from terzetto.player.roms import read_bios, read_kanji_rom, with_roms_found
+from terzetto.player.settings import ConsoleChoices
 from terzetto.storage.settings.sections import Settings
 from terzetto.storage.settings.stack import SettingsStack
 
 
 @dataclass(frozen=True)
 class Surroundings:
-    """What a hosted core is given besides its settings."""
+    """What a machine is given besides its settings."""
 
     notify: Callable[[str], None]
     system_folder: Path | None = None  # unless the settings name one
     save_folder: Path | None = None
+    seed: int | None = 0  # of the random numbers; None picks a new one at each power-on
+
+    def console_choices(self, settings: Settings) -> ConsoleChoices:
+        """With the ROMs that lie in the system folder."""
+        return with_roms_found(settings.console, settings.cores.system_path or self.system_folder)
 
 
 def open_content(path: Path, stack: SettingsStack, progress: Progress) -> Content:
@@ -42,7 +49,11 @@ def load_core(settings: Settings, around: Surroundings, compiling: Progress) -> 
     """Does beforehand what can be, such as compiling our console."""
     if settings.cores.path:
         return lambda content, nvram: start_hosted(settings, around, content, nvram)
-    return load_console(settings.console, compiling)
+    return _load_console(settings, around, compiling)
+
+
+def _load_console(settings: Settings, around: Surroundings, compiling: Progress) -> CoreMaker:
+    return load_console(around.console_choices(settings), compiling, around.seed)
 
 
 def load_core_or_console(
@@ -57,7 +68,7 @@ def load_core_or_console(
         except TerzettoError as error:
             if not settings.cores.path or isinstance(content, Path):
                 raise
-            console = load_console(settings.console, compiling)(content, nvram)
+            console = _load_console(settings, around, compiling)(content, nvram)
             around.notify(f"{error} Terzetto's own console plays this disc instead.")
             return console
 
@@ -72,13 +83,16 @@ def as_hosted(core: Core) -> HostedCore | None:
 def start_hosted(
     settings: Settings, around: Surroundings, content: Content, nvram: bytes | None
 ) -> HostedCore:
-    cores, console = settings.cores, settings.console
+    cores, console = settings.cores, around.console_choices(settings)
     assert cores.path
     host = HostSettings(
         options=cores.all_options,
         system_folder=cores.system_path or around.system_folder,
         save_folder=around.save_folder,
-        bios=read_bios(console.bios),
-        kanji_rom=read_rom(console.kanji_rom),
+        seed=around.seed,
     )
-    return HostedCore(cores.path, content, console.region, nvram, host, around.notify)
+    if not isinstance(content, Path):
+        bios = read_bios(console, is_hosted=True)
+        host = replace(host, bios=bios, kanji_rom=read_kanji_rom(console))
+    region = console.region.for_disc(content if isinstance(content, Path) else content.path)
+    return HostedCore(cores.path, content, region, nvram, host, around.notify)

@@ -262,7 +262,7 @@ class Deck:
 
     def _load_core(self, stack: SettingsStack, key: str, folder: SaveFolder) -> CoreMaker:
         load = load_core if ("cores", "library") in stack.flags else load_core_or_console
-        around = Surroundings(self._listener.warn, find_system_folder(), folder.path)
+        around = Surroundings(self._listener.warn, find_system_folder(), folder.path, seed=None)
         return load(stack.effective(key), around, partial(self._listener.progress, Wait.COMPILING))
 
     def _saves_in(self, folder: SaveFolder, undo: ExitStack) -> SaveKeeper:

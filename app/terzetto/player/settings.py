@@ -1,13 +1,25 @@
 """What a player can choose about the console, speed, rewinding and sound."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Annotated
 
 from terzetto.core.console_settings import FASTEST_CPU, SLOWEST_CPU
-from terzetto.core.region import Region
+from terzetto.core.region import RegionChoice
 from terzetto.storage.settings.schema import About, Text
 
 FULL_VOLUME, VOLUME_STEP = 100, 10
+
+
+class BiosUse(StrEnum):
+    """Whether a game starts from the player's BIOS, where there is one."""
+
+    AUTO = "auto"  # on Opera, but not on our console
+    ALWAYS = "always"
+    NEVER = "never"
+
+    def applies(self, is_hosted: bool) -> bool:
+        return is_hosted if self is BiosUse.AUTO else self is BiosUse.ALWAYS
 
 
 @dataclass(frozen=True)
@@ -15,13 +27,17 @@ class ConsoleChoices:
     """As the console's own settings, but with ROMs as paths."""
 
     region: Annotated[
-        Region,
+        RegionChoice,
         About(
             "Region",
             "All on this page takes effect when a disc is next opened.",
-            choices={Region.NTSC: "NTSC: America and Japan", Region.PAL: "PAL: Europe"},
+            choices={
+                RegionChoice.AUTO: "Automatic: from the disc's name",
+                RegionChoice.NTSC: "NTSC: America and Japan",
+                RegionChoice.PAL: "PAL: Europe",
+            },
         ),
-    ] = Region.NTSC
+    ] = RegionChoice.AUTO
     overclock: Annotated[
         float,
         About(
@@ -42,10 +58,35 @@ class ConsoleChoices:
         bool, About("Fast loading", "The drive reads eight times as fast.", heading="Drive")
     ] = False
     bios: Annotated[
-        str, About("BIOS", "Your own console's. None is needed.", text=Text.FILE, heading="ROMs")
+        str,
+        About(
+            "BIOS",
+            "Your own console's ROM. None is needed. If empty, the BIOS folder is searched.",
+            text=Text.FILE,
+            heading="ROMs",
+        ),
     ] = ""
+    use_bios: Annotated[
+        BiosUse,
+        About(
+            "Start from the BIOS",
+            "Applies only if there is a BIOS. It can help a game that does not start without.",
+            choices={
+                BiosUse.AUTO: "Only on Opera",
+                BiosUse.ALWAYS: "Always",
+                BiosUse.NEVER: "Never",
+            },
+            heading="ROMs",
+        ),
+    ] = BiosUse.AUTO
     kanji_rom: Annotated[
-        str, About("Kanji ROM", "A Japanese console's font.", text=Text.FILE, heading="ROMs")
+        str,
+        About(
+            "Kanji ROM",
+            "A Japanese console's font. If empty, the BIOS folder is searched.",
+            text=Text.FILE,
+            heading="ROMs",
+        ),
     ] = ""
 
 

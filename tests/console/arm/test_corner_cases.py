@@ -119,30 +119,30 @@ def test_multiplying_into_the_multiplicand_gives_zero(bench):
 )
 def test_a_multiply_stops_early_on_leading_zeros(bench, multiplier, steps):
     set_registers(bench, r2=multiplier)
-    assert bench.execute(word_for("mul r0, r1, r2")) == 1 + steps
+    assert bench.execute(word_for("mul r0, r1, r2")) == 3 + 2 * steps
 
 
 @pytest.mark.parametrize(
-    ("text", "cycles"),
+    ("text", "ticks"),
     [
-        ("add r0, r0, #1", 1),
-        ("add r0, r0, r1, lsl r2", 2),
-        ("mov pc, r1", 4),
-        ("b .", 4),
-        ("swi 0", 4),
-        ("ldr r0, [r1]", 4),
-        ("ldr pc, [r1]", 7),
-        ("strb r0, [r1]", 4),
-        ("ldmia r1, {r2-r6}", 8),
-        ("ldmia r1, {r2, pc}", 8),
-        ("stmia r1, {r2-r6}", 8),
-        ("swp r0, r2, [r1]", 6),
-        ("mrs r0, cpsr", 1),
+        ("add r0, r0, #1", 2),
+        ("add r0, r0, r1, lsl r2", 5),
+        ("mov pc, r1", 9),
+        ("b .", 9),
+        ("swi 0", 9),
+        ("ldr r0, [r1]", 10),
+        ("ldr pc, [r1]", 17),
+        ("strb r0, [r1]", 10),
+        ("ldmia r1, {r2-r6}", 18),
+        ("ldmia r1, {r2, pc}", 19),
+        ("stmia r1, {r2-r6}", 18),
+        ("swp r0, r2, [r1]", 15),
+        ("mrs r0, cpsr", 2),
     ],
 )
-def test_cycles(bench, text, cycles):
+def test_ticks(bench, text, ticks):
     set_registers(bench, r1=0x2000)
-    assert bench.execute(word_for(text)) == cycles
+    assert bench.execute(word_for(text)) == ticks
 
 
 def test_swi_leaves_fast_interrupts_on(bench):

@@ -1,6 +1,7 @@
 """What is laid out for Opera, and read back from it. A stand-in plays the library's part."""
 
 import ctypes
+import shutil
 from ctypes import CFUNCTYPE, c_char_p, c_int, c_int64, c_uint, c_uint64, c_void_p
 from pathlib import Path
 from types import SimpleNamespace
@@ -67,24 +68,33 @@ def test_with_no_bios_our_rom_is_made_away_from_the_players_folder(opera, tmp_pa
     assert list(players.iterdir()) == []
 
 
-def test_the_players_bios_is_used_whatever_its_case(opera, tmp_path):
-    (tmp_path / "GoldStar.BIN").write_bytes(b"the player's")
-    opera.prepare(system_folder=tmp_path)
-
-    assert opera.bios.read_bytes() == b"the player's"
-
-
-def test_the_drive_is_double_speed_and_the_seed_fixed_unless_chosen_otherwise(opera):
-    opera.prepare()
+def declare_options(opera):
     declared = (abi.Variable * 3)(
         abi.Variable(b"opera_cd_speed", b"CD; unbounded|2x"),
-        abi.Variable(b"opera_random_seed", b"Seed; random|0x00000001"),
+        abi.Variable(b"opera_random_seed", b"Seed; random|0xdeadbeef"),
     )
-    options = opera.environment.options
-    options.declare_variables(ctypes.addressof(declared))
+    opera.environment.options.declare_variables(ctypes.addressof(declared))
+    return opera.environment.options
+
+
+@pytest.mark.parametrize(("seed", "told"), [(0, b"0x00000001"), (254, b"0x000000ff")])
+def test_the_drive_is_double_speed_and_the_seed_ours_unless_chosen_otherwise(opera, seed, told):
+    opera.prepare(seed=seed)
+    options = declare_options(opera)
 
     assert options.value("opera_cd_speed") == b"2x"
-    assert options.value("opera_random_seed") == b"0x00000001"
+    assert options.value("opera_random_seed") == told
+    options.chosen["opera_random_seed"] = "0xdeadbeef"
+    assert options.value("opera_random_seed") == b"0xdeadbeef"
+
+
+def test_with_no_seed_each_start_has_another(opera):
+    seeds = set()
+    for _ in range(3):
+        shutil.rmtree(opera.scratch / "saves" / "opera", ignore_errors=True)
+        opera.prepare(seed=None)
+        seeds.add(declare_options(opera).value("opera_random_seed"))
+    assert len(seeds) == 3
 
 
 def test_an_archive_is_read_as_a_plain_image_that_is_on_no_disk(opera, tmp_path):

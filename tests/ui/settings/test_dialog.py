@@ -132,7 +132,7 @@ def test_a_games_own_value_is_marked_and_follows_that_game_alone(playing, wait, 
 
     playing.open_disc(write_disc(tmp_path / "other.iso", 1))
     wait(lambda: playing.preferences.game != game)
-    assert playing.preferences.current.console.region == Region.NTSC
+    assert playing.preferences.current.console.region == "auto"
     playing.open_disc(write_disc(tmp_path / "renamed.iso"))
     wait(lambda: playing.preferences.game.key == game.key)
     assert [core.field_rate == 50 for core in cores] == [False, False, True]

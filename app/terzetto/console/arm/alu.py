@@ -2,7 +2,7 @@
 
 from terzetto.console.arm.modes import jump, restore_status
 from terzetto.console.arm.shifter import rotated_immediate, shift_by_constant, shift_by_register
-from terzetto.console.arm.state import CARRY, OVERFLOW, PC, ZERO, Cpu
+from terzetto.console.arm.state import CARRY, INTERNAL, MULTIPLY_STEP, OVERFLOW, PC, ZERO, Cpu
 from terzetto.console.bits import WORD
 from terzetto.console.compiler.marks import inline, routine
 from terzetto.console.machine import Machine
@@ -74,7 +74,7 @@ def process_data(m: Machine, word: int, form: int) -> None:
     if form & IMMEDIATE:
         b, carry = rotated_immediate(word, carry)
     elif word & SHIFT_BY_REGISTER:
-        cpu.budget -= 1
+        cpu.budget -= INTERNAL
         a = _read_late(cpu, word >> 16 & 15)
         b, carry = shift_by_register(_read_late(cpu, word & 15), word, cpu.r[word >> 8 & 15], carry)
     else:
@@ -121,4 +121,4 @@ def multiply(cpu: Cpu, word: int, form: int) -> None:
     if form & SET_FLAGS:
         carry = _multiplier_carry(multiplicand, multiplier, cpu.flags >> 1 & 1)
         cpu.flags = _sign_and_zero(result) | carry << 1 | (cpu.flags & OVERFLOW)
-    cpu.budget -= min(16, multiplier.bit_length() // 2 + 1)
+    cpu.budget -= INTERNAL + MULTIPLY_STEP * min(15, multiplier.bit_length() // 2)

@@ -90,7 +90,7 @@ def _execute_common(m: Machine, word: int) -> None:
 
 @unit
 def run_down_to(m: Machine, floor: int) -> None:
-    """Run until no more than `floor` cycles of the budget are left."""
+    """Run until no more than `floor` ticks of the budget are left."""
     while m.cpu.budget > floor:
         word = fetch(m)
         if condition_holds(m.cpu, word):

@@ -18,6 +18,7 @@ from terzetto.console.arm.state import (
     NEGATIVE,
     OVERFLOW,
     PC,
+    SEQUENTIAL,
     SUPERVISOR,
     UNDEFINED,
     ZERO,
@@ -56,7 +57,7 @@ def fetch(m: Machine) -> int:
         word = NOT_AN_INSTRUCTION
     cpu.next_pc = address + 4
     cpu.r[PC] = address + 8
-    cpu.budget -= 1
+    cpu.budget -= SEQUENTIAL
     return word
 
 

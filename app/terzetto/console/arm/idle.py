@@ -49,6 +49,6 @@ def skip_idle_loop(m: Machine) -> bool:
     if not _run_one_pass(m):
         return False
     period = before - cpu.budget
-    steady_cycles = (m.watch.steady_until - now(m)) // m.options.cycle_length - 1
-    cpu.budget -= max(0, min(cpu.budget, steady_cycles)) // period * period
+    steady_ticks = (m.watch.steady_until - now(m)) // m.options.cpu_tick - 1
+    cpu.budget -= max(0, min(cpu.budget, steady_ticks)) // period * period
     return True

@@ -11,6 +11,7 @@ from terzetto.console.arm.state import (
     MODE,
     PC,
     PIPELINE_REFILL,
+    SEQUENTIAL,
     SP,
     SUPERVISOR,
     UNDEFINED,
@@ -108,7 +109,7 @@ def enter_exception(m: Machine, vector: int, mode: int, link: int) -> None:
 def take_fast_interrupt(m: Machine) -> None:
     """Every interrupt of the 3DO arrives as FIQ."""
     if not m.cpu.control & FIQ_MASKED:
-        m.cpu.budget -= 1
+        m.cpu.budget -= SEQUENTIAL
         enter_exception(m, FIQ_VECTOR, FIQ, m.cpu.next_pc + 4)
 
 

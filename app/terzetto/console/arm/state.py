@@ -14,8 +14,11 @@ USER, FIQ, IRQ, SUPERVISOR, ABORT, UNDEFINED = 0x10, 0x11, 0x12, 0x13, 0x17, 0x1
 BANK_COUNT = 6
 FIRST_BANKED = 8  # FIQ mode has its own r8 to r14, the others r13 and r14
 
-# Cycles. A non-sequential memory access takes two, and a jump refills the pipeline.
-PIPELINE_REFILL = 3
+# The datasheet's kinds of cycle, in ticks of the 25 MHz clock, as timed on a Panasonic FZ-10.
+SEQUENTIAL, NON_SEQUENTIAL = 2, 5  # memory accesses
+INTERNAL = 3  # but each further one in a row, which only a multiplication has, takes 2
+MULTIPLY_STEP = 2
+PIPELINE_REFILL = NON_SEQUENTIAL + SEQUENTIAL
 
 
 @state
@@ -34,7 +37,7 @@ class Cpu(Struct):
     # The pipeline is modelled only when it shows: after a store to the next two instructions.
     prefetched: Annotated[Array[int], array(U32, 2)]
     prefetched_count: U8
-    budget: I64  # cycles left before the scheduler must run
+    budget: I64  # ticks left before the scheduler must run
     banks: Annotated[Array[Bank], array(Bank, BANK_COUNT)]
 
 
@@ -44,5 +47,5 @@ class LoopWatch(Struct):
 
     r: Annotated[Array[int], array(U32, 16)]
     steady_until: I64  # when a thing that the loop has read may change; 0 if it changed anything
-    stretch: I64  # cycles from the last look to the next
-    cycles_to_look: I64
+    stretch: I64  # ticks from the last look to the next
+    ticks_to_look: I64

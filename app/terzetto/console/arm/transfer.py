@@ -13,7 +13,7 @@ from terzetto.console.arm.modes import (
     take_data_abort,
 )
 from terzetto.console.arm.shifter import rotate_right, shift_by_constant
-from terzetto.console.arm.state import PC
+from terzetto.console.arm.state import INTERNAL, NON_SEQUENTIAL, PC, SEQUENTIAL
 from terzetto.console.bits import WORD
 from terzetto.console.bus import read_device, write_device
 from terzetto.console.clock import end_slice
@@ -30,6 +30,9 @@ USER_REGISTERS = 0x04  # the same bit in a block transfer
 UP = 0x08
 PRE_INDEXED = 0x10
 REGISTER_OFFSET = 0x20
+
+# Beyond the fetch. A store has no internal cycle, but the fetch after it takes as much longer.
+FIRST_ACCESS = NON_SEQUENTIAL + INTERNAL
 
 
 @inline
@@ -82,7 +85,7 @@ def _stored_value(m: Machine, number: int) -> int:
 def transfer_one(m: Machine, word: int, form: int, watched: bool) -> None:
     """LDR and STR."""
     cpu = m.cpu
-    cpu.budget -= 3
+    cpu.budget -= FIRST_ACCESS
     base, register = word >> 16 & 15, word >> 12 & 15
     offset = word & 0xFFF
     if form & REGISTER_OFFSET:
@@ -107,7 +110,7 @@ def transfer_one(m: Machine, word: int, form: int, watched: bool) -> None:
 @inline
 def swap(m: Machine, word: int, form: int) -> None:
     cpu = m.cpu
-    cpu.budget -= 5
+    cpu.budget -= FIRST_ACCESS + NON_SEQUENTIAL
     address = cpu.r[word >> 16 & 15]
     value = _read(m, address, (form & BYTE) != 0)
     _write(m, address, cpu.r[word & 15], (form & BYTE) != 0, True)
@@ -150,7 +153,7 @@ def transfer_many(m: Machine, word: int, form: int, watched: bool) -> None:
     cpu = m.cpu
     base, registers = word >> 16 & 15, word & 0xFFFF
     size = 4 * registers.bit_count()
-    cpu.budget -= 2 + size // 4
+    cpu.budget -= FIRST_ACCESS + SEQUENTIAL * (size // 4 - 1)
     start = cpu.r[base]
     moved = start + size if form & UP else start - size
     address = min(start, moved) + (4 if ((form & UP) != 0) == ((form & PRE_INDEXED) != 0) else 0)

@@ -1,9 +1,8 @@
 """The drive's commands. Each reply is the opcode, a payload, and the status byte."""
 
-import math
 from enum import IntEnum
 
-from terzetto.console.clock import MILLISECOND, SECOND
+from terzetto.console.clock import SECOND
 from terzetto.console.compiler.layout import raw_bytes
 from terzetto.console.drive import state
 from terzetto.console.drive.expansion_bus import (
@@ -13,13 +12,13 @@ from terzetto.console.drive.expansion_bus import (
     serve_bus,
     stop_reading,
 )
+from terzetto.console.drive.seek import arrival_time, first_sector_delay
 from terzetto.console.drive.state import DISC_IN, DOUBLE_SPEED, FAILED, READY, SPINNING, TRAY_CLOSED
 from terzetto.console.machine import DRIVE_EVENT, Machine
 from terzetto.disc.model import DATA_SECTOR_SIZE, RAW_SECTOR_SIZE, Disc, Track
 
 LEAD_IN = 150  # drive addresses start two seconds before sector 0
 LEAD_OUT = 0xAA
-FULL_DISC = 333_000
 IDENTITY = bytes.fromhex("0010 0001 0000 0000 0000")  # maker, device; no driver to download
 TRAY_OPEN_TIME = 3 * SECOND  # long enough for the OS's idle check to see it
 
@@ -90,11 +89,6 @@ def _sector_at(address: bytes) -> int:
     return sector
 
 
-def _seek_time(distance: int) -> int:
-    """Fitted to the published 320 ms average, and to the 100 ms that programs see at least."""
-    return round((100 + 380 * math.sqrt(abs(distance) / FULL_DISC)) * MILLISECOND)
-
-
 class Firmware:
     """Answers the commands that arrive over the bus, and feeds it sectors from the disc."""
 
@@ -105,6 +99,9 @@ class Firmware:
     def power_on(self) -> None:
         self._drive.status = TRAY_CLOSED | DISC_IN | SPINNING | READY
         self._reset_modes()
+
+    def set_double_speed(self) -> None:
+        self._set_mode(SPEED_PAGE, bytes([ASK_DOUBLE_SPEED, 0, 0, 0]))
 
     def change_disc(self, disc: Disc) -> None:
         """Open the tray, which closes again on the new disc a few seconds later."""
@@ -229,18 +226,23 @@ class Firmware:
         self.disc.prefetch(sector)
         self._drive.sectors_left = count
         if count:
-            self._machine.clock.deadlines[DRIVE_EVENT] = self._drive.sector_ready
+            # Only the first sector is held back, so that reads in a row keep the drive's rate.
+            earliest = self._now + first_sector_delay(sector_time(self._machine), self._real_seeks)
+            self._machine.clock.deadlines[DRIVE_EVENT] = max(self._drive.sector_ready, earliest)
         else:
             self._reply(Command.READ)
 
     def _move_head(self, sector: int) -> None:
         drive = self._drive
         stop_reading(self._machine)
-        if sector != drive.sector:
-            seek = _seek_time(sector - drive.sector) if self._real_seeks else 0
-            drive.sector, drive.sector_ready = sector, self._now + seek + sector_time(self._machine)
-        elif not self._real_seeks:  # without seeks to make up for, it does not read ahead either
-            drive.sector_ready = max(drive.sector_ready, self._now)
+        period = sector_time(self._machine)
+        if self._real_seeks:
+            ready = arrival_time(sector, drive.sector, drive.sector_ready, self._now, period)
+        elif sector != drive.sector:
+            ready = self._now + period
+        else:  # without seeks to make up for, it does not read ahead either
+            ready = max(drive.sector_ready, self._now)
+        drive.sector, drive.sector_ready = sector, ready
 
     def _open_tray(self) -> None:
         was_reading = self._drive.sectors_left > 0

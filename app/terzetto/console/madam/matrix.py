@@ -1,11 +1,15 @@
 """The matrix engine: a vector times a matrix, in signed 16.16, with an optional divide by z."""
 
 from terzetto.console.bits import divide_toward_zero, signed
+from terzetto.console.clock import MICROSECOND, changes_at, now
 from terzetto.console.compiler.marks import inline
+from terzetto.console.machine import Machine
 from terzetto.console.madam.state import MatrixEngine
 
 MULTIPLY_4X4, MULTIPLY_3X3, MULTIPLY_AND_DIVIDE = 1, 2, 3
 VECTOR = 16  # its place among the inputs
+BUSY = 1  # in the status register
+DIVIDE_TIME = 3 * MICROSECOND  # a multiplication alone is over before the CPU can ask
 
 
 @inline
@@ -26,8 +30,9 @@ def _project(engine: MatrixEngine) -> None:
 
 
 @inline
-def run_matrix_command(engine: MatrixEngine, command: int) -> None:
+def run_matrix_command(m: Machine, command: int) -> None:
     """Results show one command late; the OS ends a batch with command 0, which only shows them."""
+    engine = m.madam.matrix
     for row in range(4):
         engine.outputs[row] = engine.results[row]
     if command == MULTIPLY_4X4:
@@ -36,3 +41,12 @@ def run_matrix_command(engine: MatrixEngine, command: int) -> None:
         _multiply(engine, 3)
     if command == MULTIPLY_AND_DIVIDE:
         _project(engine)
+        engine.busy_until = now(m) + DIVIDE_TIME
+
+
+@inline
+def matrix_status(m: Machine) -> int:
+    if now(m) >= m.madam.matrix.busy_until:
+        return 0
+    changes_at(m, m.madam.matrix.busy_until)
+    return BUSY

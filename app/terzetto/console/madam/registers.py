@@ -16,7 +16,7 @@ from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.dsp.fifos import channel_was_written, is_audio_channel
 from terzetto.console.dsp.frames import catch_up_dsp
 from terzetto.console.machine import DEBUG_TEXT_SIZE, Machine
-from terzetto.console.madam.matrix import run_matrix_command
+from terzetto.console.madam.matrix import matrix_status, run_matrix_command
 from terzetto.console.madam.player_bus import transfer_player_bus
 from terzetto.console.madam.state import REGISTER_COUNT, START_PLAYER_BUS
 
@@ -97,7 +97,9 @@ def read_madam(m: Machine, offset: int) -> int:
             return madam.plain[offset >> 2].bit_length() - 1
         case Register.NUMERATOR:
             return madam.matrix.numerator
-        case Register.PRIVILEGE_BITS | Register.MATRIX_STATUS:
+        case Register.MATRIX_STATUS:
+            return matrix_status(m)
+        case Register.PRIVILEGE_BITS:
             return 0
     return madam.plain[offset >> 2] if offset < 4 * REGISTER_COUNT else 0
 
@@ -131,6 +133,6 @@ def write_madam(m: Machine, offset: int, value: int) -> None:
             case Register.NUMERATOR:
                 madam.matrix.numerator = value
             case Register.MATRIX_COMMAND:
-                run_matrix_command(madam.matrix, value)
+                run_matrix_command(m, value)
             case _:
                 madam.plain[offset >> 2] = value

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from terzetto.console.compiler.layout import I32, U32, Array, Struct, array, state
+from terzetto.console.compiler.layout import I32, I64, U32, Array, Struct, array, state
 
 REGISTER_COUNT = 0x800 // 4
 CHANNEL_COUNT = 32
@@ -37,6 +37,7 @@ class MatrixEngine(Struct):
     numerator: I32
     outputs: Annotated[Array[int], array(I32, 4)]
     results: Annotated[Array[int], array(I32, 4)]  # they become the outputs at the next command
+    busy_until: I64
 
 
 @state

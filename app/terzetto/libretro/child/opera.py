@@ -3,6 +3,7 @@
 Its system and save folders are always our own, in the cache, so the player's are never written to.
 """
 
+import secrets
 import shutil
 from pathlib import Path
 
@@ -23,24 +24,19 @@ from terzetto.libretro.model import REGION_OPTION, Game
 NAME = "Opera"
 STANDARDS = ("ntsc", "pal1", "pal2")
 
-# The names under which players keep these ROMs for it. It is given ours under the first.
-BIOS_NAMES = (
-    "panafz1.bin", "panafz10.bin", "panafz10-norsa.bin", "panafz10e-anvil.bin",
-    "panafz10e-anvil-norsa.bin", "panafz1j.bin", "panafz1j-norsa.bin", "goldstar.bin",
-    "sanyotry.bin",
-)  # fmt: skip
-KANJI_NAMES = ("panafz1-kanji.bin", "panafz1j-kanji.bin", "panafz10ja-anvil-kanji.bin")
+BIOS_FILE, KANJI_FILE = "panafz1.bin", "panafz1-kanji.bin"  # two of the names that it knows
+SEED_OPTION = "opera_random_seed"
 NVRAM_FILE = Path("opera", "shared", "nvram.0.srm")
 SIGNATURE_BYTES = 7  # if these change, the NVRAM has moved within the state, and is not read
 
-# As on our console: a real drive's speed, all 24 bits of colour, and runs that can be repeated.
+# As on our console: a real drive's speed, and all 24 bits of colour.
 DEFAULTS = {
     "opera_cd_speed": "2x",
     "opera_vdlp_pixel_format": "XRGB8888",
-    "opera_random_seed": "0x00000001",
+    SEED_OPTION: "random",
 }
 FIXED = {
-    "opera_bios": BIOS_NAMES[0],
+    "opera_bios": BIOS_FILE,
     "opera_font": "disabled",
     "opera_nvram_storage": "shared",
     "opera_nvram_version": "0",
@@ -74,12 +70,14 @@ class OperaContent(Content):
         if standard not in STANDARDS:
             standard = "pal1" if game.region.is_pal else "ntsc"
         self._options.defaults = DEFAULTS | {REGION_OPTION: standard}
-        bios = settings.bios or _players_rom(settings.system_folder, BIOS_NAMES)
-        rom = bios or build_rom(plan_boot(disc, Region(standard)))
-        (self._system / BIOS_NAMES[0]).write_bytes(rom)
-        if kanji := settings.kanji_rom or _players_rom(settings.system_folder, KANJI_NAMES):
-            (self._system / KANJI_NAMES[0]).write_bytes(kanji)
-            self._options.fixed["opera_font"] = KANJI_NAMES[0]
+        # Its own "random" goes by the clock, so two starts within a second would be alike.
+        seed = secrets.randbits(32) if settings.seed is None else (settings.seed + 1) % 2**32
+        self._options.default_values = {SEED_OPTION: f"{seed:#010x}"}
+        rom = settings.bios or build_rom(plan_boot(disc, Region(standard)))
+        (self._system / BIOS_FILE).write_bytes(rom)
+        if kanji := settings.kanji_rom:
+            (self._system / KANJI_FILE).write_bytes(kanji)
+            self._options.fixed["opera_font"] = KANJI_FILE
         self._nvram = game.saves if game.saves and any(game.saves) else blank_nvram()
         (self._saves / NVRAM_FILE).parent.mkdir(parents=True)
         (self._saves / NVRAM_FILE).write_bytes(self._nvram)
@@ -116,8 +114,3 @@ class OperaContent(Content):
         file.unlink(missing_ok=True)  # so that a failed write cannot bring back an older save
         self._library.retro.unload_game()
         return file.read_bytes() if file.is_file() and file.stat().st_size == NVRAM_SIZE else None
-
-
-def _players_rom(folder: Path | None, names: tuple[str, ...]) -> bytes | None:
-    present = {path.name.lower(): path for path in folder.glob("*")} if folder else {}
-    return next((present[name].read_bytes() for name in names if name in present), None)
