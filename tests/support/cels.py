@@ -21,7 +21,7 @@ OS_CONTROL = 0xE150_0000
 def preamble(width, height, depth=16, uncoded=None, stride=None):
     stride = stride or max(2, -(-width * depth // 32))
     uncoded = depth == 16 if uncoded is None else uncoded
-    pre0 = (height - 1) << 6 | f.UNCODED * uncoded | f.DEPTHS.index(depth)
+    pre0 = (height - 1) << 6 | f.UNCODED * uncoded | f.DEPTHS.index(depth, 1)
     return [pre0, (stride - 2) << (16 if depth >= 8 else 24) | KEEP_BLUE | width - 1]
 
 
@@ -42,6 +42,37 @@ def ccb(
         *xy,
         *(w for flag, words in optional if flags & flag for w in words),
     ]
+
+
+def random_cel(rng):
+    scale = rng.choice([0.3, 1, 1, 2.5, 6, 20])
+    hd, vd = ([round(rng.uniform(-scale, scale) * one) for _ in "xy"] for one in (HD_ONE, ONE))
+    hdd = [rng.randrange(-HD_ONE // 8, HD_ONE // 8) * (rng.random() < 0.4) for _ in "xy"]
+    if rng.random() < 0.5:
+        hd, vd, hdd = (
+            (rng.choice([hd[0], HD_ONE, -HD_ONE]), 0),
+            (0, rng.choice([vd[1], ONE])),
+            (0, 0),
+        )
+    pre = preamble(
+        rng.randint(1, 70), rng.randint(1, 24), rng.choice(f.DEPTHS[1:7]), rng.random() < 0.5
+    )
+    pre[0] |= rng.choice([0, rng.randrange(16)]) << 24 | rng.getrandbits(1) << 3
+    pre[1] ^= rng.getrandbits(4) << 11
+    flags = (USUAL | rng.getrandbits(12) | f.NO_REGION_FILL * (rng.random() < 0.1)) ^ rng.choice(
+        [0, 0, f.CLOCKWISE, f.COUNTER_CLOCKWISE]
+    )
+    xy = rng.randrange(-40 * ONE, 360 * ONE), rng.randrange(-40 * ONE, 280 * ONE)
+    pixc = rng.choice([0x1F00_1F00, 0x1F40_1F81, rng.getrandbits(32)])
+    return ccb(pre, flags, xy, hd, vd, hdd, pixc, SOURCE + 4 * rng.randrange(1000))
+
+
+def put_random_texels(rng, *easels):
+    texels = np.frombuffer(rng.randbytes(0x2_0000), np.uint32)
+    packed_rows_are_short = 0x0707_FFFF
+    for easel in easels:
+        easel.ram[PLUT // 4 :][: texels.size] = texels & packed_rows_are_short
+        easel.ram[PLUT // 4 :][:16] = texels[:16]
 
 
 class Easel(Bench):

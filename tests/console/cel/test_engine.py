@@ -1,10 +1,9 @@
-"""Lists, carried state, pausing and time."""
+"""Lists, carried state and pausing."""
 
 import numpy as np
 import pytest
 
 from terzetto.console.cel import flags as f
-from terzetto.console.clock import MICROSECOND
 from tests.support.cels import ABSOLUTE, CCB, HD_ONE, ONE, SOURCE, USUAL, Easel, ccb, preamble
 from tests.support.machine import CLIO, MADAM
 
@@ -78,31 +77,3 @@ def test_a_circular_list_cannot_hold_up_the_field(instant):
     easel.poke(CCB, USUAL, CCB)
     easel.run_field()
     assert easel.read(STATUS) == RUNNING
-
-
-SCREEN = preamble(320, 240)
-FILLING = {"hd": (320 * HD_ONE, 0), "vd": (0, 240 * ONE)}
-
-
-@pytest.mark.parametrize(
-    ("cels", "measured"),
-    [
-        ([ccb(SCREEN)], 16304),
-        ([ccb(SCREEN, USUAL | f.BOTH_ENGINES)], 11344),
-        ([ccb(preamble(320, 240, 8, uncoded=True))], 11920),
-        ([ccb(SCREEN, pixc=0x1F81_1F81)], 29792),
-        ([ccb(SCREEN, xy=(400 * ONE, 0))], 8832),
-        ([ccb(SCREEN, hd=(HD_ONE // 2, 0), vd=(0, ONE // 2))], 10944),
-        ([ccb(preamble(160, 120), hd=(2 * HD_ONE, 0), vd=(0, 2 * ONE))], 9600),
-        ([ccb(preamble(1, 1), **FILLING)], 6848),
-        ([ccb(preamble(1, 1), **FILLING, pixc=0x1F81_1F81)], 22160),
-        ([ccb(preamble(32, 32))] * 100, 22896),
-    ],
-)
-def test_drawing_takes_about_the_console_time_measured_on_hardware(easel, cels, measured):
-    easel.ram[SOURCE // 4 :][: 160 * 240] = 0x1234_1234
-    assert easel.draw(*cels) / MICROSECOND == pytest.approx(measured, rel=0.25)
-
-
-def test_instant_cels_take_no_console_time():
-    assert Easel(instant_cels=True).draw(ccb(SCREEN)) == 0

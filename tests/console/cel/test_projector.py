@@ -10,12 +10,11 @@ from tests.support.cels import (
     BUFFER,
     HD_ONE,
     ONE,
-    PLUT,
-    SOURCE,
     USUAL,
     Easel,
     ccb,
-    preamble,
+    put_random_texels,
+    random_cel,
 )
 from tests.support.machine import MADAM
 
@@ -90,40 +89,14 @@ def test_reading_and_writing_have_their_own_base_and_width(easel):
     assert easel.pixels[3, 7] == 0x1234
 
 
-def random_cel(rng):
-    scale = rng.choice([0.3, 1, 1, 2.5, 6, 20])
-    hd, vd = ([round(rng.uniform(-scale, scale) * one) for _ in "xy"] for one in (HD_ONE, ONE))
-    hdd = [rng.randrange(-HD_ONE // 8, HD_ONE // 8) * (rng.random() < 0.4) for _ in "xy"]
-    if rng.random() < 0.5:
-        hd, vd, hdd = (
-            (rng.choice([hd[0], HD_ONE, -HD_ONE]), 0),
-            (0, rng.choice([vd[1], ONE])),
-            (0, 0),
-        )
-    pre = preamble(
-        rng.randint(1, 70), rng.randint(1, 24), rng.choice(f.DEPTHS[1:7]), rng.random() < 0.5
-    )
-    pre[0] |= rng.choice([0, rng.randrange(16)]) << 24 | rng.getrandbits(1) << 3
-    pre[1] ^= rng.getrandbits(4) << 11
-    flags = (USUAL | rng.getrandbits(12) | f.NO_REGION_FILL * (rng.random() < 0.1)) ^ rng.choice(
-        [0, 0, f.CLOCKWISE, f.COUNTER_CLOCKWISE]
-    )
-    xy = rng.randrange(-40 * ONE, 360 * ONE), rng.randrange(-40 * ONE, 280 * ONE)
-    pixc = rng.choice([0x1F00_1F00, 0x1F40_1F81, rng.getrandbits(32)])
-    return ccb(pre, flags, xy, hd, vd, hdd, pixc, SOURCE + 4 * rng.randrange(1000))
-
-
 @pytest.mark.parametrize("seed", range(4))
 def test_the_fast_paths_equal_the_general_rules(seed):
     rng = random.Random(seed)
     easels = [Easel(fast_paths=fast) for fast in (True, False)]
-    texels = np.frombuffer(rng.randbytes(0x2_0000), np.uint32)
-    packed_rows_are_short = 0x0707_FFFF
-    for easel in easels:
-        easel.ram[PLUT // 4 :][: texels.size] = texels & packed_rows_are_short
-        easel.ram[PLUT // 4 :][:16] = texels[:16]
+    put_random_texels(rng, *easels)
     for _ in range(400):
         cel, control = random_cel(rng), rng.getrandbits(32)
+        cel[0] |= rng.getrandbits(32) & (f.BOTH_ENGINES | f.CLIP_ROWS | f.CLIP_CEL)
         times = []
         for easel in easels:
             easel.write(MADAM + 0x110, control)

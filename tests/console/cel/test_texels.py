@@ -133,10 +133,15 @@ def test_black_is_transparent_after_the_blue_bit_is_replaced(easel, blue_mode, f
     assert row(easel, pre, [0x0001_8000, 0], 3, USUAL | flags) == colours
 
 
-@pytest.mark.parametrize("code", [0, 7])
-def test_an_illegal_depth_draws_nothing(easel, code):
+def test_depth_code_7_draws_nothing(easel):
     pre0, pre1 = preamble(1, 1)
-    assert row(easel, [pre0 & ~7 | code, pre1], [0xFFFF_FFFF], 1) == [None]
+    assert row(easel, [pre0 | 7, pre1], [0xFFFF_FFFF], 1) == [None]
+
+
+@pytest.mark.parametrize(("flags", "word"), [(0, 0xB000_0000), (f.PACKED, 0x0043_B000)])
+def test_depth_code_0_draws_one_bit_a_texel(easel, flags, word):
+    pre0, pre1 = preamble(4, 1, 1)
+    assert row(easel, [pre0 & ~7, pre1], [word, 0], 4, USUAL | flags) == indices(1, 0, 1, 1)
 
 
 @pytest.mark.parametrize(

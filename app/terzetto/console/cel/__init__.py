@@ -7,4 +7,5 @@
     paint      writes them, blending through `pixel_processor`'s tables
 
 `upright` and `stamps` are the projector's rule again, arranged for speed in the two usual cases.
+`timing` says how long it all takes a console, and `super_clipping` how much of it is left out.
 """

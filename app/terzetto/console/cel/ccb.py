@@ -1,5 +1,6 @@
 """Reads a cel control block. Optional words that are absent take no room."""
 
+from terzetto.console.bits import WORD
 from terzetto.console.cel.flags import (
     CLOCKWISE,
     COUNTER_CLOCKWISE,
@@ -24,6 +25,8 @@ from terzetto.console.compiler.marks import inline
 from terzetto.console.machine import Machine
 from terzetto.console.memory import dma_read_word
 
+FIXED_WORDS = 6
+
 
 @inline
 def depth_of(cel: CelEngine) -> int:
@@ -33,6 +36,11 @@ def depth_of(cel: CelEngine) -> int:
 @inline
 def is_like_frame_buffer(cel: CelEngine) -> bool:
     return not cel.flags & PACKED and (cel.pre1 & LIKE_FRAME_BUFFER) != 0
+
+
+@inline
+def height_of(cel: CelEngine) -> int:
+    return ((cel.pre0 >> 6 & 0x3FF) + 1) * (2 if is_like_frame_buffer(cel) else 1)
 
 
 @inline
@@ -58,11 +66,13 @@ def _load_preamble(m: Machine, in_ccb: int) -> None:
 
 
 @inline
-def _load_plut(m: Machine) -> None:
+def _load_plut(m: Machine) -> int:
+    """Returns the number of words read."""
     depth = depth_of(m.cel)
     entries = PLUT_SIZE if depth > 4 else 16 if depth == 4 else 8
     for pair in range(entries // 2):
         set_plut_pair(m, pair, dma_read_word(m, m.cel.plut_address + 4 * pair))
+    return entries // 2
 
 
 @inline
@@ -72,8 +82,11 @@ def _is_turned_away(cel: CelEngine) -> bool:
 
 
 @inline
-def load_ccb(m: Machine) -> None:
-    """Go on to the next cel. A skipped one still loads what later cels may inherit."""
+def load_ccb(m: Machine) -> int:
+    """Go on to the next cel. Returns the number of words that take time to read.
+
+    A skipped cel still loads what later cels may inherit, but takes the time of its fixed words.
+    """
     cel = m.cel
     cel.ccb = ccb = cel.next_ccb
     cel.flags = flags = dma_read_word(m, ccb)
@@ -82,7 +95,7 @@ def load_ccb(m: Machine) -> None:
     cel.plut_address = _pointer(m, ccb + 12, PLUT_ABSOLUTE)
     if flags & LOAD_POSITION and not flags & SKIP:
         cel.x, cel.y = _vector(m, ccb + 16)
-    address = ccb + 24
+    address = ccb + 4 * FIXED_WORDS
     if flags & LOAD_SIZE:
         cel.hdx, cel.hdy = _vector(m, address)
         cel.vdx, cel.vdy = _vector(m, address + 8)
@@ -94,11 +107,14 @@ def load_ccb(m: Machine) -> None:
         cel.pixc = dma_read_word(m, address)
         address += 4
     _load_preamble(m, address)
+    words = (address - ccb) // 4 + (1 if flags & PACKED else 2)
     if flags & LOAD_PLUT:
-        _load_plut(m)
+        words += _load_plut(m)
 
     cel.position_vh = (cel.y >> 14 & 2) | (cel.x >> 15 & 1)  # the half-pixel bits
     cel.last_row_length = 0
-    cel.rows_left = ((cel.pre0 >> 6 & 0x3FF) + 1) * (2 if is_like_frame_buffer(cel) else 1)
+    cel.last_row_pixels = WORD  # so that all of the first row's pixels count as paired
+    cel.rows_left = height_of(cel)
     if flags & SKIP or not depth_of(cel) or (flags & DROP_IF_TURNED and _is_turned_away(cel)):
         cel.rows_left = 0
+    return FIXED_WORDS if flags & SKIP else words

@@ -7,8 +7,9 @@ from terzetto.console.cel.projector import extent, lower_edge, project_row, quad
 from terzetto.console.cel.recipe import prepare_recipe
 from terzetto.console.cel.source import row_stride, skipped_texels, unpack_row, unpacked_width
 from terzetto.console.cel.stamps import project_small_texels, stamp_area
-from terzetto.console.cel.state import IDLE, LONGEST_ROW, PAUSED
-from terzetto.console.cel.timing import CEL_TIME, row_time
+from terzetto.console.cel.state import IDLE, LONGEST_ROW, PAUSED, CelEngine
+from terzetto.console.cel.super_clipping import cel_has_left, clips_rows, texels_before_leaving
+from terzetto.console.cel.timing import ccb_time, prepare_costs, row_time
 from terzetto.console.cel.upright import is_upright, project_upright_row
 from terzetto.console.clio.interrupts import interrupt_is_asserted
 from terzetto.console.clock import SECOND
@@ -46,29 +47,51 @@ def _project(m: Machine, texels: int) -> None:
 
 
 @inline
+def _advance(cel: CelEngine, rows: int) -> None:
+    cel.rows_left -= rows
+    cel.x += rows * cel.vdx
+    cel.y += rows * cel.vdy
+    cel.hdx += rows * cel.hddx
+    cel.hdy += rows * cel.hddy
+
+
+@inline
+def _likely_length(cel: CelEngine, stride: int) -> int:
+    """Of a packed row that is not unpacked: that of the last one that was, or all literals."""
+    return cel.last_row_length if cel.last_row_length > 0 else 32 * stride // max(depth_of(cel), 1)
+
+
+@inline
 def _draw_row(m: Machine) -> int:
     """Returns the time taken. A row that cannot be seen is not unpacked, but takes its time too."""
-    cel, stride = m.cel, row_stride(m)
-    width = max(unpacked_width(cel) - skipped_texels(cel), 0)
+    cel, space, stride = m.cel, m.workspace, row_stride(m)
     is_packed = (cel.flags & PACKED) != 0
-    m.workspace.canvas.pixels_written = 0
-    lines = _visible_lines(m, LONGEST_ROW if is_packed else width)
+    texels = LONGEST_ROW if is_packed else max(unpacked_width(cel) - skipped_texels(cel), 0)
+    if clips_rows(cel):
+        texels = texels_before_leaving(m, texels)
+    has_left = texels == 0 and clips_rows(cel)
+    words = ((texels + skipped_texels(cel)) * depth_of(cel) + 31) >> 5
+    space.canvas.pixels_written = space.packets = space.texels_passed_over = 0
+    lines = _visible_lines(m, texels) if texels else 0
     if lines:
-        cel.last_row_length = unpack_row(m)
-        _project(m, cel.last_row_length)
-    if is_packed:
-        time = row_time(m, cel.last_row_length, stride, lines)
-    else:
-        time = row_time(m, width, (unpacked_width(cel) * depth_of(cel) + 31) >> 5, lines)
+        cel.last_row_length = texels = unpack_row(m, texels)
+        _project(m, texels)
+    elif is_packed:
+        texels = min(texels, _likely_length(cel, stride))
+    time = row_time(m, texels, min(words, stride) if is_packed else words, lines)
+    cel.last_row_pixels = space.canvas.pixels_written
 
     if cel.rows_left & 1 or not is_like_frame_buffer(cel):
         cel.source += 4 * stride
-    cel.rows_left -= 1
-    cel.x += cel.vdx
-    cel.y += cel.vdy
-    cel.hdx += cel.hddx
-    cel.hdy += cel.hddy
+    _advance(cel, cel.rows_left if has_left and cel_has_left(m) else 1)
     return time
+
+
+@inline
+def _prepare_rows(m: Machine) -> None:
+    if m.cel.rows_left > 0:
+        prepare_recipe(m)
+        prepare_costs(m)
 
 
 @inline
@@ -84,8 +107,7 @@ def run_cels(m: Machine, deadline: int) -> None:
     """Always takes at least one step, so that a list ends even if an interrupt is never served."""
     cel = m.cel
     prepare_canvas(m)
-    if cel.rows_left > 0:
-        prepare_recipe(m)
+    _prepare_rows(m)
     while True:
         if cel.rows_left > 0:
             _spend(m, _draw_row(m))
@@ -93,10 +115,8 @@ def run_cels(m: Machine, deadline: int) -> None:
             cel.status, cel.pause_requested = IDLE, False
             return
         else:
-            load_ccb(m)
-            _spend(m, CEL_TIME)
-            if cel.rows_left > 0:
-                prepare_recipe(m)
+            _spend(m, ccb_time(load_ccb(m)))
+            _prepare_rows(m)
 
         takes_time = not m.options.instant_cels or cel.free_time <= 0
         if (takes_time and interrupt_is_asserted(m)) or (cel.pause_requested and not cel.rows_left):

@@ -1,6 +1,6 @@
 """The named bits of a cel control block (CCB), its preamble, and CECONTROL."""
 
-# The CCB's first word. The super-clipping and LCE flags only save the hardware time.
+# The CCB's first word. LCE (bit 15) is ignored: it changes no pixel, and the time very little.
 SKIP = 1 << 31
 LAST = 1 << 30
 NEXT_ABSOLUTE = 1 << 29
@@ -12,6 +12,8 @@ LOAD_PIXC = 1 << 24
 LOAD_PLUT = 1 << 23
 PREAMBLE_IN_CCB = 1 << 22
 LOAD_POSITION = 1 << 21  # YOXY
+CLIP_CEL = 1 << 20  # ACSC
+CLIP_ROWS = 1 << 19  # ALSC
 CLOCKWISE = 1 << 18  # ACW
 COUNTER_CLOCKWISE = 1 << 17  # ACCW
 DROP_IF_TURNED = 1 << 16  # TWD
@@ -30,7 +32,7 @@ PLUT_BANK = 0xF  # PLUTA
 # PRE0
 UNCODED = 1 << 4
 REPEAT_BITS = 1 << 3  # REP8
-DEPTHS = (0, 1, 2, 4, 6, 8, 16, 0)  # bits a texel, by the low three bits
+DEPTHS = (1, 1, 2, 4, 6, 8, 16, 0)  # bits a texel, by the low three bits; games use the illegal 0
 
 # PRE1
 NO_SWAP = 1 << 14
@@ -39,4 +41,5 @@ LIKE_FRAME_BUFFER = 1 << 11  # LRFORM
 # CECONTROL
 CONTROL_BITS = 0xFDF0_0000
 SWAP_VH = 1 << 27
+SUPER_CLIPPING = 1 << 26  # ASCALL
 VH_FROM_BUFFER = 1 << 24  # CFBDSUB

@@ -71,11 +71,11 @@ def fill_inks(m: Machine, first: int, count: int, ink: int) -> None:
 
 
 @inline
-def _unpack_packed(m: Machine, first: int, depth: int) -> int:
+def _unpack_packed(m: Machine, first: int, limit: int, depth: int) -> int:
     start = 32 * word_index(m.cel.source)
     position, end = start + (16 if depth >= 8 else 8), start + 32 * row_stride(m)
-    length = 0
-    while position < end and length < LONGEST_ROW:
+    length = packets = passed_over = 0
+    while position < end and length < limit:
         bits = _peek(m, position)
         packet, count = bits >> 30, (bits >> 24 & 63) + 1
         position += 8
@@ -88,8 +88,11 @@ def _unpack_packed(m: Machine, first: int, depth: int) -> int:
             repeated = _first_texel(m, bits << 8, depth)
             fill_inks(m, first + length, count, repeated if packet == REPEAT else 0)
             position += depth if packet == REPEAT else 0
+            passed_over += 0 if packet == REPEAT else count
         length += count
-    return min(length, LONGEST_ROW)
+        packets += 1
+    m.workspace.packets, m.workspace.texels_passed_over = packets, passed_over
+    return min(length, limit)
 
 
 @inline
@@ -125,11 +128,12 @@ def _decode_wide(m: Machine, count: int, is_coded: bool, is_plain: bool) -> None
 
 
 @inline
-def _unpack(m: Machine, depth: int) -> int:
+def _unpack(m: Machine, texels: int, depth: int) -> int:
     cel = m.cel
-    first, width = ROW_START - skipped_texels(cel), unpacked_width(cel)
+    first = ROW_START - skipped_texels(cel)
+    width = min((texels & 0x1FFF) + skipped_texels(cel), LONGEST_ROW)
     if cel.flags & PACKED:
-        width = _unpack_packed(m, first, depth)
+        width = _unpack_packed(m, first, width, depth)
     elif is_like_frame_buffer(cel):
         _unpack_half_words(m, first, width, depth)
     elif depth == 16:
@@ -140,12 +144,12 @@ def _unpack(m: Machine, depth: int) -> int:
 
 
 @unit
-def unpack_row(m: Machine) -> int:
-    """Fill `inks` from ROW_START. Returns the number of texels."""
+def unpack_row(m: Machine, texels: int) -> int:
+    """Fill `inks` from ROW_START. Returns the number of texels: fewer, if a packed row ends."""
     recipe = m.workspace.recipe
     if recipe.depth <= 8:
-        return _unpack(m, recipe.depth)
-    count = _unpack(m, 16)
+        return _unpack(m, texels, recipe.depth)
+    count = _unpack(m, texels, 16)
     if recipe.is_coded:
         _decode_wide(m, count, True, recipe.is_plain)
     elif recipe.is_plain:

@@ -61,6 +61,7 @@ class CelEngine(Struct):
     position_vh: U8
     rows_left: I64
     last_row_length: I64
+    last_row_pixels: U32
     free_time: I64  # with instant cels, how much more may be drawn for nothing in this field
 
 
@@ -125,9 +126,22 @@ class Canvas(Struct):
 
 
 @state
+class Costs(Struct):
+    """The times that depend on the current cel, in 256ths of a nanosecond."""
+
+    has_both_engines: Flag
+    texel: I64
+    pixel: I64
+    pairing: I64  # saved on a pixel that is written together with one of the other engine's
+
+
+@state
 class CelWorkspace(Struct):
     recipe: Recipe
     canvas: Canvas
+    costs: Costs
+    packets: I64  # in the row just unpacked
+    texels_passed_over: I64  # by its transparent packets
     inks: Annotated[Array[int], array(U32, SPAN_START + 2 * WIDEST_SPAN + CHUNK)]
     shapes: Annotated[Array[int], array(I32, LONGEST_ROW)]
     origins: Annotated[Array[int], array(U32, LONGEST_ROW)]

@@ -1,41 +1,124 @@
-"""How long drawing holds the bus: a fit to measurements of a console, within 7% on average."""
+"""How long drawing holds the bus. The constants are a fit to measurements of a console.
 
-from terzetto.console.cel.flags import BOTH_ENGINES
+In each row the memory reads the source and writes pixels while the corner engines work out where
+texels land, so the row takes as long as the slower of the two. What a texel and a pixel cost is
+worked out once for a cel, from the shape of the texel in its middle.
+"""
+
+from terzetto.console.bits import signed
+from terzetto.console.cel.ccb import height_of
+from terzetto.console.cel.flags import BOTH_ENGINES, PACKED
+from terzetto.console.cel.source import unpacked_width
+from terzetto.console.cel.state import CelEngine
 from terzetto.console.clock import MICROSECOND
-from terzetto.console.compiler.marks import inline
+from terzetto.console.compiler.marks import inline, routine
 from terzetto.console.machine import Machine
 
-# Nanoseconds.
-CEL = 2700
-ROW = 400
-TEXEL, MAGNIFYING = 39, 72
-SOURCE_WORD = 165
-PIXEL_WRITTEN, PIXEL_READ = 70, 190
-LINE_CROSSED = 4  # not measured: it keeps tall, empty texels from being free
+# Times are in nanoseconds. They, lengths and fractions are scaled by ONE where they are multiplied.
+ONE = 256
 
-CEL_TIME = CEL * MICROSECOND // 1000
+CEL, CCB_WORD = 471, 93
+ROW = 433
+
+# The memory
+SOURCE_WORD, SOURCE_WORD_WITH_BOTH = 216, 141  # one engine's wait for a word hides the other's
+BURST = 4  # words; a row reads at least one burst, and one word past its end
+PIXEL_WRITTEN, PIXEL_READ = 88, 176
+PIXEL_DOWNWARD = 21  # more for each pixel of a row that runs down the screen, across memory pages
+TURNAROUND = 25  # more for a write between reads, of up to BURST a word, with both engines
+PAIRED, PAIRED_IF_TALL = 140, 70  # the fraction saved when both engines write side by side
+
+# A corner engine
+TEXEL, TEXEL_WITH_AREA = 48, 23
+PACKET = 67
+LINE = 116  # for each line of a texel that has several, and once for a wide one that has not
+SLANTED = 207  # for a slanted texel of several pixels, whose edges have to be traced
+TALLEST = 16  # lines charged for; no texel over 4 was measured, apart from fills
+MEMORY_STALL = 52  # the fraction of the memory's time for which it stands still
+
+LINE_CROSSED = 4  # not measured: it keeps tall, empty texels from being free
 
 
 @inline
-def _percent_with_both_engines(m: Machine) -> int:
-    cel = m.cel
-    if not m.workspace.canvas.pixels_written:
-        return 52
-    if abs(cel.hdy) > abs(cel.hdx):
-        return 97
-    return 70 if abs(cel.vdy) <= 1 << 16 else 95 if abs(cel.vdy) < 2 << 16 else 82
+def _in_clock_units(nanoseconds: int) -> int:
+    return nanoseconds * MICROSECOND // 1000
+
+
+@inline
+def ccb_time(words: int) -> int:
+    return _in_clock_units(CEL + words * CCB_WORD)
+
+
+@inline
+def _fraction(value: int) -> int:
+    return min(max(value, 0), ONE)
+
+
+@inline
+def _middle_texel(cel: CelEngine) -> tuple[int, int, int, int]:
+    """Its two sides, whichever row is next. A packed cel has no width, and is taken as square."""
+    height = height_of(cel)
+    rows = cel.rows_left - height // 2
+    columns = (height if cel.flags & PACKED else unpacked_width(cel)) // 2
+    hdx, hdy = signed(cel.hdx + rows * cel.hddx, 32), signed(cel.hdy + rows * cel.hddy, 32)
+    vdx, vdy = cel.vdx + (columns * cel.hddx >> 4), cel.vdy + (columns * cel.hddy >> 4)
+    return hdx >> 12, hdy >> 12, vdx >> 8, vdy >> 8
+
+
+@inline
+def _texel_cost(hdx: int, hdy: int, vdx: int, vdy: int, area: int) -> int:
+    """Corners fall on whole pixels, so a side of 1.25 makes a quarter of the texels two long."""
+    width, height = max(hdx, vdx), max(hdy, vdy)
+    cost = TEXEL * ONE + TEXEL_WITH_AREA * _fraction(area)
+    if max(width, height, area) <= ONE:
+        return cost
+    wide, tall = _fraction(width - ONE), _fraction(height - ONE)
+    slanted = _fraction(min(hdx, vdx) + min(hdy, vdy)) * _fraction(area - ONE) // ONE
+    filling = LINE * (tall + min(max(height - ONE, 0), TALLEST * ONE))
+    filling += (LINE * wide + SLANTED * slanted) * (ONE - tall) // ONE
+    return cost + filling * _fraction(hdx + vdx) * _fraction(hdy + vdy) // (ONE * ONE)
+
+
+@routine
+def prepare_costs(m: Machine) -> None:
+    """Follows `prepare_recipe`."""
+    costs = m.workspace.costs
+    hdx, hdy, vdx, vdy = _middle_texel(m.cel)
+    area = abs(hdx * vdy - hdy * vdx) // ONE
+    hdx, hdy, vdx, vdy = abs(hdx), abs(hdy), abs(vdx), abs(vdy)
+    downward = ONE * hdy // max(hdx + hdy, 1) if hdy else 0
+    access = PIXEL_WRITTEN + (PIXEL_READ if m.workspace.recipe.blends else 0)
+    costs.texel = _texel_cost(hdx, hdy, vdx, vdy, area)
+    costs.pixel = access * ONE + PIXEL_DOWNWARD * downward
+    costs.has_both_engines = (m.cel.flags & BOTH_ENGINES) != 0 and height_of(m.cel) > 1
+    is_tall = max(hdy, vdy) > ONE
+    paired = PAIRED_IF_TALL * _fraction(max(hdx, vdx) - ONE) // ONE if is_tall else PAIRED
+    costs.pairing = access * paired * (ONE - downward) // ONE
+
+
+@inline
+def _memory_time(m: Machine, words: int) -> int:
+    costs, pixels = m.workspace.costs, m.workspace.canvas.pixels_written
+    words = max(words + 1, BURST)
+    if not costs.has_both_engines:
+        return words * SOURCE_WORD + pixels * costs.pixel // ONE
+    writing = pixels * costs.pixel - min(pixels, m.cel.last_row_pixels) * costs.pairing
+    return words * SOURCE_WORD_WITH_BOTH + min(pixels, BURST * words) * TURNAROUND + writing // ONE
+
+
+@inline
+def _engine_time(m: Machine, texels: int) -> int:
+    space = m.workspace
+    passed_over = min(space.texels_passed_over, texels)
+    time = (texels - passed_over) * space.costs.texel // ONE
+    time += passed_over * TEXEL + space.packets * PACKET
+    return time // 2 if space.costs.has_both_engines else time
 
 
 @inline
 def row_time(m: Machine, texels: int, words: int, lines: int) -> int:
     """For the row just drawn, which spanned this many lines of the clip window."""
-    cel = m.cel
-    is_magnified = max(abs(cel.hdx) >> 4, abs(cel.hdy) >> 4, abs(cel.vdx), abs(cel.vdy)) > 1 << 16
-    per_texel = TEXEL + (MAGNIFYING if is_magnified else 0)
+    cel, memory = m.cel, _memory_time(m, words)
+    time = max(memory, _engine_time(m, texels) + memory * MEMORY_STALL // ONE)
     tallest = (abs(cel.vdy) + ((abs(cel.hdy) + texels * abs(cel.hddy)) >> 4)) >> 16
-    per_texel += LINE_CROSSED * min(tallest, lines)
-    per_pixel = PIXEL_WRITTEN + (PIXEL_READ if m.workspace.recipe.blends else 0)
-    cost = ROW + texels * per_texel + words * SOURCE_WORD
-    cost += m.workspace.canvas.pixels_written * per_pixel
-    percent = _percent_with_both_engines(m) if cel.flags & BOTH_ENGINES else 100
-    return cost * percent * MICROSECOND // 100_000
+    return _in_clock_units(ROW + max(time, texels * min(tallest, lines) * LINE_CROSSED))
