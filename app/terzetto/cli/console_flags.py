@@ -2,10 +2,13 @@
 
 import argparse
 from dataclasses import fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from terzetto.errors import TerzettoError
 from terzetto.storage.files import typed_path
+
+if TYPE_CHECKING:
+    from terzetto.core import Core
 
 ROMS = ("bios", "kanji_rom")
 SWITCHES = {
@@ -25,6 +28,16 @@ def add_console_flags(parser: argparse.ArgumentParser) -> None:
         add(flag, action=argparse.BooleanOptionalAction, help=explanation)
     add("--bios", metavar="FILE", help="start from your own console's ROM")
     add("--kanji-rom", metavar="FILE", help="a Japanese console's font ROM")
+
+
+def trouble_with_advice(core: "Core") -> str | None:
+    """A disc that never starts may be for the other region."""
+    from terzetto.core import Region
+
+    if core.trouble and not core.has_started:
+        other = Region.with_field_rate(core.field_rate).other
+        return f"{core.trouble} It may need --region {other}."
+    return core.trouble
 
 
 def console_flags(arguments: argparse.Namespace) -> dict[str, Any]:

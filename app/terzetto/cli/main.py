@@ -13,6 +13,7 @@ from terzetto.storage.files import reason
 # Each is a module here with `add_arguments` and `run`. With none named, `play` opens the window.
 COMMANDS = {
     "run": "run a disc with no window, and save its picture and sound",
+    "check": "run every disc in a folder for a minute, and report how each starts",
     "info": "describe a disc, or verify it",
     "files": "list a disc's files, or extract them",
     "nvram": "list, export, import or delete in-game saves",

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def progress_line(label: str) -> Iterator[Callable[[int, int], None]]:
-    """Nothing is printed unless the job reports. A log file gets the label once, not every step."""
+def progress_line(label: str, logs_steps: bool = False) -> Iterator[Callable[[int, int], None]]:
+    """Nothing is printed unless the job reports. A log file gets each step only if `logs_steps`."""
     shown: int | None = None
 
     def report(done: int, total: int) -> None:
@@ -17,6 +17,8 @@ def progress_line(label: str) -> Iterator[Callable[[int, int], None]]:
             print(f"\r{label}: {percent}%", end="", file=sys.stderr, flush=True)
         elif shown is None:
             print(f"{label}...", file=sys.stderr, flush=True)
+        elif logs_steps and percent != shown:
+            print(f"{done} of {total}", file=sys.stderr, flush=True)
         shown = percent
 
     try:

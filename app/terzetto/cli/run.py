@@ -8,10 +8,10 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from terzetto.cli.console_flags import add_console_flags, console_flags
+from terzetto.cli.console_flags import add_console_flags, console_flags, trouble_with_advice
 from terzetto.cli.core_flags import add_core_flags, check_options, core_flags
 from terzetto.cli.progress import progress_line
-from terzetto.core import Core, Field, Region
+from terzetto.core import Core, Field
 from terzetto.core.field import SAMPLE_RATE
 from terzetto.core.nvram import NVRAM_SIZE
 from terzetto.core.presses import Press, held_at
@@ -144,10 +144,8 @@ def _play(console: Core, arguments: argparse.Namespace) -> Field:
         for frame in range(1, arguments.frames + 1):
             field = console.run_field([held_at(arguments.press, frame)])
             record(field)
-    if console.trouble:
-        other = Region.with_field_rate(console.field_rate).other
-        advice = "" if console.has_started else f" It may need --region {other}."
-        log.warning("%s%s --log-out saves its debug log.", console.trouble, advice)
+    if trouble := trouble_with_advice(console):
+        log.warning("%s To save its debug log, use --log-out.", trouble)
     return field
 
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 LIBRARY_SUFFIX = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
+OPERA_FILE = f"opera_libretro{LIBRARY_SUFFIX}"
 DISTRIBUTION_FOLDERS = tuple(
     Path(prefix, libraries, "libretro")
     for prefix in ("/usr/local", "/usr")
@@ -28,6 +29,17 @@ def find_cores() -> list[Path]:
 def find_system_folder() -> Path | None:
     """Where RetroArch keeps the player's BIOS files."""
     return next(filter(os.path.isdir, _retroarch_folders("system_directory", "system")), None)
+
+
+def usual_folder(name: str) -> Path:
+    """Where to tell the player to put "cores" or "system" files, so that they are found."""
+    homes = _retroarch_homes()
+    return next(filter(os.path.isdir, homes), homes[0]) / name
+
+
+def is_3do_core(library: Path) -> bool:
+    """Goes by the file's name, since asking a core takes a process."""
+    return "opera" in library.name.lower()
 
 
 def _retroarch_homes() -> list[Path]:

@@ -14,6 +14,7 @@ from terzetto.core import Button, Controller, Field, Region
 from terzetto.core.field import RgbPicture
 from terzetto.core.hosted_state import unwrap_state, wrap_state
 from terzetto.core.interface import LONGEST_BOOT_SECONDS, STAYED_DARK
+from terzetto.core.region import RegionChoice
 from terzetto.disc.model import Disc
 from terzetto.errors import TerzettoError
 from terzetto.libretro.inputs import input_table
@@ -64,7 +65,7 @@ class HostedCore:
         self,
         library: Path,
         content: Disc | str | PathLike[str],
-        region: Region = Region.NTSC,
+        region: Region | str = RegionChoice.AUTO,
         nvram: bytes | None = None,
         settings: HostSettings = DEFAULTS,
         notify: Callable[[str], None] = log.info,
@@ -75,7 +76,8 @@ class HostedCore:
         self._notify = notify
         self._log: deque[str] = deque(maxlen=LOG_LINES)
         is_3do = not isinstance(content, str | PathLike)
-        self._start(Game(_path_of(content), region, nvram, settings, is_3do))
+        path = _path_of(content)
+        self._start(Game(path, RegionChoice(region).for_disc(path), nvram, settings, is_3do))
         self.nvram_writes = 0
 
     @property

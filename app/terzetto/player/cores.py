@@ -94,5 +94,4 @@ def start_hosted(
     if not isinstance(content, Path):
         bios = read_bios(console, is_hosted=True)
         host = replace(host, bios=bios, kanji_rom=read_kanji_rom(console))
-    region = console.region.for_disc(content if isinstance(content, Path) else content.path)
-    return HostedCore(cores.path, content, region, nvram, host, around.notify)
+    return HostedCore(cores.path, content, console.region, nvram, host, around.notify)

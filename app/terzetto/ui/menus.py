@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from terzetto.core import Region
+from terzetto.core.region import RegionChoice
 from terzetto.ui.preferences import Preferences
 from terzetto.ui.settings.actions import ChoiceMenu, add_switch
 from terzetto.ui.settings.menu import SettingsMenu
@@ -92,8 +92,9 @@ class Menus(QObject):
         menu.addSeparator()
         ChoiceMenu(menu, self.tr("Re&gion"), preferences, "console", "region").offer(
             {
-                Region.NTSC: self.tr("&NTSC: America and Japan"),
-                Region.PAL: self.tr("&PAL: Europe"),
+                RegionChoice.AUTO: self.tr("&Automatic: from the disc's name"),
+                RegionChoice.NTSC: self.tr("&NTSC: America and Japan"),
+                RegionChoice.PAL: self.tr("&PAL: Europe"),
             }
         )
         add_switch(menu, self.tr("One save &memory for all games"), preferences, "saves", "shared")

@@ -7,7 +7,6 @@ from PySide6.QtGui import QPalette, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QLineEdit, QSlider, QToolButton
 
-from terzetto.core import Region
 from terzetto.storage.settings.file import read_stack
 from terzetto.storage.settings.schema import Page
 from terzetto.storage.settings.sections import DEFAULTS, SETTINGS

@@ -1,8 +1,9 @@
 """Where a setting's value comes from: a flag, the game's own settings, the file or the default."""
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
+from terzetto.storage.settings.schema import Key
 from terzetto.storage.settings.sections import DEFAULTS, Changes, Settings
 
 
@@ -23,6 +24,11 @@ class SettingsStack:
     def own(self, game_key: str | None) -> Changes:
         """The values that this game has for itself."""
         return self.games.get(game_key, {}) if game_key else {}
+
+    def values_of(self, key: Key) -> list[Any]:
+        """Each value that this setting has, for any game."""
+        layers = (self.flags, self.common, *self.games.values())
+        return [layer[key] for layer in layers if key in layer]
 
     def owner(self, changes: Changes, running: GameId | None) -> GameId | None:
         """Whose values are in force for these settings: the running game's own, or (None) all's."""

@@ -28,9 +28,7 @@ class Catalogue(QObject):
 
     def titles(self) -> dict[str, str]:
         """By the setting's value: our console, the cores found, and those chosen before."""
-        stack = self._preferences.stack
-        layers = (stack.common, stack.flags, *stack.games.values())
-        libraries = {*map(str, self._found), *(layer.get(LIBRARY, "") for layer in layers)} - {""}
+        libraries = {*map(str, self._found), *self._preferences.stack.values_of(LIBRARY)} - {""}
         names = {library: _name_of(library) for library in libraries}
         titles = {"": self.tr("Terzetto's own console")}
         for library in sorted(names, key=lambda at: (names[at] != LISTED_FIRST, names[at], at)):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from terzetto.core.interface import CoreLostError
 from terzetto.errors import TerzettoError
 from terzetto.libretro import CoreInfo
+from terzetto.libretro.discovery import is_3do_core
 from terzetto.player.core_settings import CoreChoices
 from terzetto.player.deck import Game
 from terzetto.storage.settings.schema import Page
@@ -63,10 +64,12 @@ class CoreMenu(QMenu):
         self.addAction(heading).setEnabled(False)
         group, in_use = QActionGroup(self), self._in_use()
         for library, title in self._catalogue.titles().items():
-            if library or game is None or game.discs.is_3do:
+            is_for_3do = not library or is_3do_core(Path(library))
+            is_in_use = CoreChoices(library).path == in_use
+            if game is None or is_in_use or is_for_3do == game.discs.is_3do:
                 action = group.addAction(self.addAction(literal(title)))
                 action.setCheckable(True)
-                action.setChecked(CoreChoices(library).path == in_use)
+                action.setChecked(is_in_use)
                 action.triggered.connect(partial(self._choose, library))
         self.addAction(self.tr("&Browse…"), self._browse)
         self.addSeparator()

@@ -1,0 +1,80 @@
+"""The child process of `terzetto check`: runs the discs of one file, and prints JSON on each."""
+
+import json
+import pickle
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from terzetto.boot import plan_boot
+from terzetto.cli.console_flags import trouble_with_advice
+from terzetto.console import Console
+from terzetto.disc import disc_set, open_disc
+from terzetto.disc.identity import content_key
+from terzetto.errors import TerzettoError
+from terzetto.player.consoles import console_settings
+from terzetto.player.settings import ConsoleChoices
+
+SECONDS = 60  # of console time
+LOG_TAIL = 2000  # characters
+
+
+@dataclass
+class Result:
+    file: str
+    content_key: str | None = None
+    region: str | None = None
+    kernel_version: str | None = None
+    kernel_address: int | None = None
+    first_picture: int | None = None  # a field's number, from 1
+    first_sound: int | None = None
+    trouble: str | None = None
+    log: str = ""
+
+
+def check_file(path: Path, chosen: ConsoleChoices) -> list[Result]:
+    """An archive may hold several discs."""
+    unopened = Result(path.name)
+    with _noting_failure(unopened):
+        discs = disc_set(path)
+        return [_check_disc(disc, chosen) for disc in ([path] if path in discs else discs)]
+    return [unopened]
+
+
+def _check_disc(path: Path, chosen: ConsoleChoices) -> Result:
+    region = chosen.region.for_disc(path)
+    result = Result(path.name, region=region)
+    with _noting_failure(result), open_disc(path) as disc:
+        result.content_key = content_key(disc)
+        plan = plan_boot(disc, region)
+        result.kernel_version, result.kernel_address = plan.kernel_version, plan.entry
+        console = Console(disc, region, settings=console_settings(chosen))
+        try:
+            _watch(console, result)
+        finally:
+            result.log = console.debug_log[-LOG_TAIL:]
+        result.trouble = trouble_with_advice(console)
+    return result
+
+
+def _watch(console: Console, result: Result) -> None:
+    for number in range(1, round(SECONDS * console.field_rate) + 1):
+        field = console.run_field()
+        if not (result.first_picture or field.picture.is_black):
+            result.first_picture = number
+        if not result.first_sound and field.audio.any():
+            result.first_sound = number
+
+
+@contextmanager
+def _noting_failure(result: Result) -> Iterator[None]:
+    try:
+        yield
+    except TerzettoError as error:
+        result.trouble = str(error)
+
+
+if __name__ == "__main__":
+    json.dump([*map(asdict, check_file(*pickle.load(sys.stdin.buffer)))], sys.stdout)

@@ -1,0 +1,165 @@
+"""What to try next with a game that does not work: another way to start it, or the other region."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from terzetto.core.region import Region, RegionChoice, is_only_for_japan
+from terzetto.libretro.discovery import (
+    OPERA_FILE,
+    find_cores,
+    find_system_folder,
+    is_3do_core,
+    usual_folder,
+)
+from terzetto.player.deck import Deck, Game
+from terzetto.player.notices import Action, Notice
+from terzetto.player.roms import BIOS_NAMES, KANJI_NAMES, with_roms_found
+from terzetto.player.settings import BiosUse
+from terzetto.storage.files import write_atomically
+from terzetto.storage.folders import Folders
+from terzetto.storage.settings.sections import Changes, Settings
+from terzetto.storage.settings.stack import SettingsStack
+
+TOPIC = "trouble"
+
+
+class BootMethod(NamedTuple):
+    on_opera: bool
+    with_bios: bool
+
+    @property
+    def title(self) -> str:
+        machine = "Opera" if self.on_opera else "Terzetto"
+        return f"{machine} {'with your' if self.with_bios else 'with no'} BIOS"
+
+    def settings(self, opera: str) -> Changes:
+        # AUTO wherever it gives the same, so that choosing another core later does the usual.
+        is_usual = self.with_bios == BiosUse.AUTO.applies(self.on_opera)
+        use = BiosUse.AUTO if is_usual else BiosUse.ALWAYS if self.with_bios else BiosUse.NEVER
+        return {("cores", "library"): opera if self.on_opera else "", ("console", "use_bios"): use}
+
+
+# In the order in which they are offered.
+METHODS = (
+    BootMethod(on_opera=False, with_bios=False),
+    BootMethod(on_opera=False, with_bios=True),
+    BootMethod(on_opera=True, with_bios=True),
+    BootMethod(on_opera=True, with_bios=False),
+)
+
+
+class Troubleshooter:
+    """Shows a notice whose answers restart the running game in another way.
+
+    `restart` stores settings for that game alone, and opens its disc again.
+    """
+
+    def __init__(
+        self,
+        deck: Deck,
+        folders: Folders,
+        stack: Callable[[], SettingsStack],
+        restart: Callable[[Game, Changes], None],
+    ) -> None:
+        self.other_actions: tuple[Action, ...] = ()  # that a window has to offer
+        self._deck, self._stack, self._restart = deck, stack, restart
+        self._kanji_marker = folders.config / "kanji-notice-shown"
+        self._tried: dict[str, set[BootMethod]] = defaultdict(set)  # by game, since the app started
+
+    def advise(self, trouble: str = "") -> None:
+        """`trouble` is what the machine has reported, or nothing if it is the player who asks."""
+        if game := self._deck.game:
+            self._deck.submit(self._show_advice, game, self._stack(), trouble)
+
+    def mention_kanji_rom(self) -> None:
+        """Call when a game has started. The player is told only once."""
+        if game := self._deck.game:
+            self._deck.submit(self._show_kanji_notice, game, self._stack().effective(game.id.key))
+
+    def _show_kanji_notice(self, game: Game, settings: Settings) -> None:
+        folder = _bios_folder(settings)
+        is_japanese = game.discs.is_3do and is_only_for_japan(game.discs.current)
+        if not is_japanese or with_roms_found(settings.console, folder).kanji_rom:
+            return
+        with suppress(OSError):
+            if self._kanji_marker.exists():
+                return
+            write_atomically(self._kanji_marker, b"")
+        text = (
+            "Some Japanese games need a Japanese console's Kanji ROM. "
+            f"If this one fails, put that ROM in {folder} as {KANJI_NAMES[0]}."
+        )
+        self._deck.notices.show(Notice("kanji", text, (Action("Dismiss"),)))
+
+    def _show_advice(self, game: Game, stack: SettingsStack, trouble: str) -> None:
+        """Looks for files, so it runs on the deck's thread."""
+        if game is not self._deck.game:
+            return
+        text, actions = [trouble or "If this game does not work, try another way to start it."], []
+        if game.discs.is_3do:
+            core = game.player.timeline.core
+            if not (trouble and core.has_started):
+                actions.append(self._other_region(game, Region.with_field_rate(core.field_rate)))
+            advice, next_method = self._next_method(game, stack)
+            text += advice
+            actions += next_method
+        answers = (*actions, *self.other_actions, Action("Dismiss"))
+        self._deck.notices.show(Notice(TOPIC, " ".join(text), answers, is_warning=bool(trouble)))
+
+    def _other_region(self, game: Game, region: Region) -> Action:
+        changes: Changes = {("console", "region"): RegionChoice(region.other)}
+        if region.is_pal and game.hosted:  # this setting would keep Opera in PAL
+            changes["cores", "wide_pal"] = False
+        return Action(f"Restart in {region.other.name}", partial(self._restart, game, changes))
+
+    def _next_method(self, game: Game, stack: SettingsStack) -> tuple[list[str], list[Action]]:
+        settings = stack.effective(game.id.key)
+        bios_folder = _bios_folder(settings)
+        has_bios = bool(with_roms_found(settings.console, bios_folder).bios)
+        opera = str(game.hosted.library) if game.hosted else _find_opera(stack)
+
+        is_hosted = game.hosted is not None
+        current = BootMethod(is_hosted, has_bios and settings.console.use_bios.applies(is_hosted))
+        tried = self._tried[game.id.key]
+        tried.add(current)
+        place = METHODS.index(current)
+        possible = [
+            method
+            for method in METHODS[place + 1 :] + METHODS[:place]
+            if (has_bios or not method.with_bios) and (opera or not method.on_opera)
+        ]
+
+        def offer(method: BootMethod, verb: str) -> Action:
+            changes = method.settings(opera)
+            return Action(f"{verb} {method.title}", partial(self._restart, game, changes))
+
+        if untried := [method for method in possible if method not in tried]:
+            return [], [offer(untried[0], "Try")]
+        back = [offer(METHODS[0], "Go back to")] if current != METHODS[0] else []
+        return _missing_files(None if has_bios else bios_folder, bool(opera)), back
+
+
+def _bios_folder(settings: Settings) -> Path:
+    return settings.cores.system_path or find_system_folder() or usual_folder("system")
+
+
+def _find_opera(stack: SettingsStack) -> str:
+    """Among the cores that the player has chosen before, and those that are installed."""
+    cores = [*map(Path, stack.values_of(("cores", "library"))), *find_cores()]
+    return next((str(core) for core in cores if is_3do_core(core) and core.is_file()), "")
+
+
+def _missing_files(bios_folder: Path | None, has_opera: bool) -> list[str]:
+    advice = []
+    if bios_folder:
+        advice.append(
+            f"To try your console's BIOS, put it in {bios_folder} "
+            f"under its usual name, such as {BIOS_NAMES[1]}."
+        )
+    if not has_opera:
+        advice.append(f"To try the Opera emulator, put {OPERA_FILE} in {usual_folder('cores')}.")
+    return advice or ["Every other way to start it has been tried."]
