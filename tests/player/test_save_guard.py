@@ -1,12 +1,9 @@
 import pytest
 
-from terzetto.core.nvram import CAPACITY, LABEL_SIZE, SaveFile, read_volume, write_volume
+from terzetto.core.nvram import CAPACITY, LABEL_SIZE, NVRAM_SIZE, read_volume
 from terzetto.player.save_guard import SaveGuard
-from tests.support.fakes import FakeCore, nvram_image
-
-
-def memory(**files):
-    return write_volume([SaveFile(name, data) for name, data in files.items()])
+from tests.support.fakes import FakeCore
+from tests.support.fakes import memory_with as memory
 
 
 class Rig:
@@ -53,6 +50,14 @@ def test_a_later_save_that_the_game_replaces_is_set_aside_once():
     assert not rig.guard.is_behind
 
 
+def test_a_save_cut_off_by_going_back_is_taken_off_the_disk():
+    rig = Rig(memory(one=b"1"), memory(one=b"1"))
+    rig.game_writes(memory()[:LABEL_SIZE].ljust(len(memory()), b"\0"))
+    with rig.guard.ignoring():
+        rig.core.save(memory())
+    assert rig.on_disk == memory(one=b"1")
+
+
 def test_a_write_that_is_half_done_waits():
     rig = Rig(memory(one=b"1"), memory())
     assert rig.game_writes(memory()[:LABEL_SIZE].ljust(len(memory()), b"\0")) == {"one": b"1"}
@@ -62,7 +67,7 @@ def test_a_write_that_is_half_done_waits():
 @pytest.mark.parametrize(
     ("later", "earlier", "written"),
     [
-        (nvram_image(2), nvram_image(1), nvram_image(3)),
+        (b"2" * NVRAM_SIZE, b"1" * NVRAM_SIZE, b"3" * NVRAM_SIZE),
         (memory(one=bytes(CAPACITY - 999)), memory(), memory(two=bytes(2000))),
     ],
     ids=["no file system", "no room"],

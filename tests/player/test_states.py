@@ -86,6 +86,23 @@ def test_an_old_state_does_not_wipe_a_newer_save(deck, disc, listener):
     assert start(deck, disc).nvram == nvram_image(1)
 
 
+def test_a_reset_after_an_old_state_starts_with_the_latest_saves(deck, disc, cores):
+    core = start(deck, disc)
+    deck.save_state(1).result()
+    step(deck, core, save=nvram_image(1))
+    deck.load_state(1).result()
+    deck.transport.reset()
+    deck.transport.step()
+    wait_until(lambda: len(cores) == 2 and cores[1].since_reset == 1)
+    assert cores[1].nvram == nvram_image(1)
+
+    step(deck, cores[1], save=nvram_image(2))
+    folder = deck.game.saves.folder.path
+    deck.eject()
+    assert (folder / "current.nvram").read_bytes() == nvram_image(2)
+    assert not list(folder.glob("overtaken *"))
+
+
 def test_a_newer_save_that_the_game_then_replaces_is_kept_in_a_file(deck, disc, listener):
     core = start(deck, disc)
     deck.save_state(1).result()

@@ -1,4 +1,5 @@
 from contextlib import closing
+from functools import partial
 from unittest.mock import Mock
 
 import numpy as np
@@ -7,6 +8,8 @@ import pytest
 from terzetto import Button, Console, TerzettoError
 from terzetto.libretro import HostedCore
 from terzetto.player.timeline import Timeline
+from terzetto.storage.saves.folder import SaveFolder
+from terzetto.storage.saves.keeper import SaveKeeper
 from tests.support.cores import brightness, gambatte, write_rom
 from tests.support.demo import DEMO_DISC
 from tests.support.fakes import FakeCore, nvram_image
@@ -70,7 +73,7 @@ def test_a_save_or_a_failure_that_is_only_glimpsed_goes_nowhere(make_timeline):
 
 def test_rewinding_past_a_save_does_not_take_it_off_the_disk(make_timeline):
     core, saves = FakeCore(), Mock()
-    timeline = make_timeline(core, saves)
+    timeline = make_timeline(core, saves, warn := Mock())
     core.script[15] = lambda: core.save(nvram_image(1))
     play(timeline, 20)
     for _ in range(10):
@@ -78,6 +81,25 @@ def test_rewinding_past_a_save_does_not_take_it_off_the_disk(make_timeline):
     play(timeline, 5)
     assert core.nvram == nvram_image(0)
     saves.offer.assert_called_once_with(nvram_image(1))
+    warn.assert_called_once()
+    assert "rewound past an in-game save" in warn.call_args.args[0]
+
+
+def test_many_short_rewinds_of_an_autosaving_game_make_one_file_and_warn_once(
+    make_timeline, tmp_path
+):
+    core, warn = FakeCore(), Mock()
+    core.script = {n: partial(core.save, nvram_image(n)) for n in range(0, 999, 10)}
+    with closing(SaveKeeper(SaveFolder(tmp_path, tmp_path / "refuge", warn), Mock())) as keeper:
+        timeline = make_timeline(core, keeper, warn)
+        for _ in range(6):
+            play(timeline, 30)
+            latest = keeper.image
+            for _ in range(8):
+                timeline.rewind(LEFT)
+        play(timeline, 10)
+    assert [path.read_bytes() for path in tmp_path.glob("overtaken *")] == [latest]
+    assert warn.call_count == 2  # of the rewind, and of the file
 
 
 def test_a_core_without_states_plays_on_and_says_so_once():
@@ -94,7 +116,7 @@ def test_a_core_without_states_plays_on_and_says_so_once():
 def test_a_hosted_core_runs_ahead_and_rewinds_too(make_timeline, tmp_path):
     with closing(HostedCore(gambatte(), write_rom(tmp_path / "tone.gb"))) as core:
         saves, idle = Mock(), [Button.NONE]
-        timeline = make_timeline(core, saves)
+        timeline = make_timeline(core, saves, Mock())
         white = brightness(play(timeline, 30, idle)[-1])
         assert brightness(timeline.glance_ahead(LEFT, 2)) < white
         assert brightness(play(timeline, 3, idle)[-1]) == white

@@ -7,7 +7,7 @@ import pytest
 
 from terzetto.core import Button, Field, Picture
 from terzetto.core.field import LINE_BACKGROUND, LINE_WORDS, SAMPLE_RATE
-from terzetto.core.nvram import NVRAM_SIZE
+from terzetto.core.nvram import CAPACITY, FILE_HEADER_SIZE, SaveFile, read_volume, write_volume
 from terzetto.disc.identity import content_key
 from terzetto.errors import TerzettoError
 from terzetto.player import deck
@@ -22,8 +22,17 @@ LIT.lines[:, LINE_BACKGROUND] = int.from_bytes(LIT_COLOUR)
 
 
 def nvram_image(number):
-    """A labelled image with `number` all through it, so that a mixture of two would show."""
-    return b"\x01ZZZZZ\x02\x00" + number.to_bytes(4, "big") * (NVRAM_SIZE // 4 - 2)
+    """An image with `number` all through its one file, so that a mixture of two would show."""
+    words = (CAPACITY - FILE_HEADER_SIZE) // 4
+    return write_volume([SaveFile("Number", number.to_bytes(4, "big") * words)])
+
+
+def memory_with(**files):
+    return write_volume([SaveFile(name, data) for name, data in files.items()])
+
+
+def saves_in(image):
+    return {file.name: file.data for file in read_volume(image or b"").files}
 
 
 def write_disc(path, game=0):

@@ -30,7 +30,7 @@ class _NoSaves:
     def offer(self, image: bytes) -> None:
         pass
 
-    set_aside = offer
+    set_aside = set_aside_rewound = offer
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

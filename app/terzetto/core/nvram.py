@@ -71,6 +71,27 @@ def read_volume(image: bytes) -> Volume:
     return Volume(tuple(files))
 
 
+def is_intact(image: bytes) -> bool:
+    """Whether the OS's check at start-up will find nothing to mend, and so will erase nothing."""
+    if not any(image) or read_volume(image).damage:
+        return False
+    start, _, _, _, unit, units, _, _, _, last_root, root = _LABEL.unpack_from(image)
+    if (start, unit, units, last_root, root) != (LABEL_START + b"\2", 1, NVRAM_SIZE, 0, LABEL_SIZE):
+        return False
+    place = LABEL_SIZE
+    while True:  # `read_volume` has found that the blocks make a ring
+        kind, following, _, _, header_size = _BLOCK.unpack_from(image, place)
+        if kind != FILE_BLOCK and header_size != HEADER_SIZE:
+            return False
+        if (
+            place + FILE_HEADER_SIZE > NVRAM_SIZE
+            or _BLOCK.unpack_from(image, following)[2] != place
+        ):
+            return False
+        if (place := following) == LABEL_SIZE:
+            return True
+
+
 def write_volume(files: Sequence[SaveFile]) -> bytes:
     """The files in order, and all the free space after them."""
     files, free = list(files), Volume(tuple(files)).free
@@ -111,7 +132,7 @@ def _files_in(image: bytes) -> Iterator[SaveFile]:
             raise VolumeError(f"the block at byte {start:,} is of no known kind")
         if kind == FILE_BLOCK:
             yield _file_in(image[start : start + size], size, header_size, start)
-        if following == LABEL_SIZE:
+        if following == LABEL_SIZE and start + size == NVRAM_SIZE:
             return
         if size < HEADER_SIZE or not start + size == following <= NVRAM_SIZE - HEADER_SIZE:
             raise VolumeError(f"the block at byte {start:,} does not lead to the next")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing, nullcontext, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
@@ -172,10 +172,18 @@ class Deck:
             make_core = self._load_core(stack, owner, folder)
             saves = self._saves_in(folder, undo)
             # The two games may have one save memory, so the old must not write to it from here on.
-            with self.game.player.paused() if self.game else nullcontext():
+            with ExitStack() as handing_over:
                 if self.game:
+                    handing_over.enter_context(self.game.player.paused())
                     self.game.player.timeline.saves.collect()
-                timeline = Timeline(make_core(disc, saves.image), saves, listener.warn)
+                    if self.game.saves is saves:
+                        handing_over.enter_context(saves.starting_again())
+                timeline = Timeline(
+                    make_core(disc, saves.image),
+                    saves,
+                    listener.warn,
+                    lambda nvram: make_core(discs.inserted.disc, nvram),
+                )
                 undo.callback(timeline.core.close)
                 self.on_loaded(settings, timeline.core.field_rate)
                 if self.game:

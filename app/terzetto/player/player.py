@@ -163,7 +163,7 @@ class Player:
         """Returns the share of the true speed at which the tick is to pass."""
         transport, speed = self._transport, 1.0
         if transport.take_reset():
-            self.timeline.core.reset()
+            self.timeline.reset()
             self._boot_fields_left, self._has_crashed = LONGEST_BOOT_FIELDS, False
         if not transport.settings.rewind:
             self.timeline.history.clear()

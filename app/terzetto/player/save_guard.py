@@ -4,13 +4,14 @@ A state holds the save memory as it was, since the game's OS remembers where its
 memory on disk does not follow it back: only the files that the game then changes are passed on.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from terzetto.core import Core
-from terzetto.core.nvram import VolumeError, read_volume, write_volume
+from terzetto.core.nvram import LABEL_START, is_intact, read_volume
 from terzetto.errors import TerzettoError
+from terzetto.storage.saves.merging import merge
 
 
 class Saves(Protocol):
@@ -28,6 +29,14 @@ class SaveGuard:
         self._saves = saves
         self._writes = core.nvram_writes
         self._kept = self._seen = core.nvram  # on disk, and in the machine
+        self._last_intact = self._kept
+        self._is_far_behind = False  # by a state of any age, with the later saves in no other file
+        self._set_aside_rewound: Callable[[bytes], None] = saves.set_aside
+
+    @property
+    def kept(self) -> bytes:
+        """The save memory on disk."""
+        return self._kept
 
     @property
     def is_behind(self) -> bool:
@@ -41,12 +50,22 @@ class SaveGuard:
         self._writes, written = self._core.nvram_writes, self._core.nvram
         if written == self._seen:
             return
-        merged = _merge(self._seen, written, self._kept) if self.is_behind else _Merged(written)
-        if merged:
+        if merged := merge(self._seen, written, self._kept):
             if merged.loses_a_save:
-                self._saves.set_aside(self._kept)
+                keep = self._saves.set_aside if self._is_far_behind else self._set_aside_rewound
+                keep(self._kept)
             self._kept, self._seen = merged.image, written
+            self._is_far_behind &= self.is_behind and not merged.loses_a_save
+            if is_intact(merged.image):
+                self._last_intact = merged.image
             self._saves.offer(merged.image)
+
+    def drop_unfinished_save(self) -> None:
+        """The game will not finish what it was writing, so go back to its last whole volume."""
+        is_unfinished = self._kept.startswith(LABEL_START) and self._kept != self._last_intact
+        if is_unfinished and read_volume(self._last_intact).files:
+            self._kept = self._last_intact
+            self._saves.offer(self._kept)
 
     def collect(self) -> None:
         """Pass on what a hosted core has saved since it last said."""
@@ -62,29 +81,20 @@ class SaveGuard:
             yield
         finally:
             if self._core.nvram_writes != self._writes:
-                self._writes, self._seen = self._core.nvram_writes, self._core.nvram
+                before, self._seen = self._seen, self._core.nvram
+                self._writes = self._core.nvram_writes
+                if self._seen != before:
+                    self.drop_unfinished_save()
+                self._is_far_behind = self.is_behind and (
+                    self._is_far_behind or before != self._seen
+                )
 
-
-class _Merged(NamedTuple):
-    image: bytes
-    loses_a_save: bool = False
-
-
-def _merge(before: bytes, after: bytes, kept: bytes) -> _Merged | None:
-    """`kept`, with the files that changed from `before` to `after`. None in mid-write."""
-    volumes = [read_volume(image) for image in (before, after, kept)]
-    if volumes[0].damage or volumes[2].damage:  # no files to go by
-        return _Merged(after, after != kept)
-    if volumes[1].damage:
-        return None
-    old, new, files = ({file.name.lower(): file for file in each.files} for each in volumes)
-    loses_a_save = False
-    for name in old | new:
-        if old.get(name) != new.get(name):
-            loses_a_save |= files.pop(name, None) not in (None, old.get(name), new.get(name))
-            if name in new:
-                files[name] = new[name]
-    try:
-        return _Merged(after if files == new else write_volume([*files.values()]), loses_a_save)
-    except VolumeError:  # they do not all fit
-        return _Merged(after, loses_a_save=True)
+    @contextmanager
+    def rewinding(self, set_aside: Callable[[bytes], None]) -> Iterator[None]:
+        """Around a step back of under a minute. `set_aside` gets the saves that it overtakes."""
+        self.collect()
+        was_far_behind, self._set_aside_rewound = self._is_far_behind, set_aside
+        try:
+            yield
+        finally:
+            self._is_far_behind = was_far_behind

@@ -85,7 +85,7 @@ class States:
         if player.timeline.saves.is_behind:
             self._warn(
                 "This state does not have your latest in-game saves. They are kept, and the game "
-                "will see them again when you next open the disc."
+                "will see them again after a reset."
             )
 
     def _load_with_disc(self, state: bytes, new: OpenDisc, old: OpenDisc) -> bytes:

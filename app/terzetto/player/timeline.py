@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Protocol
 
 import numpy as np
 
@@ -20,16 +21,30 @@ LARGEST_QUICK_STATE = BUDGET // (2 * WORKING_STATES)
 Controllers = Sequence[Controller]
 
 
+class RewindableSaves(Saves, Protocol):
+    def set_aside_rewound(self, image: bytes) -> None:
+        """Keep this until the next rewind overtakes a save."""
+
+
 class Timeline:
     """Only the thread that has the core may use it."""
 
-    def __init__(self, core: Core, saves: Saves, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        core: Core,
+        saves: RewindableSaves,
+        warn: Callable[[str], None],
+        remake_core: Callable[[bytes], Core] | None = None,
+    ) -> None:
+        """`remake_core` starts the disc that is in the drive, with the save memory it is given."""
         self.core = core
         self.saves = SaveGuard(core, saves)
         self.history = History()
         self.latest: Field | None = None  # as the machine now stands
         self.moment = 0.0  # seconds of console time
         self._warn = warn
+        self._disk, self._remake_core = saves, remake_core
+        self._has_rewound_a_save = False
         self.has_states = True  # that are fit for rewinding and run-ahead
         self._untold: str | None = None  # why it has none, until the player misses them
         self._fields_since_snapshot = FIELDS_BETWEEN_SNAPSHOTS
@@ -53,6 +68,18 @@ class Timeline:
         self.moment += 1 / self.core.field_rate
         return self.latest
 
+    def reset(self) -> None:
+        """Switch off and on again, with the latest saves even after going back in time."""
+        self.saves.collect()
+        self.saves.drop_unfinished_save()
+        if not (self.saves.is_behind and self._remake_core):
+            self.core.reset()
+            return
+        old, self.core = self.core, self._remake_core(self.saves.kept)
+        self.saves = SaveGuard(self.core, self._disk)
+        self.history.clear()
+        old.close()
+
     def glance_ahead(self, controllers: Controllers, fields: int) -> Field | None:
         """The field that would come so much later. Nothing else of that future is left."""
         if (state := self._state()) is None:
@@ -72,8 +99,16 @@ class Timeline:
         self._rewound_to = start - REWIND_SPEED / self.core.field_rate
         snapshot = self.history.back_to(self._rewound_to)
         if snapshot and snapshot.moment < self.moment:
-            self._go_to(snapshot.state, controllers)
+            with self.saves.rewinding(self._disk.set_aside_rewound):
+                was_behind = self.saves.is_behind
+                self._go_to(snapshot.state, controllers)
             self.moment = snapshot.moment
+            if self.saves.is_behind and not (was_behind or self._has_rewound_a_save):
+                self._has_rewound_a_save = True
+                self._warn(
+                    "You have rewound past an in-game save. It is kept, and the game will see it "
+                    "again after a reset."
+                )
         return self.latest and silenced(self.latest)
 
     def jump(self, state: bytes, controllers: Controllers) -> None:

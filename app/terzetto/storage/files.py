@@ -1,13 +1,17 @@
 """Reading small files, and writing them so that none is half written or lost by accident."""
 
+import glob
 import itertools
 import os
+import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from terzetto.errors import TerzettoError
+
+LONGEST_WRITE_SECONDS = 3600  # after this, a draft's process number belongs to someone else
 
 
 def typed_path(text: str | Path) -> Path:
@@ -68,12 +72,26 @@ def write_output(path: Path, contents: bytes) -> None:
     """A file that the user has asked for."""
     with writing(path):
         write_atomically(path, contents)
+    remove_drafts(path.parent, f".{glob.escape(path.name)}")
 
 
-def remove_drafts(folder: Path) -> None:
-    """Clear up after writers that were killed. No other may be at work in the folder."""
-    for draft in folder.glob(".*.draft"):
-        draft.unlink()
+def remove_drafts(folder: Path, pattern: str = ".*") -> None:
+    """Clear up after writers that were killed, as far as the folder lets us."""
+    with suppress(OSError):
+        for draft in folder.glob(f"{pattern}.*.draft"):
+            with suppress(OSError):
+                if _is_abandoned(draft):
+                    draft.unlink()
+
+
+def _is_abandoned(draft: Path) -> bool:
+    import psutil  # slow to import, and drafts are rare
+
+    writer = draft.suffixes[-2].lstrip(".")
+    if not re.fullmatch("[0-9]{1,9}", writer):
+        return False
+    is_old = time.time() - draft.stat().st_mtime > LONGEST_WRITE_SECONDS
+    return is_old or not psutil.pid_exists(int(writer))
 
 
 def claim_dated_name(folder: Path, stem: str, suffix: str) -> Path:

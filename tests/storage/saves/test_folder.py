@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from terzetto.core.nvram import is_intact
 from terzetto.storage import files
 from terzetto.storage.saves.folder import VERSIONS_KEPT, SaveError, SaveFolder
-from tests.support.fakes import nvram_image
+from tests.support.fakes import memory_with, nvram_image, saves_in
 
 
 @pytest.fixture
@@ -89,18 +90,94 @@ def test_a_save_that_cannot_be_read_is_not_replaced_by_an_empty_one(open_folder,
         session(open_folder)
 
 
-def test_a_second_copy_of_the_app_loses_neither_save(open_folder, game, warnings):
-    session(open_folder, nvram_image(1))
-    first = open_folder()
-    first.load()
+GOOD = memory_with(one=b"1" * 100, two=b"2" * 100, three=b"3" * 100)
+BLOCKS = (132, 152, 316, 480, 644)
+# The label's version, sizes and root, every word of every block's header, and the files' lengths.
+STRUCTURE = [3, 76, 80, 96, 100, *(at + 4 * n for at in BLOCKS for n in range(5)), 172, 336, 500]
 
-    first.store(nvram_image(2))
-    assert session(open_folder, nvram_image(3), nvram_image(4)) == nvram_image(2)
+
+def scribbled(image, at, word=b"\x00\x00\x71\x11"):
+    return image[:at] + word + image[at + 4 :]
+
+
+@pytest.mark.parametrize("at", STRUCTURE)
+def test_damage_anywhere_in_a_volume_never_reaches_the_game(open_folder, game, warnings, at):
+    session(open_folder, memory_with(one=b"older"), GOOD)
+    (game / "current.nvram").write_bytes(scribbled(GOOD, at))
+    assert session(open_folder) == GOOD
+    assert images_in(game, "damaged *") == [scribbled(GOOD, at)]
+    assert "last good version" in warnings[0]
+
+
+@pytest.mark.parametrize(("at", "names"), [(488, "one two three"), (480, "one two")])
+def test_with_no_good_version_what_can_be_read_is_used(open_folder, game, at, names):
+    game.mkdir(parents=True)
+    (game / "current.nvram").write_bytes(scribbled(GOOD, at))
+    found = session(open_folder)
+    assert is_intact(found)
+    assert list(saves_in(found)) == names.split()
+
+
+def test_a_save_cut_off_halfway_gives_way_to_the_last_whole_one(open_folder):
+    session(open_folder, GOOD, *(scribbled(GOOD, 152, bytes([n] * 4)) for n in range(20)))
+    assert session(open_folder) == GOOD
+
+
+def two_windows(open_folder):
+    session(open_folder, memory_with(old=b"0"))
+    windows = open_folder(), open_folder()
+    for window in windows:
+        window.load()
+    return windows
+
+
+def test_the_next_start_takes_in_what_a_second_window_saved(open_folder, game, warnings):
+    first, second = two_windows(open_folder)
+    second.store(memory_with(old=b"0", second=b"1"))
+    second.store(memory_with(old=b"0", second=b"2"))
+    second.close()
+    first.store(memory_with(old=b"1", first=b"1"))
     first.close()
 
-    assert session(open_folder) == nvram_image(2)
-    assert images_in(game, "second copy *") == [nvram_image(4)]
-    assert "Another Terzetto window" in warnings[0]
+    for _ in range(2):
+        assert saves_in(session(open_folder)) == {"old": b"1", "first": b"1", "second": b"2"}
+    assert len(images_in(game, "second copy *.nvram")) == 1
+    assert ["Another Terzetto window" in warnings[0], "second window" in warnings[1]] == [True] * 2
+    assert len(warnings) == 2
+
+
+def test_a_second_window_takes_over_once_the_first_has_closed(open_folder, game):
+    first, second = two_windows(open_folder)
+    first.store(memory_with(old=b"0", first=b"1"))
+    first.close()
+    for count in (b"1", b"2"):
+        second.store(memory_with(old=b"0", second=count))
+        current = (game / "current.nvram").read_bytes()
+        assert saves_in(current) == {"old": b"0", "first": b"1", "second": count}
+    second.close()
+    assert images_in(game, "second copy *") == []
+
+
+@pytest.mark.parametrize(("age", "used"), [(-60, b"second"), (60, b"first")])
+def test_of_two_windows_saves_with_one_name_the_newer_is_used(open_folder, game, age, used):
+    first, second = two_windows(open_folder)
+    first.store(memory_with(old=b"first"))
+    second.store(memory_with(old=b"second"))
+    first.close()
+    (copy,) = game.glob("second copy *.nvram")
+    os.utime(copy, (copy.stat().st_mtime - age,) * 2)
+
+    assert session(open_folder, *map(nvram_image, range(20))) == memory_with(old=used)
+    loser = b"first" if used == b"second" else b"second"
+    assert memory_with(old=loser) in images_in(game)
+
+
+def test_a_later_second_copy_without_a_base_is_pointed_out(open_folder, game, warnings):
+    session(open_folder, nvram_image(1))
+    os.utime(game / "current.nvram", (0, 0))
+    (copy := game / "second copy 2027-01-01 10.00.00.nvram").write_bytes(nvram_image(2))
+    assert session(open_folder) == nvram_image(1)
+    assert str(copy) in warnings[0]
 
 
 def fail_writes_under(monkeypatch, folder, code):

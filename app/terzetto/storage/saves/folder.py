@@ -1,31 +1,46 @@
-"""One game's save memory on disk. Every file is a bare NVRAM image.
-
-current.nvram            what the game starts with
-version-NUMBER.nvram     the last few images written, the current one included
-before change DATE.nvram what the save manager replaced
-damaged DATE.nvram       a current.nvram that made no sense, set aside
-overtaken DATE.nvram     saves that the game wrote over after a state or rewind took it back
-second copy DATE.nvram   what was saved while another copy of the app had the game open
-"""
+"""One game's save memory on disk. docs/formats.md lists the files of its folder."""
 
 import contextlib
-import glob
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from terzetto.core.nvram import LABEL_START, NVRAM_SIZE
+from terzetto.core.nvram import LABEL_START, NVRAM_SIZE, is_intact, read_volume, write_volume
 from terzetto.errors import TerzettoError
 from terzetto.storage.files import claim_dated_name, reason, remove_drafts, write_atomically
+from terzetto.storage.saves.copies import (
+    BEFORE_CHANGE,
+    DAMAGED,
+    LARGEST_SAVE_RAM,
+    OVERTAKEN,
+    SECOND_COPY,
+    SUFFIX,
+    Kept,
+    Waiting,
+    base_of,
+    find_copy,
+    keep_dated_copy,
+    kept_in,
+    leave_waiting,
+    read_kept,
+    waiting_in,
+)
+from terzetto.storage.saves.merging import Merged, merge
 
-SUFFIX = ".nvram"
+__all__ = [
+    "CURRENT",
+    "LARGEST_SAVE_RAM",
+    "SaveAtRiskError",
+    "SaveError",
+    "SaveFolder",
+    "SaveRamFolder",
+    "keep_dated_copy",
+]
+
 VERSIONS_KEPT = 8
 CURRENT = f"current{SUFFIX}"
-BEFORE_CHANGE = "before change"
-LARGEST_SAVE_RAM = 16 << 20
 
 
 class SaveError(TerzettoError):
@@ -36,79 +51,108 @@ class SaveAtRiskError(SaveError):
     """The latest save could not be written anywhere: it exists only in memory."""
 
 
-class Kept(NamedTuple):
-    time: float
-    path: Path
-
-
 class SaveFolder:
     """Reads and writes at once, on the caller's thread. `warn` gets sentences for the player."""
 
     def __init__(self, path: Path, refuge: Path, warn: Callable[[str], None]) -> None:
         self.path = path
+        self.in_machine = b""  # the image that the game last loaded or stored
+        self._on_disk = b""  # the same, plus whatever another window has saved meanwhile
         self._current = path / CURRENT
         self._refugee = refuge / f"{hashlib.sha1(bytes(path)).hexdigest()}{SUFFIX}"
         self._warn = warn
         self._lock = FileLock(path / "lock", timeout=0, thread_local=False)
         self._is_second_copy = False
         self._second_copy_file: Path | None = None
+        self._rewound_file: Path | None = None
 
     def load(self) -> bytes | None:
         """The newest sound image; None if the game has never saved."""
         with contextlib.suppress(OSError):  # a folder that cannot be written can still be read
             self._claim()
         try:
-            return self._bring_home_refugee() or self._load_current()
+            self._catch_up()
         except OSError as error:
             # Playing on with an empty memory would end in overwriting the real one.
             raise self._unreadable(error) from error
+        self.in_machine = self._on_disk
+        return self._on_disk or None
 
     def store(self, image: bytes) -> None:
         try:
-            self._store_here(image)
+            self._claim()
+            if self._is_second_copy and self._lock.is_locked:  # the other window has closed
+                self._catch_up()
+            if self._is_second_copy:
+                self._store_apart(image)
+            elif self._add_changes(image):
+                self._store_here(self._on_disk)
         except OSError as error:
             failure = f"Your save could not be written to {self.path}: {reason(error)}"
             if self._give_refuge(image):
                 raise SaveError(f"{failure}; it is kept in {self._refugee} for now.") from error
             raise SaveAtRiskError(f"{failure}; it will be lost if you quit now.") from error
 
-    def set_aside(self, image: bytes) -> None:
+    def set_aside(self, image: bytes, was_rewound: bool = False) -> None:
+        """Keep saves that are about to be written over. All rewinds of one sitting share a file."""
         try:
-            kept = keep_dated_copy(self.path, "overtaken", image)
+            if was_rewound and self._rewound_file:
+                write_atomically(self._rewound_file, image)
+                return
+            known = None if was_rewound else find_copy(self.path, OVERTAKEN, image)
+            if known and known != self._rewound_file:
+                return
+            kept = keep_dated_copy(self.path, OVERTAKEN, image)
         except OSError as error:
             raise SaveAtRiskError(
                 f"Your save could not be written to {self.path}: {reason(error)}; "
                 "it will be lost if you quit now."
             ) from error
+        if was_rewound:
+            self._rewound_file = kept
         self._warn(f"The game has saved over what you saved later on, which is kept as {kept}.")
 
     def peek(self) -> bytes | None:
-        """What `load` would give, with nothing locked or written."""
+        """What `load` would give, with nothing locked or written, but a damaged volume as it is."""
         try:
-            image = _read(self._refugee) or _read(self._current)
-            return (
-                image if image and self._is_sound(image) else next(iter(self._kept_images()), None)
-            )
+            image = read_kept(self._refugee) or read_kept(self._current)
+            if not (image and self._fits(image) and image.startswith(LABEL_START)):
+                image = image if image and self._is_sound(image) else self._stand_in_for(image)
+            return self._with_waiting(image or b"", list(waiting_in(self.path))).image or None
         except OSError as error:
             raise self._unreadable(error) from error
 
     def edit(self, change: Callable[[bytes | None], bytes]) -> None:
+        with self.unused():
+            old = self.peek()
+            if (new := change(old)) == old:
+                return
+            if any(waiting_in(self.path)):
+                self.load()
+            if old:
+                keep_dated_copy(self.path, BEFORE_CHANGE, old)
+            self._store_here(new)
+
+    @contextlib.contextmanager
+    def unused(self) -> Iterator[None]:
         """Refused while a game has the folder open, as its OS remembers where the files lie."""
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             with self._lock:
-                old = self.load()
-                if (new := change(old)) == old:
-                    return
-                if old:
-                    keep_dated_copy(self.path, BEFORE_CHANGE, old)
-                self._store_here(new)
+                yield
         except Timeout as error:
             raise SaveError("A running game is using these saves; close it first.") from error
         except OSError as error:
             raise SaveError(
                 f"The saves in {self.path} were not changed: {reason(error)}."
             ) from error
+
+    def saved_at(self) -> float:
+        """When the newest image was written, in seconds since 1970; 0 if none ever was."""
+        for path in (self._refugee, self._current, *self._versions()):
+            with contextlib.suppress(OSError):
+                return path.stat().st_mtime
+        return 0.0
 
     def kept(self) -> list[Kept]:
         return [kept for kept in kept_in(self.path) if kept.path != self._current]
@@ -120,52 +164,145 @@ class SaveFolder:
         return SaveError(f"The save in {self.path} cannot be read: {reason(error)}.")
 
     def _claim(self) -> None:
-        if self._lock.is_locked or self._is_second_copy:
+        if self._lock.is_locked:
             return
         self.path.mkdir(parents=True, exist_ok=True)
         try:
             self._lock.acquire()
         except Timeout:
-            self._is_second_copy = True
-            self._warn(
-                "Another Terzetto window is using this game's saves, so what you save here goes "
-                f"to a separate file in {self.path}."
-            )
+            if not self._is_second_copy:
+                self._is_second_copy = True
+                self._warn(
+                    "Another Terzetto window is using this game's saves, so what you save here "
+                    "is kept apart, and added to them once that window has closed."
+                )
         else:
             remove_drafts(self.path)
 
-    def _load_current(self) -> bytes | None:
-        image = _read(self._current)
+    # Reading.
+
+    def _catch_up(self) -> None:
+        """Read all that has been saved and, if the lock is ours, make one image of it."""
+        waiting = list(waiting_in(self.path))
+        self._mention_second_copies()
+        before = self._load_current()
+        merged = self._with_waiting(before, waiting)
+        self._on_disk, self._second_copy_file = merged.image, None
+        if not self._lock.is_locked:
+            return
+        self._is_second_copy = False
+        with contextlib.suppress(OSError):  # then it is all done again at the next start
+            if merged.loses_a_save:
+                keep_dated_copy(self.path, OVERTAKEN, before)
+            if merged.image:
+                self._store_here(merged.image)
+            for copy in waiting:
+                self._current.touch()
+                base_of(copy.path).unlink()
+                is_window = copy.path.name.startswith(SECOND_COPY)
+                self._warn(
+                    f"What was saved {'in a second window' if is_window else 'with another disc'} "
+                    "has been added to this game's saves. Where both had a save of one name the "
+                    "newer is used, and the save manager lists the other."
+                )
+
+    def _load_current(self) -> bytes:
+        image = None
+        with contextlib.suppress(OSError):  # the next good write removes it, so it is the newest
+            image = read_kept(self._refugee)
+        if image and (self._is_sound(image) or not self._has_good_version()):
+            return image
+        image = read_kept(self._current)
         if image is not None and self._is_sound(image):
             return image
-        restored = next(iter(self._kept_images()), None)
+        stand_in = self._stand_in_for(image)
         if image is None:  # a first start, or a crash just after a damaged file was set aside
-            return restored
-        outcome = "its last good version is used" if restored else "the game starts without it"
+            return stand_in
+        if not stand_in:
+            outcome = "the game starts without it"
+        elif stand_in in self._kept_images():
+            outcome = "its last good version is used"
+        else:
+            outcome = "the saves that can be read from it are used"
         self._warn(f"The save in {self.path} is damaged, so it is set aside and {outcome}.")
-        with contextlib.suppress(OSError):  # then it is done before the next write
-            if restored:
-                self._store_here(restored)
-            elif self._lock.is_locked:
-                self._preserve_current()
-        return restored
+        if self._lock.is_locked:
+            with contextlib.suppress(OSError):  # then it is done before the next write
+                if stand_in:
+                    self._keep_version(stand_in)
+                self._current.replace(claim_dated_name(self.path, DAMAGED, SUFFIX))
+        return stand_in
+
+    def _stand_in_for(self, damaged: bytes | None) -> bytes:
+        """The best sound image to be had; empty if there is none."""
+        versions = [image for image in self._kept_images() if self._is_sound(image)]
+        volume = read_volume(damaged or b"")
+        if volume.files and not volume.damage:  # only its links or its label are wrong
+            versions = [image for image in versions if read_volume(image) == volume]
+        if versions:
+            return versions[0]
+        return write_volume(volume.files) if volume.files else b""
+
+    def _with_waiting(self, image: bytes, waiting: list[Waiting]) -> Merged:
+        saved_at, loses_a_save = self.saved_at(), False
+        for copy in waiting:
+            if not self._fits(copy.image):
+                continue
+            if not image:
+                image = copy.image
+            elif copy.time >= saved_at:
+                merged = merge(copy.base, copy.image, image) or Merged(image)
+                image, loses_a_save = merged.image, loses_a_save or merged.loses_a_save
+            else:  # whatever the copy loses stays in its own file
+                image = (merge(copy.base, image, copy.image) or Merged(image)).image
+        return Merged(image, loses_a_save)
+
+    def _mention_second_copies(self) -> None:
+        """One that has no base cannot be merged, as what its window changed is not known."""
+        for time, path in kept_in(self.path, SECOND_COPY)[:1]:
+            if time > self.saved_at() and not base_of(path).exists():
+                self._warn(
+                    f"A second window made a later save than this game starts with. It is {path}, "
+                    "which the save manager can restore."
+                )
 
     def _fits(self, image: bytes) -> bool:
         return len(image) == NVRAM_SIZE
 
     def _is_sound(self, image: bytes) -> bool:
+        """Whether a game may be given it: the OS erases a volume that it cannot mend."""
+        if not self._fits(image):
+            return False
+        if is_intact(image):
+            return True
         # A program may use the memory without a file system; then we know the image as our own.
-        return self._fits(image) and (image.startswith(LABEL_START) or image in self._kept_images())
+        is_volume = read_volume(image).files or self._has_good_version()
+        return not (is_volume and image.startswith(LABEL_START)) and image in self._kept_images()
+
+    def _has_good_version(self) -> bool:
+        return any(map(_holds_saves, self._kept_images()))
+
+    # Writing.
+
+    def _add_changes(self, image: bytes) -> bool:
+        """To `_on_disk`. False while the game is halfway through a save that must be merged."""
+        if not (merged := merge(self.in_machine, image, self._on_disk)):
+            return False
+        if merged.loses_a_save:
+            self.set_aside(self._on_disk)
+        self.in_machine, self._on_disk = image, merged.image
+        return True
+
+    def _store_apart(self, image: bytes) -> None:
+        if _holds_saves(self.in_machine) and not is_intact(image):
+            return  # halfway through a save, and this file has no versions to fall back on
+        if self._second_copy_file and base_of(self._second_copy_file).exists():
+            write_atomically(self._second_copy_file, image)
+        else:
+            self._second_copy_file = leave_waiting(self.path, SECOND_COPY, self.in_machine, image)
+        self.in_machine = image
 
     def _store_here(self, image: bytes) -> None:
-        self._claim()
-        if self._is_second_copy:
-            self._second_copy_file = self._second_copy_file or claim_dated_name(
-                self.path, "second copy", SUFFIX
-            )
-            write_atomically(self._second_copy_file, image)
-            return
-        if _read(self._current) != image:
+        if read_kept(self._current) != image:
             self._preserve_current()
             self._keep_version(image)
             write_atomically(self._current, image)
@@ -174,51 +311,42 @@ class SaveFolder:
 
     def _preserve_current(self) -> None:
         """Whatever is about to be replaced may have been put there by someone else."""
-        image = _read(self._current)
+        image = read_kept(self._current)
         if image is None or image in self._kept_images():
             return
         if self._is_sound(image):
             self._keep_version(image)
         else:
-            self._current.replace(claim_dated_name(self.path, "damaged", SUFFIX))
+            self._current.replace(claim_dated_name(self.path, DAMAGED, SUFFIX))
 
     def _versions(self) -> list[Path]:
         """Newest first."""
         return sorted(self.path.glob(f"version-{'[0-9]' * 9}{SUFFIX}"), reverse=True)
 
     def _kept_images(self) -> list[bytes]:
-        images = (_read(version) for version in self._versions())
+        images = (read_kept(version) for version in self._versions())
         return [image for image in images if image and self._fits(image)]
 
     def _keep_version(self, image: bytes) -> None:
         versions = self._versions()
-        if versions and _read(versions[0]) == image:
+        if versions and read_kept(versions[0]) == image:
             return
         number = int(versions[0].stem.removeprefix("version-")) + 1 if versions else 1
         write_atomically(self.path / f"version-{number:09}{SUFFIX}", image)
-        for old in versions[VERSIONS_KEPT - 1 :]:
+        # Blank and half-written images never push out the last one that has saves in it.
+        good = (path for path in self._versions() if _holds_saves(read_kept(path) or b""))
+        for old in {*versions[VERSIONS_KEPT - 1 :]} - {next(good, None)}:
             old.unlink()
 
     def _give_refuge(self, image: bytes) -> bool:
         if self._is_second_copy:  # the first copy would take it for its own
             return False
         try:
-            if _read(self._refugee) != image:
-                write_atomically(self._refugee, image)
+            if self._add_changes(image) and read_kept(self._refugee) != self._on_disk:
+                write_atomically(self._refugee, self._on_disk)
         except OSError:
             return False
         return True
-
-    def _bring_home_refugee(self) -> bytes | None:
-        """A refugee is removed by the next good write, so one that exists is the newest save."""
-        try:
-            image = _read(self._refugee)
-        except OSError:
-            return None
-        if image and not self._is_second_copy:
-            with contextlib.suppress(OSError):
-                self._store_here(image)
-        return image
 
 
 class SaveRamFolder(SaveFolder):
@@ -231,30 +359,5 @@ class SaveRamFolder(SaveFolder):
         return self._fits(image)
 
 
-def keep_dated_copy(folder: Path, stem: str, image: bytes) -> Path:
-    """Unlike a version, it is never removed."""
-    path = claim_dated_name(folder, stem, SUFFIX)
-    try:
-        write_atomically(path, image)
-    except OSError:
-        path.unlink()
-        raise
-    return path
-
-
-def kept_in(folder: Path, stem: str = "") -> list[Kept]:
-    """Newest first."""
-    found = []
-    for path in folder.glob(f"{glob.escape(stem)}*{SUFFIX}"):
-        with contextlib.suppress(OSError):  # a running game has just dropped its oldest version
-            found.append(Kept(path.stat().st_mtime, path))
-    return sorted(found, reverse=True)
-
-
-def _read(path: Path) -> bytes | None:
-    """Enough of a file to tell whether it is an image; None if there is no such file."""
-    try:
-        with path.open("rb") as file:
-            return file.read(min(path.stat().st_size, LARGEST_SAVE_RAM) + 1)
-    except (FileNotFoundError, NotADirectoryError):
-        return None
+def _holds_saves(image: bytes) -> bool:
+    return is_intact(image) and bool(read_volume(image).files)

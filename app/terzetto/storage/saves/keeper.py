@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from terzetto.storage.saves.folder import SaveError, SaveFolder
 
@@ -19,9 +20,10 @@ class SaveKeeper:
         self.folder = folder
         self._report = report
         self.failure: SaveError | None = None  # of the latest write
+        self._writing = threading.RLock()  # guards the folder
         self._changed = threading.Condition()  # guards the rest
         self._unwritten: bytes | None = None
-        self._to_set_aside: list[bytes] = []
+        self._to_set_aside: list[tuple[bytes, bool]] = []
         self._write_at = self._write_by = 0.0
         self._closing = False
         try:
@@ -44,7 +46,25 @@ class SaveKeeper:
 
     def set_aside(self, image: bytes) -> None:
         """Keep an image under a name of its own, before the next one offered replaces it."""
-        self._to_set_aside.append(image)
+        self._to_set_aside.append((image, False))
+
+    def set_aside_rewound(self, image: bytes) -> None:
+        """The same, in place of the last one that a rewind caused."""
+        self._to_set_aside.append((image, True))
+
+    @contextmanager
+    def starting_again(self) -> Iterator[None]:
+        """Bring `image` up to date for a new machine. On a failure the old machine goes on."""
+        with self._writing:
+            self._write_unwritten()
+            earlier = self.image, self.folder.in_machine
+            try:
+                if not self.failure:
+                    self.image = self.folder.load()
+                yield
+            except BaseException:
+                self.image, self.folder.in_machine = earlier
+                raise
 
     def close(self) -> None:
         """Write what is left, without delay."""
@@ -52,16 +72,15 @@ class SaveKeeper:
             self._closing = True
             self._changed.notify()
         self._thread.join()
-        if self._unwritten is not None:
-            self._write(self._unwritten)
+        self._write_unwritten()
         self.folder.close()
 
     def _run(self) -> None:
-        while (image := self._take_when_due()) is not None:
-            if not self._write(image):
-                self._retry_later(image)
+        while self._wait_until_due():
+            self._write_unwritten()
 
-    def _take_when_due(self) -> bytes | None:
+    def _wait_until_due(self) -> bool:
+        """False when it is time to close."""
         with self._changed:
             while not self._closing:
                 if self._unwritten is None:
@@ -69,9 +88,15 @@ class SaveKeeper:
                 elif (delay := self._write_at - time.monotonic()) > 0:
                     self._changed.wait(delay)
                 else:
-                    image, self._unwritten = self._unwritten, None
-                    return image
-            return None
+                    return True
+            return False
+
+    def _write_unwritten(self) -> None:
+        with self._writing:
+            with self._changed:
+                image, self._unwritten = self._unwritten, None
+            if image is not None and not self._write(image):
+                self._retry_later(image)
 
     def _retry_later(self, image: bytes) -> None:
         with self._changed:
@@ -83,7 +108,7 @@ class SaveKeeper:
         failure = None
         try:
             while self._to_set_aside:
-                self.folder.set_aside(self._to_set_aside[0])
+                self.folder.set_aside(*self._to_set_aside[0])
                 del self._to_set_aside[0]
             self.folder.store(image)
         except SaveError as error:

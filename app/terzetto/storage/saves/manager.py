@@ -23,15 +23,8 @@ from terzetto.names import printable
 from terzetto.storage.files import real_path, reason, write_atomically, write_output
 from terzetto.storage.folders import Folders
 from terzetto.storage.rzip import read_save_file
-from terzetto.storage.saves.folder import (
-    BEFORE_CHANGE,
-    CURRENT,
-    Kept,
-    SaveError,
-    SaveFolder,
-    keep_dated_copy,
-    kept_in,
-)
+from terzetto.storage.saves.copies import BEFORE_CHANGE, Kept, keep_dated_copy, kept_in
+from terzetto.storage.saves.folder import CURRENT, SaveError, SaveFolder
 from terzetto.storage.saves.owner import SHARED, save_owner
 from terzetto.storage.settings.stack import SettingsStack
 

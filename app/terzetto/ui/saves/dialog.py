@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from terzetto.core.nvram import CAPACITY
 from terzetto.storage.files import write_output
 from terzetto.storage.saves import manager
-from terzetto.storage.saves.folder import SUFFIX
+from terzetto.storage.saves.copies import SUFFIX
 from terzetto.ui.notice_bar import NoticeBar
 from terzetto.ui.saves.session import SaveSession
 from terzetto.ui.saves.views import FileList, VersionList

@@ -9,7 +9,7 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
 
 from terzetto.core.nvram import Volume, read_volume
 from terzetto.errors import TerzettoError
-from terzetto.storage.saves.folder import Kept
+from terzetto.storage.saves.copies import Kept
 from terzetto.storage.saves.manager import SaveMemory, read_image
 
 

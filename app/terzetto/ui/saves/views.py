@@ -7,7 +7,14 @@ from PySide6.QtWidgets import QHeaderView, QListWidget, QTreeWidget, QTreeWidget
 
 from terzetto.core.nvram import SaveFile
 from terzetto.names import printable
-from terzetto.storage.saves.folder import BEFORE_CHANGE, Kept
+from terzetto.storage.saves.copies import (
+    BEFORE_CHANGE,
+    DAMAGED,
+    OTHER_DISC,
+    OVERTAKEN,
+    SECOND_COPY,
+    Kept,
+)
 from terzetto.ui.saves.session import Listing
 
 NAME, SIZE = range(2)
@@ -38,9 +45,10 @@ class VersionList(QListWidget):
         reasons = {
             BEFORE_CHANGE: self.tr("Before a change made here"),
             "version-": self.tr("Saved"),
-            "damaged": self.tr("Damaged"),
-            "overtaken": self.tr("Before going back in time"),
-            "second copy": self.tr("Saved in a second window"),
+            DAMAGED: self.tr("Damaged"),
+            OVERTAKEN: self.tr("Saved over"),
+            SECOND_COPY: self.tr("Saved in a second window"),
+            OTHER_DISC: self.tr("Saved with another disc"),
         }
         name = kept.path.stem
         reason = next((text for mark, text in reasons.items() if mark in name), name)
