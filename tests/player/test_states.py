@@ -1,13 +1,18 @@
 """States, and the discs that they need, through the deck."""
 
+import os
+import subprocess
 from unittest.mock import Mock
 
 import pytest
 
+from terzetto.core import Button
 from terzetto.disc import DiscError
 from terzetto.errors import TerzettoError
 from terzetto.storage.settings.stack import SettingsStack
+from terzetto.storage.states.folder import EARLIER_KEPT
 from terzetto.storage.states.store import AUTOMATIC
+from tests.support.discs import write
 from tests.support.displays import wait_until
 from tests.support.fakes import LIT_COLOUR, nvram_image, write_disc
 
@@ -195,6 +200,57 @@ def test_a_short_visit_does_not_replace_the_place_to_resume_from(deck, disc):
     assert core.since_reset == 1000
     core.since_reset = 1001
     assert resumed(deck, disc).since_reset == 1001
+
+
+def visit(deck, disc, place, presses):
+    """Leave a game at `place` after a minute, without having resumed it."""
+    core = start(deck, disc)
+    for deck.inputs.buttons in (Button.NONE, *presses, Button.NONE):
+        step(deck, core)
+    deck.game.player.timeline.moment, core.since_reset = 60, place
+
+
+def test_a_game_that_was_only_watched_does_not_replace_the_place_to_resume_from(deck, disc):
+    start(deck, disc).since_reset = 1000
+    visit(deck, disc, 5, presses=[])
+    assert resumed(deck, disc).since_reset == 1000
+
+
+def test_the_earlier_places_to_resume_from_are_kept(deck, disc):
+    for place in range(1000, 1012):
+        visit(deck, disc, place, presses=[Button.A])
+    core, places = start(deck, disc), []
+    for slot in deck.slots().result():
+        if slot.saved_at:
+            deck.load_state(slot.number).result()
+            places.append(core.since_reset)
+    assert places == list(range(1011, 1010 - EARLIER_KEPT, -1))
+
+
+def test_the_offer_to_resume_stays_until_it_is_answered(deck, disc):
+    start(deck, disc).since_reset = 1000
+    assert deck.notices.current == ()
+    core = start(deck, disc)
+    deck.game.player.timeline.moment = 3600
+    step(deck, core)
+    (offer,) = deck.notices.current
+    offer.actions[0].run().result()
+    assert (core.since_reset, deck.notices.current) == (1000, ())
+
+
+def test_drafts_of_killed_writers_are_removed_and_those_of_live_ones_stay(deck, disc, tmp_path):
+    start(deck, disc)
+    with subprocess.Popen(["true"]) as dead:
+        pass
+    data = tmp_path / "data"
+    places = (data, data / "states/other", data / "saves/other", data / "screenshots")
+    for place in places:
+        for writer in (dead.pid, os.getppid()):
+            write(place / f".file.x.{writer}.draft", "half")
+    deck.close()
+    assert sorted(data.rglob("*.draft")) == sorted(
+        place / f".file.x.{os.getppid()}.draft" for place in places
+    )
 
 
 def test_a_crashed_game_is_not_what_is_resumed(deck, disc):

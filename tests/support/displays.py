@@ -77,6 +77,8 @@ class Display:
 
 
 class X11Display(Display):
+    server = None  # the process, for a test that kills it
+
     def screenshot(self):
         """The whole screen, as height x width x RGB."""
         return np.asarray(ImageGrab.grab(xdisplay=self.variables["DISPLAY"]).convert("RGB"))
@@ -88,6 +90,7 @@ class X11Display(Display):
 @dataclass
 class WaylandDisplay(Display):
     host: X11Display
+    server: subprocess.Popen
 
     def screenshot(self):
         """The whole screen, with the pointer, as height x width x RGB."""
@@ -124,12 +127,13 @@ def xvfb():
         "-noreset",
     ]
     with (
-        _running(server, pass_fds=[writer]),
+        _running(server, pass_fds=[writer]) as process,
         os.fdopen(reader) as numbers,
         tempfile.TemporaryDirectory() as folder,
     ):
         os.close(writer)
         display = X11Display({"DISPLAY": f":{int(numbers.readline())}", "QT_QPA_PLATFORM": "xcb"})
+        display.server = process
         ready = Path(folder, "ready")
         with _running(["openbox", "--startup", f"touch {ready}"], env=display.environment):
             wait_until(ready.exists, "openbox")
@@ -154,9 +158,9 @@ def weston(host, scale=1):
                 f"--height={SCREEN_HEIGHT // scale}",
             ),
         ]
-        with _running(command, env={**host.environment, "XDG_RUNTIME_DIR": folder}):
+        with _running(command, env={**host.environment, "XDG_RUNTIME_DIR": folder}) as server:
             wait_until(Path(folder, "wayland-test").exists, "weston")
-            yield WaylandDisplay({**variables, "QT_QPA_PLATFORM": "wayland"}, host)
+            yield WaylandDisplay({**variables, "QT_QPA_PLATFORM": "wayland"}, host, server)
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from terzetto.disc.filesystem import FileSystemError, list_directory, root_directory
 from terzetto.disc.model import DATA_SECTOR_SIZE, Disc
@@ -22,13 +23,18 @@ _STARTUP_FILE_BYTES = 3 << 20  # all of the console's memory
 _ROOT_ENTRIES = 32
 _FILE_BYTES = 16 << 20
 
+# A state is marked with its disc's key, and must be saved even when the disc's drive has gone.
+_keys: WeakKeyDictionary[Disc, str] = WeakKeyDictionary()
+
 
 def content_key(disc: Disc) -> str:
     """32 hex digits that are the same in every container, from a small part of the disc."""
-    digest = hashlib.sha256()
-    for piece in _music_pieces(disc) if disc.tracks[0].is_audio else _volume_pieces(disc):
-        digest.update(piece)
-    return digest.hexdigest()[:_KEY_DIGITS]
+    if disc not in _keys:
+        digest = hashlib.sha256()
+        for piece in _music_pieces(disc) if disc.tracks[0].is_audio else _volume_pieces(disc):
+            digest.update(piece)
+        _keys[disc] = digest.hexdigest()[:_KEY_DIGITS]
+    return _keys[disc]
 
 
 def file_key(path: Path) -> str:

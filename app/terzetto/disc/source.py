@@ -5,6 +5,7 @@ import stat
 import struct
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, Self
@@ -50,11 +51,24 @@ class File:
         if size <= 0:
             return b""
         with trying_to("read", self.path), self._lock:
-            self._file.seek(offset)
-            data = self._file.read(size)
+            data = self._read_at(offset, size)
         if len(data) < size:
             raise fault(self.path, "became shorter while it was open")
         return data
+
+    def _read_at(self, offset: int, size: int) -> bytes:
+        """An open file stays dead after its drive has dropped out, so it is opened anew."""
+        try:
+            self._file.seek(offset)
+            return self._file.read(size)
+        except OSError:
+            if self.path.stat().st_size != self.size:  # another file has its name now
+                raise
+        dead, self._file = self._file, self.path.open("rb")
+        with suppress(OSError):
+            dead.close()
+        self._file.seek(offset)
+        return self._file.read(size)
 
     def read_exactly(self, offset: int, size: int) -> bytes:
         if offset < 0 or offset + size > self.size:

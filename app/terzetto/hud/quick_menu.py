@@ -1,16 +1,16 @@
 """The quick menu's pages, and moving about in them. The game is paused while it is open."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from terzetto.controls.switchboard import Step
 from terzetto.hud.host import Host
 from terzetto.hud.pages import Item, Page, View
 from terzetto.player.deck import Game
-from terzetto.storage.states.store import AUTOMATIC, Slot
+from terzetto.storage.states.store import FIRST_EARLIER, SLOT_NUMBERS, Slot
 from terzetto.video.filters import FILTERS
 
-SLOT_COLUMNS = 4
+SLOT_COLUMNS, MOST_TILES = 4, 12
 
 PageMaker = Callable[[Game], Page]
 
@@ -144,24 +144,30 @@ class QuickMenu:
     def _read_slots(self, to_save: bool) -> None:
         asked_at = list(self._trail)
 
-        def enter(all_slots: list[Slot]) -> None:
-            if self._trail == asked_at:  # or else the player has moved on
-                slots = [slot for slot in all_slots if slot.number != AUTOMATIC or not to_save]
-                page = self._slot_page(slots, to_save)
-                self._enter(lambda _: page, _likeliest(slots, to_save))
+        def enter(slots: list[Slot]) -> None:
+            if self._trail != asked_at:  # the player has moved on
+                return
+            if to_save:
+                self._enter_slots([slots[number] for number in SLOT_NUMBERS], to_save)
+            else:
+                self._enter_slots(slots[:FIRST_EARLIER], to_save, slots[FIRST_EARLIER:])
 
         self._remote.front.when_done(self._remote.deck.slots(), enter)
 
-    def _slot_page(self, slots: list[Slot], to_save: bool) -> Page:
-        tr, items = self.tr, []
-        use = self._remote.save_state if to_save else self._remote.load_state
+    def _enter_slots(self, slots: list[Slot], to_save: bool, earlier: Sequence[Slot] = ()) -> None:
+        tr, remote, items = self.tr, self._remote, []
+        use = remote.save_state if to_save else remote.load_state
         for slot in slots:
-            title = tr("Where you left off") if slot.number == AUTOMATIC else tr("Slot {0}")
             is_usable = to_save or slot.saved_at is not None
             accept = self._resuming(partial(use, slot.number)) if is_usable else None
-            detail = self._remote.describe(slot)
-            items.append(Item(title.format(slot.number), accept, detail, picture=slot.thumbnail))
-        return Page(tr("Save state") if to_save else tr("Load state"), tuple(items), SLOT_COLUMNS)
+            title, detail = remote.name_of(slot.number), remote.describe(slot)
+            items.append(Item(title, accept, detail, picture=slot.thumbnail))
+        if earlier:
+            show = partial(self._enter_slots, list(earlier[:MOST_TILES]), to_save)
+            detail = tr("{0} to choose from").format(len(earlier))
+            items.append(Item(tr("Left off earlier"), show, detail, picture=earlier[0].thumbnail))
+        page = Page(tr("Save state") if to_save else tr("Load state"), tuple(items), SLOT_COLUMNS)
+        self._enter(lambda _: page, _likeliest(slots, to_save))
 
 
 def _likeliest(slots: list[Slot], to_save: bool) -> int:

@@ -17,6 +17,7 @@ from terzetto.controls.defaults import QUICK_MENU
 from terzetto.controls.settings import HOTKEYS
 from terzetto.controls.switchboard import Switchboard
 from terzetto.core import Field
+from terzetto.disc import DiscError
 from terzetto.errors import TerzettoError
 from terzetto.hud.cockpit import Cockpit
 from terzetto.hud.host import Cursor
@@ -27,7 +28,8 @@ from terzetto.kiosk.display import Display
 from terzetto.kiosk.lettering import lettering
 from terzetto.kiosk.play_clock import PlayClock
 from terzetto.player.deck import WAIT_EXPLANATIONS, Deck, Wait
-from terzetto.player.launch import QUIT_SIGNALS, Launch, prepare_for_real_time
+from terzetto.player.display_loss import DisplayLoss
+from terzetto.player.launch import Launch, prepare_for_real_time, quit_signals
 from terzetto.player.pacing import Refresh
 from terzetto.player.remote import Remote, deliver, failure_of
 from terzetto.storage.saves.folder import SaveAtRiskError, SaveError
@@ -46,7 +48,7 @@ def run_kiosk(launch: Launch) -> None:
         raise TerzettoError("--kiosk needs a disc or --demo to play.")
     prepare_for_real_time()
     kiosk = Kiosk(launch)
-    for number in QUIT_SIGNALS:
+    for number in quit_signals():
         signal.signal(number, lambda *_: kiosk.quit())
     kiosk.play(launch.disc)
 
@@ -69,6 +71,7 @@ class Kiosk:
         self.director = Director(launch, self.deck, self)
         self._play_clock = PlayClock(launch.folders.library_file, self._housekeeping)
         self._commands = game_commands(self)
+        self._display_loss = DisplayLoss(self.deck.close, self.director.close)
 
     def play(self, disc: Path) -> None:
         display = self._display
@@ -78,6 +81,7 @@ class Kiosk:
             ending.callback(self._play_clock.close)
             ending.callback(self.quit)
             display.open(self.cockpit)
+            self._display_loss.watch_xlib()
             self._apply_settings()
             self.cockpit.take_mouse()
             self.cockpit.start_pads(self._launch.folders.pad_mappings)
@@ -122,6 +126,15 @@ class Kiosk:
             self.tell(f"Menu: {self._menu_keys}" if self._menu_keys else "")
             for mistake in self.choices.mistakes:
                 self.warn(mistake)
+
+    def _on_halted(self, error: TerzettoError | None) -> None:
+        is_unreadable = isinstance(error, DiscError) and isinstance(error.__cause__, OSError)
+        if is_unreadable and not self._launch.field_limit:
+            self.warn(str(error))
+            if not self.cockpit.menu.is_open:  # to go on once the drive is back, or to quit
+                self.cockpit.menu.toggle()
+        else:
+            self.quit(error)
 
     @property
     def _menu_keys(self) -> str:
@@ -213,4 +226,4 @@ class Kiosk:
         return Refresh(self._display.thread.last_refresh, rate) if rate else None
 
     def halted(self, error: TerzettoError | None) -> None:
-        self.post(partial(self.quit, error))
+        self.post(partial(self._on_halted, error))

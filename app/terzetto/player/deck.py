@@ -28,6 +28,7 @@ from terzetto.player.sound import Sound
 from terzetto.player.states import States
 from terzetto.player.timeline import Timeline
 from terzetto.player.transport import Transport
+from terzetto.storage.files import remove_drafts
 from terzetto.storage.folders import Folders
 from terzetto.storage.saves.folder import SaveError, SaveFolder, SaveRamFolder
 from terzetto.storage.saves.keeper import SaveKeeper
@@ -139,6 +140,15 @@ class Deck:
 
         return self._with_game(load)
 
+    def resume_if_offered(self) -> Future[None]:
+        """For a disc that has just been asked for, and may fail to open."""
+
+        def resume() -> None:
+            if self.game and self.notices.withdraw(RESUME):
+                self.game.states.load(AUTOMATIC)
+
+        return self.submit(resume)
+
     def undo_save(self) -> Future[int]:
         """Gives the number of the slot."""
         return self._with_game(lambda game: game.states.store.undo())
@@ -154,6 +164,7 @@ class Deck:
         self._worker.shutdown()
         self.eject()
         self.sound.close()
+        self._folders.remove_drafts()
 
     # These two take long. Give them to `submit`, unless no other thread uses the deck.
 
@@ -196,6 +207,7 @@ class Deck:
         sound = self.sound.play
         player = Player(timeline, self.inputs, self.transport, listener, sound, field_limit)
         core_name = hosted.info.name if (hosted := as_hosted(timeline.core)) else ""
+        remove_drafts(self._folders.states / owner)
         states = States(
             StateStore(self._folders.states / owner, core_name), player, discs, listener.warn
         )

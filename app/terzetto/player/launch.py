@@ -10,9 +10,16 @@ from terzetto.player.heap import limit_arenas
 from terzetto.storage.folders import Folders
 from terzetto.storage.settings.sections import Changes
 
-QUIT_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 # Each foreign call gives up the GIL, and may wait this long to get it back from a busy thread.
 SWITCH_INTERVAL_SECONDS = 0.0002
+
+
+def quit_signals() -> list[signal.Signals]:
+    """Those that close the game in good order. A hang-up does, unless `nohup` has said not to."""
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    return numbers
 
 
 def prepare_for_real_time() -> None:

@@ -35,8 +35,9 @@ class Notices:
     def show(self, notice: Notice) -> None:
         self._change(lambda each: each.topic != notice.topic, notice)
 
-    def withdraw(self, topic: str) -> None:
-        self._change(lambda each: each.topic != topic)
+    def withdraw(self, topic: str) -> bool:
+        """Whether there was one."""
+        return self._change(lambda each: each.topic != topic)
 
     def clear(self, keeping: str = "") -> None:
         """Withdraw all but the notice on this topic."""

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from terzetto.core import Controller, Core, Field
+from terzetto.disc import DiscError
 from terzetto.errors import TerzettoError, as_sentence
 from terzetto.player.audio import Samples, splice
 from terzetto.player.pacing import Clock, Pacer, Refresh
@@ -59,6 +60,7 @@ class Player:
         clock: Clock | None = None,
     ) -> None:
         self.timeline = timeline
+        self.has_had_input = False
         self._has_failed = self._has_crashed = False  # the machine, and the program in it
         self._inputs = inputs
         self._transport = transport
@@ -186,8 +188,10 @@ class Player:
     def _advance(self) -> Field:
         if self._transport.settings.rewind and not self.is_booting:
             self.timeline.remember()
-        self._controllers = self._inputs.read()
-        field = self.timeline.advance(self._controllers)
+        controllers = self._inputs.read()
+        self.has_had_input |= bool(self._controllers) and controllers != self._controllers
+        self._controllers = controllers
+        field = self.timeline.advance(controllers)
         self._fields_run += 1
         self._has_failed = False
         if self.is_booting:
@@ -233,7 +237,8 @@ class Player:
             self._audience.troubled(self._trouble)
 
     def _halt(self, error: TerzettoError | None) -> None:
-        self._has_failed = error is not None
+        # A machine that only waits for a sector is sound, and goes on once the disc can be read.
+        self._has_failed = error is not None and not isinstance(error, DiscError)
         self._transport.set_rewinding(False)
         self._transport.set_paused(True)
         self._audience.halted(error)

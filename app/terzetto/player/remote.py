@@ -68,7 +68,7 @@ class Remote:
         self.front.follow(self.deck.save_state(number), saved)
 
     def load_state(self, number: int) -> None:
-        loaded = self.tr("Resumed") if number == AUTOMATIC else self.tr("Loaded slot {0}")
+        loaded = self.tr("Loaded slot {0}") if number in SLOT_NUMBERS else self.tr("Resumed")
         self.front.follow(self.deck.load_state(number), loaded.format(number))
 
     def undo_save(self) -> None:
@@ -80,6 +80,11 @@ class Remote:
     def move_slot(self, by: int) -> None:
         self.slot = SLOT_NUMBERS[(SLOT_NUMBERS.index(self.slot) + by) % len(SLOT_NUMBERS)]
         self.front.when_done(self.deck.slots(), self._name_slot)
+
+    def name_of(self, number: int) -> str:
+        if number in SLOT_NUMBERS:
+            return self.tr("Slot {0}").format(number)
+        return self.tr("Where you left off") if number == AUTOMATIC else self.tr("Left off earlier")
 
     def describe(self, slot: Slot) -> str:
         if slot.saved_at is None:

@@ -53,7 +53,8 @@ class States:
 
     def save_on_leaving(self) -> None:
         player = self._player
-        is_visit = player.timeline.moment < SHORTEST_VISIT_SECONDS and not self.can_undo_load
+        has_played = player.has_had_input and player.timeline.moment >= SHORTEST_VISIT_SECONDS
+        is_visit = not (has_played or self.can_undo_load)
         if not (player.is_booting or player.is_broken or (self.can_resume and is_visit)):
             self.save(AUTOMATIC)
 

@@ -6,7 +6,7 @@ from typing import Self
 
 from platformdirs import PlatformDirs
 
-from terzetto.storage.files import real_path, typed_path
+from terzetto.storage.files import real_path, remove_drafts, typed_path
 
 PLATFORM = PlatformDirs("terzetto", appauthor=False)
 
@@ -65,3 +65,10 @@ class Folders:
     def refuge(self) -> Path:
         """For saves that their own folder would not take, so it never follows `data`."""
         return PLATFORM.user_state_path / "unwritten-saves"
+
+    def remove_drafts(self) -> None:
+        """Clear up, in all of them, after writers that were killed."""
+        for folder in (self.config, self.screenshots, self.refuge):
+            remove_drafts(folder)
+        for folder in (self.saves, self.core_saves, self.states):
+            remove_drafts(folder, "*/.*")

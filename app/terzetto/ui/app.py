@@ -2,21 +2,32 @@
 
 import logging
 import os
+import re
 import signal
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QMessageLogContext, QSocketNotifier, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import (
+    QMessageLogContext,
+    QSocketNotifier,
+    QtMsgType,
+    qFormatLogMessage,
+    qInstallMessageHandler,
+)
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from terzetto.player.launch import QUIT_SIGNALS, Launch, prepare_for_real_time
+from terzetto.player.display_loss import DisplayLoss
+from terzetto.player.launch import Launch, prepare_for_real_time, quit_signals
 from terzetto.resources import ICON_FILE
 from terzetto.ui.main_window import MainWindow
 from terzetto.ui.system import why_qt_failed
 
 log = logging.getLogger(__name__)
+
+LOST_DISPLAY = re.compile("The (X11|Wayland) connection (broke|experienced a fatal error)")
 
 
 def run_window(launch: Launch) -> None:
@@ -25,7 +36,7 @@ def run_window(launch: Launch) -> None:
     application = start_qt()
     window = MainWindow(launch)
     window.closed.connect(application.exit)
-    with _on_quit_signals(window.quit_unasked):
+    with _on_quit_signals(window.quit_unasked), _on_display_loss(window):
         window.start()
         application.exec()
         window.quit_unasked()  # the desktop may end the loop without closing the window
@@ -53,20 +64,39 @@ def start_qt() -> QApplication:
 
 
 @contextmanager
+def _on_display_loss(window: MainWindow) -> Iterator[None]:
+    """Qt has no signal for it: it logs a line and ends the process, on X11 and on Wayland."""
+    loss = DisplayLoss(window.playback.shut_down, window.capture.director.close)
+    loss.watch_xlib()
+
+    def hear(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+        if LOST_DISPLAY.search(message):
+            loss.end_process()
+        print(qFormatLogMessage(kind, context, message), file=sys.stderr)
+
+    qInstallMessageHandler(hear)
+    try:
+        yield
+    finally:
+        qInstallMessageHandler(None)
+
+
+@contextmanager
 def _on_quit_signals(quit_app: Callable[[], None]) -> Iterator[None]:
     """Python handles signals only while Python runs, so a socket wakes Qt's idle loop instead."""
+    numbers = quit_signals()
     receiver, sender = socket.socketpair()
     with receiver, sender:
         sender.setblocking(False)
         notifier = QSocketNotifier(receiver.fileno(), QSocketNotifier.Type.Read)
 
         def on_signal() -> None:
-            if receiver.recv(1)[0] in QUIT_SIGNALS:
+            if receiver.recv(1)[0] in numbers:
                 quit_app()
 
         notifier.activated.connect(on_signal)
         signal.set_wakeup_fd(sender.fileno())
-        for number in QUIT_SIGNALS:
+        for number in numbers:
             signal.signal(number, lambda *_: None)
         try:
             yield

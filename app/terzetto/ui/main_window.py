@@ -177,6 +177,7 @@ class MainWindow(QMainWindow):
         self._picker.picked.connect(self.open_disc)
         self._picker.folder_dropped.connect(self.home.librarian.add_folder)
         self.home.play_wanted.connect(self.open_disc)
+        self.home.resume_wanted.connect(self._resume_disc)
         self.cores.play_wanted.connect(self.open_disc)
         self.home.saves_wanted.connect(self.saves.open)
         self.home.librarian.warned.connect(self._warn)
@@ -260,6 +261,10 @@ class MainWindow(QMainWindow):
         if isinstance(failure, SaveAtRiskError):
             return LostSaveQuestion(str(failure), self).ask()
         return True
+
+    def _resume_disc(self, path: Path) -> None:
+        self.open_disc(path)
+        self.playback.follow(self.playback.deck.resume_if_offered(), "")
 
     def _eject(self) -> None:
         if self._may_leave_game():

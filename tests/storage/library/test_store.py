@@ -3,8 +3,10 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
+from filelock import FileLock
 
 from terzetto.storage.library.database import LibraryError
 from terzetto.storage.library.records import Game, History
@@ -27,6 +29,15 @@ def test_the_released_format_opens_and_takes_changes(tmp_path, warnings):
     assert [game.title for game in store.recent()] == ["Zipped", "Saga"]
     assert store.findings()["/games/Saga.m3u"].parts == ("/games/1.chd", "/games/2.chd")
     assert warnings == []
+
+
+def test_a_library_in_a_read_only_folder_is_still_read(store, games, monkeypatch):
+    """Permissions do not bind root, so the refusals are put in."""
+    monkeypatch.setattr(FileLock, "acquire", Mock(side_effect=PermissionError))
+    monkeypatch.setattr("os.access", lambda path, mode: False)
+    reader = Store(store.path, pytest.fail)
+    assert reader.catalogue().folders == [str(games)]
+    assert not reader.has_work_for_a_scan()
 
 
 def test_a_newer_format_is_left_alone(store):

@@ -104,6 +104,18 @@ def test_scanning_again_keeps_the_selected_game(window, page, games, wait, press
     assert page.view.currentIndex().data() == "Po'ed Café"
 
 
+def test_a_game_that_was_left_is_marked_and_resumed_from_its_menu(window, page, cores, wait):
+    assert not page.commands.resume.isEnabled()
+    page.commands.play.trigger()
+    wait(lambda: window.menus.eject.isEnabled() and cores[0].pads_seen)
+    cores[0].since_reset = 10**6
+    window.menus.eject.trigger()
+    wait(page.commands.resume.isEnabled)
+    assert "Can resume" in page.model.index(0, 0).data(Qt.ItemDataRole.AccessibleDescriptionRole)
+    page.commands.resume.trigger()
+    wait(lambda: cores[1:] and cores[1].since_reset >= 10**6)
+
+
 def test_a_game_is_found_played_and_left_by_keyboard(window, page, wait, press):
     for letter in "cafe poed":
         press(letter)

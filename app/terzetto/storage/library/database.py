@@ -1,8 +1,9 @@
 """The SQLite file: its tables, its version, and what happens when it is damaged."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -63,6 +64,10 @@ class Database:
             cause = reason(error) if isinstance(error, OSError) else error
             raise LibraryError(f"The library in {self.path} cannot be used: {cause}.") from error
 
+    @property
+    def is_writable(self) -> bool:
+        return os.access(self.path.parent, os.W_OK)
+
     def lock(self, purpose: str) -> FileLock:
         return FileLock(self.path.with_name(f".{self.path.name}.{purpose}.lock"))
 
@@ -71,7 +76,12 @@ class Database:
 
     def _prepare(self) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        with self.lock("opening").acquire(PATIENCE_SECONDS):
+        with ExitStack() as held:
+            try:
+                held.enter_context(self.lock("opening").acquire(PATIENCE_SECONDS))
+            except OSError:  # a library that cannot be written can still be read
+                if not self.path.exists() or self.is_writable:
+                    raise
             version = self._version()
             if version is None:
                 self._start_afresh()

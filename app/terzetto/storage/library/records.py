@@ -33,6 +33,7 @@ class History(NamedTuple):
     is_favourite: bool = False
     last_played: float = 0.0  # Unix time; 0 for never
     seconds_played: int = 0
+    can_resume: bool = False
 
 
 class Catalogue(NamedTuple):

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping
 from os import fsdecode, fsencode
 from pathlib import Path
 
+from terzetto.storage.folders import Folders
 from terzetto.storage.library.database import Database
 from terzetto.storage.library.records import Catalogue, Finding, Game, History, Recent
 from terzetto.storage.library.titles import title_of
+from terzetto.storage.states.folder import can_resume
 
 MOST_RECENT = 10
 
@@ -35,6 +37,11 @@ ON CONFLICT (key) DO UPDATE SET is_favourite = :wanted"""
 class Store(Database):
     """Any call may wait for the disk. A change touches only its own rows, so copies can share."""
 
+    @property
+    def data_folders(self) -> Folders:
+        """Those beside the database."""
+        return Folders(self.path.parent, self.path.parent)
+
     def catalogue(self) -> Catalogue:
         with self.transaction() as connection:
             games = [
@@ -44,7 +51,11 @@ class Store(Database):
             rows = connection.execute(
                 "SELECT key, is_favourite, last_played, seconds_played FROM history"
             )
-            histories = {key: History(bool(liked), *played) for key, liked, *played in rows}
+            states = self.data_folders.states
+            histories = {
+                key: History(bool(liked), last_played, seconds, can_resume(states / key))
+                for key, liked, last_played, seconds in rows
+            }
             choices = dict(connection.execute("SELECT name, value FROM choices"))
         return Catalogue(self.folders(), games, histories, choices)
 
@@ -100,7 +111,7 @@ class Store(Database):
     def has_work_for_a_scan(self) -> bool:
         statement = "SELECT 1 FROM folders UNION ALL SELECT 1 FROM games LIMIT 1"
         with self.transaction() as connection:
-            return connection.execute(statement).fetchone() is not None
+            return self.is_writable and connection.execute(statement).fetchone() is not None
 
     def findings(self) -> dict[str, Finding]:
         with self.transaction() as connection:

@@ -1,4 +1,4 @@
-"""One game's save states on disk: ten slots, and the state saved on leaving."""
+"""One game's save states on disk: ten slots, and the states saved on leaving."""
 
 import re
 from collections.abc import Iterator
@@ -12,10 +12,20 @@ from numpy.typing import NDArray
 from terzetto.errors import TerzettoError
 from terzetto.storage.files import reason, write_atomically
 from terzetto.storage.states.file import Label, pack_state, read_label, read_state
+from terzetto.storage.states.folder import (
+    AUTOMATIC_STEM,
+    SLOT_NUMBERS,
+    earlier_states,
+    keep_as_earlier,
+    keep_for_its_disc,
+    slot_path,
+)
 from terzetto.storage.states.thumbnails import decode_thumbnail
 
+__all__ = ["AUTOMATIC", "FIRST_EARLIER", "SLOT_NUMBERS", "Slot", "StateStore"]
+
 AUTOMATIC = 0
-SLOT_NUMBERS = range(1, 11)
+FIRST_EARLIER = SLOT_NUMBERS.stop  # the earlier automatic states count on from here, newest first
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +42,7 @@ class StateStore:
     def __init__(self, folder: Path, core: str = "") -> None:
         """A hosted `core` shares the slots, but has an automatic state of its own."""
         self.folder = folder
-        self._automatic = "-".join(["automatic", *re.findall("[a-z0-9]+", core.lower())])
+        self._automatic = "-".join([AUTOMATIC_STEM, *re.findall("[a-z0-9]+", core.lower())])
         self.game_key = folder.name
         self._replaced: tuple[int, bytes | None] | None = None  # a slot, and what it held before
 
@@ -41,8 +51,10 @@ class StateStore:
         return self._replaced is not None
 
     def path(self, number: int) -> Path:
-        stem = self._automatic if number == AUTOMATIC else f"slot-{number}"
-        return self.folder / f"{stem}.state"
+        if number == AUTOMATIC:
+            return self.folder / f"{self._automatic}.state"
+        earlier = earlier_states(self.path(AUTOMATIC)) if number >= FIRST_EARLIER else []
+        return dict(enumerate(earlier, FIRST_EARLIER)).get(number) or slot_path(self.folder, number)
 
     def saved_at(self, number: int) -> float | None:
         try:
@@ -52,15 +64,21 @@ class StateStore:
 
     def slots(self) -> list[Slot]:
         """In the order of their numbers, from AUTOMATIC."""
-        return [self._slot(number) for number in (AUTOMATIC, *SLOT_NUMBERS)]
+        count = FIRST_EARLIER + len(earlier_states(self.path(AUTOMATIC)))
+        return [self._slot(number) for number in range(count)]
 
     def read(self, number: int) -> tuple[bytes, Label | None]:
         if self.saved_at(number) is None:
-            empty = "There is nothing to resume." if number == AUTOMATIC else None
+            empty = "There is nothing to resume." if number not in SLOT_NUMBERS else None
             raise TerzettoError(empty or f"Slot {number} is empty.")
         return read_state(self.path(number)), read_label(self.path(number))
 
     def write(self, number: int, state: bytes, label: Label) -> None:
+        with self._writing():
+            if number == AUTOMATIC:
+                keep_as_earlier(self.path(number))
+            else:
+                keep_for_its_disc(self.path(number), label.disc_key)
         self._replace(number, pack_state(state, label))
 
     def undo(self) -> int:

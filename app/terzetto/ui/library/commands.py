@@ -13,6 +13,7 @@ from terzetto.storage.settings.stack import GameId
 
 class GameMenu(QMenu):
     play_wanted = Signal(Path)
+    resume_wanted = Signal(Path)
     favourite_wanted = Signal(str, bool)  # by key
     settings_wanted = Signal(GameId)
     saves_wanted = Signal(GameId)
@@ -22,6 +23,10 @@ class GameMenu(QMenu):
         self.setAccessibleName(self.tr("Game"))
         self.game: Game | None = None
         self.play = self._add(self.tr("&Play"), lambda game: self.play_wanted.emit(Path(game.path)))
+        self.resume = self._add(
+            self.tr("&Resume where you left off"),
+            lambda game: self.resume_wanted.emit(Path(game.path)),
+        )
         self.favourite = self._add(
             self.tr("&Favourite"),
             lambda game: self.favourite_wanted.emit(game.key, self.favourite.isChecked()),
@@ -45,6 +50,7 @@ class GameMenu(QMenu):
     def aim_at(self, game: Game | None, history: History) -> None:
         self.game = game
         key = game.key if game else ""
+        self.resume.setEnabled(history.can_resume)
         self.favourite.setChecked(history.is_favourite)
         self.favourite.setEnabled(bool(key))
         for action in (self.settings, self.saves):  # an archive's key is known once it is played

@@ -115,7 +115,9 @@ class RowDelegate(_GameDelegate):
             centre = QPointF(inside.right() - STAR_RADIUS, inside.center().y())
             paint_star(painter, centre, STAR_RADIUS)
         caption = inside.adjusted(picture.width() + 3 * PADDING, 0, -3 * STAR_RADIUS, 0)
-        self._paint_caption(painter, caption, game, self._model.wording.short_trouble(game))
+        wording = self._model.wording
+        note = wording.short_trouble(game) or wording.resumable(self._model.history(game))
+        self._paint_caption(painter, caption, game, note)
 
 
 def _write(painter: QPainter, area: QRect, text: str, font: QFont, colour: QColor) -> None:

@@ -28,6 +28,7 @@ RESCAN_SECONDS = 10  # coming back to the window looks for new games, but no mor
 
 class Home(QStackedWidget):
     play_wanted = Signal(Path)
+    resume_wanted = Signal(Path)
     saves_wanted = Signal(GameId)
 
     def __init__(self, launch: Launch, playback: Playback, menus: Menus) -> None:
@@ -120,6 +121,7 @@ class Home(QStackedWidget):
 
         page = LibraryPage(self.librarian, self._folders_menu, self._screenshots)
         page.commands.play_wanted.connect(self.play_wanted)
+        page.commands.resume_wanted.connect(self.resume_wanted)
         page.commands.settings_wanted.connect(self._settings.open)
         page.commands.saves_wanted.connect(self.saves_wanted)
         self.pad.favourite_wanted.connect(page.commands.favourite.trigger)

@@ -46,9 +46,13 @@ class Wording(QObject):
             return self.tr("{0} min").format(minutes)
         return self.tr("{0} s").format(history.seconds_played) if history.seconds_played else ""
 
+    def resumable(self, history: History) -> str:
+        return self.tr("Can resume") if history.can_resume else ""
+
     def summary(self, game: Game, history: History) -> str:
         """One short line, to go under a title."""
         discs = self.tr("{0} discs").format(game.discs) if game.discs > 1 else ""
         played = self.last_played(history), self.play_time(history)
-        facts = played if any(played) else (self.tr("Not played yet"),)
-        return self.short_trouble(game) or " · ".join(filter(None, (discs, *facts)))
+        facts: tuple[str, ...] = played if any(played) else (self.tr("Not played yet"),)
+        facts = (self.resumable(history), discs, *facts)
+        return self.short_trouble(game) or " · ".join(filter(None, facts))

@@ -29,6 +29,8 @@ class StatesDialog(QDialog):
         self._playback = playback
         self._filled: set[int] = set()
         self.tiles = self._make_tiles()
+        for number in ORDER:
+            self._add_tile(number)
         self.tiles.setCurrentRow(ORDER.index(playback.remote.slot))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self.load = buttons.addButton(self.tr("&Load"), Role.ActionRole)
@@ -51,7 +53,8 @@ class StatesDialog(QDialog):
 
     @property
     def _chosen(self) -> int:
-        return ORDER[self.tiles.currentRow()]
+        row = self.tiles.currentRow()
+        return ORDER[row] if row < len(ORDER) else row  # the earlier automatic states come last
 
     def _make_tiles(self) -> QListWidget:
         tiles = QListWidget()
@@ -68,14 +71,13 @@ class StatesDialog(QDialog):
         tiles.setMinimumSize(
             COLUMNS * cell.width() + scroll_bar + frame, ROWS * cell.height() + frame
         )
-        for number in ORDER:
-            item = QListWidgetItem(self._icon(Slot(number)), self._name(number), tiles)
-            item.setSizeHint(cell - QSize(MARGIN // 2, MARGIN // 2))
         return tiles
 
-    def _name(self, number: int) -> str:
-        is_automatic = number == AUTOMATIC
-        return self.tr("Where you left off") if is_automatic else self.tr("Slot {0}").format(number)
+    def _add_tile(self, number: int) -> QListWidgetItem:
+        name = self._playback.remote.name_of(number)
+        item = QListWidgetItem(self._icon(Slot(number)), name, self.tiles)
+        item.setSizeHint(self.tiles.gridSize() - QSize(MARGIN // 2, MARGIN // 2))
+        return item
 
     def _icon(self, slot: Slot) -> QIcon:
         if slot.thumbnail is None:
@@ -96,8 +98,9 @@ class StatesDialog(QDialog):
         game = self._playback.deck.game
         discs = [path.stem for path in game.discs.paths] if game else []
         self._filled = {slot.number for slot in slots if slot.saved_at is not None}
-        for row, number in enumerate(ORDER):
-            slot, item, name = slots[number], self.tiles.item(row), self._name(number)
+        for row, number in enumerate((*ORDER, *range(len(ORDER), len(slots)))):
+            slot, item = slots[number], self.tiles.item(row) or self._add_tile(number)
+            name = self._playback.remote.name_of(number)
             if len(discs) > 1 and slot.disc_name in discs:
                 name = self.tr("{0}, disc {1}").format(name, discs.index(slot.disc_name) + 1)
             item.setIcon(self._icon(slot))
@@ -107,11 +110,11 @@ class StatesDialog(QDialog):
     def _enable_buttons(self) -> None:
         game = self._playback.deck.game
         self.load.setEnabled(self._chosen in self._filled)
-        self.save.setEnabled(self._chosen != AUTOMATIC)
+        self.save.setEnabled(self._chosen in SLOT_NUMBERS)
         self.undo.setEnabled(game is not None and game.states.can_undo_save)
 
     def _load(self) -> None:
-        if self._chosen != AUTOMATIC:
+        if self._chosen in SLOT_NUMBERS:
             self._playback.remote.slot = self._chosen
         self._playback.remote.load_state(self._chosen)
         self.accept()
