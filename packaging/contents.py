@@ -42,7 +42,15 @@ CARRIED_LIBRARIES = (
     *(f"libxcb-{name}.*" for name in ("render-util", "shape", "shm", "sync", "util", "xfixes")),
     "libxcb-xkb.*",
 )
-WITH_DEBUG_SYMBOLS = ("libpython*", "*lib-dynload/*", "*/libllvmlite.so", "av/*", "yaml/*")
+WITH_DEBUG_SYMBOLS = (
+    "libpython*",
+    "*lib-dynload/*",
+    "*/libllvmlite.so",
+    "av/*",
+    "yaml/*",
+    "rars/*",
+    "anycrc/*",
+)
 
 
 def modules() -> list[str]:

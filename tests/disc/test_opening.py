@@ -81,9 +81,9 @@ def test_an_image_that_lacks_only_padding_opens(tmp_path):
     assert data_of(write(tmp_path / "trim.iso", VOLUME[: 100 * SECTOR])) == VOLUME[: 100 * SECTOR]
 
 
-def test_a_missing_file_a_folder_and_a_pipe_are_named(tmp_path):
+def test_a_missing_file_and_a_pipe_are_named(tmp_path):
     os.mkfifo(tmp_path / "pipe.iso")
-    causes = {"gone.iso": "No such file", "": "folder", "pipe.iso": "not a file"}
+    causes = {"gone.iso": "No such file", "pipe.iso": "not a file"}
     for name, cause in causes.items():
         with pytest.raises(DiscError, match=f"{tmp_path / name}: .*{cause}"):
             open_disc(tmp_path / name)
@@ -126,4 +126,4 @@ def test_a_plain_image_loads_no_heavy_library(iso):
     )
     loaded = subprocess.check_output([sys.executable, "-c", program, iso], text=True).split()
 
-    assert not {"numpy", "numba", "av", "py7zr"} & set(loaded)
+    assert not {"numpy", "numba", "av", "py7zr", "rars"} & set(loaded)

@@ -13,13 +13,20 @@ from terzetto.disc.extraction import host_name
 from terzetto.disc.filesystem import walk
 from terzetto.disc.identity import content_key
 from terzetto.disc.verify import verify
+from terzetto.names import printable
 from tests.support.disc_formats import (
+    ecm,
+    encode,
+    with_track,
     write_archive,
     write_chd,
     write_clonecd,
     write_cue,
     write_mds,
     write_nrg,
+    write_rar,
+    write_toc,
+    xa_sectors,
 )
 from tests.support.discs import SECTOR, VOLUME, chdman, data_of, label, write
 
@@ -38,6 +45,13 @@ STRUCTURES = {
     "CHD map": (lambda f: chdman("createcd", write_cue(f), f / "a.chd"), range(-110, 0)),
     "ZIP": (lambda f: write_archive(f / "a.zip", {"a.iso": VOLUME}), range(-75, 40)),
     "7z": (lambda f: write_archive(f / "a.7z", {"a.iso": VOLUME}), range(-120, 40)),
+    "RAR": (lambda f: write_archive(f / "a.rar", {"a.iso": VOLUME}), range(-20, 120)),
+    "RAR 4": (lambda f: write_rar(f / "a.rar", {"é.iso": VOLUME}, format="rar29"), range(-20, 99)),
+    "tar": (lambda f: write_archive(f / "a.tar", {"a.iso": VOLUME}), range(270)),
+    "gzip": (lambda f: write_archive(f / "a.tgz", {"a.iso": VOLUME}), range(-20, 120)),
+    "ECM": (lambda f: write(f / "a.ecm", ecm(xa_sectors(VOLUME))), range(-12, 30)),
+    "TOC": (write_toc, range(150)),
+    "FLAC": (lambda f: with_track(f, encode(f / "a.flac")), range(60)),
     "label": (lambda f: write(f / "a.iso", VOLUME), range(132)),
     "directory": (lambda f: write(f / "a.iso", VOLUME), range(2 * SECTOR, 2 * SECTOR + 310)),
 }
@@ -57,7 +71,8 @@ def use(path):
 def test_a_corrupted_file_works_or_gets_one_sentence(tmp_path, structure):
     writer, places = STRUCTURES[structure]
     path = writer(tmp_path)
-    original = path.read_bytes()
+    harmed = path.with_name("a.flac") if structure == "FLAC" else path
+    original = harmed.read_bytes()
 
     @seeded
     @given(st.dictionaries(st.sampled_from(places), st.integers(0, 255), min_size=1, max_size=4))
@@ -65,10 +80,11 @@ def test_a_corrupted_file_works_or_gets_one_sentence(tmp_path, structure):
         content = bytearray(original)
         for place, value in changes.items():
             content[place] = value
+        write(harmed, content)
         try:
-            use(write(path, content))
+            use(path)
         except DiscError as error:
-            assert str(error).isprintable() and str(error).endswith(".")
+            assert printable(str(error)) == str(error) and str(error).endswith(".")
 
     check()
 

@@ -35,6 +35,7 @@ def test_the_appstream_data_is_valid():
     [
         ("game.iso", DEMO, True),
         ("GAME.ISO", RAW_HEADER + DEMO, True),
+        ("game.bin.ecm", b"ECM\0\x8d\x02\0\2\0" + DEMO, True),
         ("debian.iso", ISO_9660, False),
         ("unknown.iso", bytes(range(256)), False),
         ("firmware.bin", bytes(range(256)), False),

@@ -1,13 +1,22 @@
 """Writers of the rarer formats. Each makes the same disc: VOLUME, a gap, then SONG."""
 
 import binascii
+import io
+import itertools
 import struct
+import tarfile
 import zipfile
 
+import av
+import numpy as np
 import py7zr
+import rars
 
 from terzetto.disc import Track
-from tests.support.discs import RAW, SONG, VOLUME, raw_sectors, write
+from terzetto.disc.edc import crc, with_edc
+from terzetto.disc.raw_sector import rebuild_raw_sector, with_parity
+from terzetto.disc.source import swap_bytes
+from tests.support.discs import PLAIN_CUE, RAW, SONG, VOLUME, raw_sectors, sectors_of, write
 
 GAP = 150
 DATA_SECTORS, SONG_SECTORS = len(VOLUME) // 2048, len(SONG) // RAW
@@ -84,11 +93,94 @@ def write_nrg(folder, chunk=b"DAOX"):
     return write(folder / "game.nrg", data + tail + pointer)
 
 
+def write_toc(folder):
+    write(folder / "game.bin", raw_sectors(VOLUME) + bytes(GAP * RAW) + swap_bytes(SONG))
+    sheet = f"""CD_ROM
+// Track 1
+TRACK MODE1_RAW
+NO COPY
+DATAFILE "game.bin" 00:01:53 // length in bytes: {DATA_SECTORS * RAW}
+TRACK AUDIO
+FILE "game.bin" #{DATA_SECTORS * RAW} 0 00:02:10
+START 00:02:00
+"""
+    return write(folder / "game.toc", sheet)
+
+
+def xa_sectors(volume, first=0, form2_from=100):
+    """Mode 2 sectors with their EDC: of form 1 with parity, and then of form 2."""
+    sectors = []
+    for n, data in enumerate(sectors_of(volume)):
+        header = rebuild_raw_sector(first + n, bytes(2336))[:16]
+        if n < form2_from:
+            sectors += with_parity([header + with_edc(b"\0\0\x08\0" * 2 + data)])
+        else:
+            sectors.append(header + with_edc(b"\0\0\x28\0" * 2 + data + data[:276]))
+    return b"".join(sectors)
+
+
+def ecm(image):
+    """Sectors with a sync are packed, and must be sound."""
+    units = []
+    for raw in sectors_of(image, RAW):
+        if not raw.startswith(b"\0\xff\xff\xff"):
+            units.append((0, raw))
+        elif raw[15] == 1:
+            units.append((1, raw[12:15] + raw[16:2064]))
+        else:
+            units += [(0, raw[:16]), (3, raw[20:2348]) if raw[18] & 0x20 else (2, raw[20:2072])]
+    packed = b"ECM\0"
+    for kind, run in itertools.groupby(units, lambda unit: unit[0]):
+        pieces = [piece for _, piece in run]
+        data = b"".join(pieces)
+        packed += _ecm_head(kind, len(pieces if kind else data) - 1) + data
+    return packed + _ecm_head(0, 0xFFFF_FFFF) + crc(image).to_bytes(4, "little")
+
+
+def _ecm_head(kind, last):
+    value = last << 2 | kind
+    groups = [value >> shift & 0x7F for shift in range(0, max(1, value.bit_length()), 7)]
+    return bytes([group | 0x80 for group in groups[:-1]] + groups[-1:])
+
+
+def encode(path, codec="flac", samples=SONG, rate=44100, layout="stereo", **options):
+    """`samples` are a CD's; FFmpeg converts them to the rate and layout."""
+    array = np.frombuffer(samples, "<i2")[None]
+    frame = av.AudioFrame.from_ndarray(array, "s16", "stereo")
+    frame.sample_rate, frame.pts = 44100, 0
+    with av.open(path, "w", container_options=options) as container:
+        stream = container.add_stream(codec, rate, {"strict": "-2"}, layout=layout)
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    return path
+
+
+def with_track(folder, track):
+    write(folder / "game.bin", raw_sectors(VOLUME))
+    lines = f'FILE "{track.name}" WAVE\nTRACK 02 AUDIO\nPREGAP 00:02:00\nINDEX 01 00:00:00'
+    return write(folder / "game.cue", PLAIN_CUE + lines)
+
+
+def write_rar(path, members, **options):
+    builder = rars.RarBuilder(compression=1, **options)
+    for name, content in members.items():
+        builder.add_bytes(content, name)
+    (builder.write_volumes if "volume_size" in options else builder.write)(path)
+    return path
+
+
 def write_archive(path, members):
     if path.suffix == ".zip":
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
             for name, content in members.items():
                 archive.writestr(name, content)
+    elif path.suffix == ".rar":
+        write_rar(path, members, format="rar50")
+    elif path.suffix in (".tar", ".tgz"):
+        with tarfile.open(path, "w:gz" if path.suffix == ".tgz" else "w") as archive:
+            for name, content in members.items():
+                info = tarfile.TarInfo(name)
+                info.size = len(content)
+                archive.addfile(info, io.BytesIO(content))
     else:
         filters = [{"id": py7zr.FILTER_LZMA2, "preset": 0}]
         with py7zr.SevenZipFile(path, "w", filters=filters) as archive:

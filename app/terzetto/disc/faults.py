@@ -26,6 +26,11 @@ def not_3do(path: Path) -> DiscError:
     return fault(path, "is not a 3DO disc: it has no 3DO volume label")
 
 
+def music_only(path: Path) -> DiscError:
+    advice = "play it in a music player, or give Terzetto a console's BIOS, which has one"
+    return fault(path, f"is a music CD, not a 3DO disc: {advice}")
+
+
 def cannot(action: str, path: Path, cause: str) -> DiscError:
     return DiscError(printable(f"Cannot {action} {path}: {cause}."))
 

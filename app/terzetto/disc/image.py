@@ -3,13 +3,14 @@
 from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Self
 
-from terzetto.disc.faults import CUT_SHORT, damaged, fault, not_3do, past_limit
-from terzetto.disc.layout import STRIDES, detect_layout, user_data
+from terzetto.disc.faults import CUT_SHORT, damaged, fault, past_limit
+from terzetto.disc.foreign import not_played
+from terzetto.disc.layout import TRACK_STRIDES, detect_layout, user_data
 from terzetto.disc.limits import MAX_SECTORS, MAX_TRACKS
 from terzetto.disc.model import RAW_SECTOR_SIZE, Track
 from terzetto.disc.read_ahead import ReadAhead
@@ -39,6 +40,7 @@ class Contents:
     tracks: list[StoredTrack]
     files: list[Source]  # the first holds track 1
     load_codecs: Callable[[], object] | None = None  # so that none is loaded in mid-game
+    paths: list[Path] = field(default_factory=list)  # of the files that a sheet names
 
 
 def stored_range(file: File, start: int, end: int) -> Source:
@@ -123,7 +125,7 @@ def _as_really_stored(path: Path, stated: StoredTrack) -> StoredTrack:
     if layout := detect_layout(stated.source, stated.stored_gap):
         stated = StoredTrack(stated.source, layout.stride, False, layout.lead_in)
     elif not stated.is_audio:
-        raise not_3do(path)
+        raise not_played(path, stated.source)
     _check_shape(path, 1, stated)
     start = stated.stored_gap * stated.stride
     source = Window(stated.source, start, stated.source.size - start)
@@ -143,7 +145,7 @@ def _lay_out(path: Path, stored_tracks: list[StoredTrack]) -> tuple[Track, ...]:
 
 
 def _check_shape(path: Path, number: int, track: StoredTrack) -> None:
-    if track.stride not in STRIDES or (track.is_audio and track.stride < RAW_SECTOR_SIZE):
+    if track.stride not in TRACK_STRIDES or (track.is_audio and track.stride < RAW_SECTOR_SIZE):
         raise damaged(path, f"track {number} has sectors of {track.stride} bytes")
     if not 0 <= track.stored_gap < track.stored_sectors:
         raise damaged(path, f"the data of track {number} is missing")

@@ -15,8 +15,21 @@ SUBCODE_SIZE = 96
 LEAD_IN_SECTORS = 150  # two seconds before sector 0, which some rippers keep
 
 MODE2_SECTOR_SIZE = RAW_SECTOR_SIZE - HEADER_SIZE
+FORM2_DATA_SIZE = 2324  # Mode 2 form 2, which has no parity
 FRAME_SIZE = RAW_SECTOR_SIZE + SUBCODE_SIZE
-STRIDES = (DATA_SECTOR_SIZE, RAW_SECTOR_SIZE, FRAME_SIZE, MODE2_SECTOR_SIZE)
+STRIDES = (DATA_SECTOR_SIZE, RAW_SECTOR_SIZE, FRAME_SIZE, MODE2_SECTOR_SIZE)  # of a volume
+TRACK_STRIDES = (*STRIDES, FORM2_DATA_SIZE)
+# By the names that cdrdao and chdman give the modes of a track.
+SECTOR_SIZES = {
+    "MODE1": DATA_SECTOR_SIZE,
+    "MODE1_RAW": RAW_SECTOR_SIZE,
+    "MODE2": MODE2_SECTOR_SIZE,
+    "MODE2_FORM1": DATA_SECTOR_SIZE,
+    "MODE2_FORM2": FORM2_DATA_SIZE,
+    "MODE2_FORM_MIX": MODE2_SECTOR_SIZE,
+    "MODE2_RAW": RAW_SECTOR_SIZE,
+    "AUDIO": RAW_SECTOR_SIZE,
+}
 
 
 @dataclass(frozen=True)
@@ -27,8 +40,8 @@ class Layout:
 
 def user_data(stored: bytes) -> bytes:
     """The 2048 user bytes of one stored sector, whose length tells its kind."""
-    if len(stored) == DATA_SECTOR_SIZE:
-        return stored
+    if len(stored) < MODE2_SECTOR_SIZE:
+        return stored[:DATA_SECTOR_SIZE]
     if len(stored) == MODE2_SECTOR_SIZE:
         start = SUBHEADER_SIZE
     else:

@@ -20,7 +20,11 @@ MAX_FILES = 100_000
 MAX_PLAYLIST_DISCS = 32
 MAX_PLAYLIST_DEPTH = 4
 
+MAX_ECM_RECORDS = 2 * MAX_SECTORS + 2  # a Mode 2 sector takes two
+
+MAX_PARTS = 1000  # of a split file
 MAX_ARCHIVE_MEMBERS = 1000
+MAX_ARCHIVE_ENTRIES = 16 * MAX_ARCHIVE_MEMBERS  # with folders, links and other headers
 MAX_UNPACKED_BYTES = 4 * GIB  # five full CDs of raw sectors
 MAX_PADDED_BYTES = GIB  # one disc may be mostly padding; an archive of more may not ...
 MAX_PACKING_RATIO = 50  # ... be packed tighter than this

@@ -8,7 +8,7 @@ are summed in 16 bits, for many sectors at once, and only those sums are reduced
 import numpy as np
 from numpy.typing import NDArray
 
-from terzetto.disc.layout import SYNC
+from terzetto.disc.layout import HEADER_SIZE, MODE_BYTE, SYNC
 
 Bytes = NDArray[np.uint8]
 
@@ -49,7 +49,8 @@ _GROUP_TABLES = [
 
 def fill_parity(sectors: Bytes) -> None:
     """Write both parities into rows of 2352 bytes whose other bytes are in place."""
-    by_position = np.ascontiguousarray(sectors.T)
+    by_position = sectors.T.copy()
+    by_position[_START:HEADER_SIZE] *= sectors[:, MODE_BYTE] != 2  # Mode 2 counts it as zeros
     _fill(by_position[_P_START:_Q_START], by_position[_START:_P_START])
     _fill(by_position[_Q_START:_END], by_position.take(_DIAGONALS, axis=0))
     sectors[:, _P_START:_END] = by_position[_P_START:_END].T

@@ -48,8 +48,9 @@ class File:
 
     def read(self, offset: int, size: int) -> bytes:
         size = min(size, self.size - offset)
-        if size <= 0:
-            return b""
+        return self._read(offset, size) if size > 0 else b""
+
+    def _read(self, offset: int, size: int) -> bytes:
         with trying_to("read", self.path), self._lock:
             data = self._read_at(offset, size)
         if len(data) < size:

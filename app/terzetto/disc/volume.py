@@ -3,7 +3,7 @@
 import struct
 from dataclasses import dataclass
 
-from terzetto.disc.faults import not_3do
+from terzetto.disc.faults import music_only, not_3do
 from terzetto.disc.model import DATA_SECTOR_SIZE, Disc
 
 LABEL_MAGIC = b"\x01ZZZZZ"
@@ -57,7 +57,7 @@ def find_label(disc: Disc) -> Label:
             texts = padded_text(comment), padded_text(name)
             roots = tuple(copies[: last_copy + 1])
             return Label(sector, raw, *texts, volume_id, blocks, root_blocks, roots)
-    raise not_3do(disc.path)
+    raise music_only(disc.path) if disc.tracks[0].is_audio else not_3do(disc.path)
 
 
 def read_rom_tags(disc: Disc) -> dict[int, RomTag]:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from terzetto.disc import DISC_SUFFIXES
+from terzetto.disc.suffixes import SHEET_SUFFIXES, is_disc_name
 
 DRAG_EVENTS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)
 
@@ -46,8 +47,11 @@ class DiscPicker(QObject):
         return True
 
     def _take(self, dropped: list[Path]) -> None:
-        folders = list(filter(os.path.isdir, dropped))
+        # A folder named like a disc, as launchers keep a set, is that disc.
+        folders = [path for path in filter(os.path.isdir, dropped) if not is_disc_name(path.name)]
         for folder in folders:
             self.folder_dropped.emit(folder)
-        if not folders:  # a cue sheet dropped with its tracks speaks for them
-            self.picked.emit(min(dropped, key=lambda path: path.suffix.lower() != ".cue"))
+        if not folders:  # a sheet dropped with its tracks speaks for them
+            self.picked.emit(
+                min(dropped, key=lambda path: path.suffix.lower() not in SHEET_SUFFIXES)
+            )

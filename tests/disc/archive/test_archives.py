@@ -8,14 +8,15 @@ import pytest
 
 from terzetto.disc import DiscError, open_disc
 from terzetto.disc.archive import cache as cache_module
+from terzetto.disc.archive import members as members_module
 from terzetto.disc.archive.zip import zipfile as zipfile_with_zstandard
-from tests.support.disc_formats import write_archive
-from tests.support.discs import PLAIN_CUE, VOLUME, chdman, data_of, noise, raw_sectors, write
+from tests.support.disc_formats import ecm, write_archive
+from tests.support.discs import PLAIN_CUE, SONG, VOLUME, chdman, data_of, noise, raw_sectors, write
 
 OTHER = VOLUME[:-1] + b"?"
 
 
-@pytest.fixture(params=[".zip", ".7z"])
+@pytest.fixture(params=[".zip", ".7z", ".rar", ".tgz"])
 def pack(request, tmp_path):
     return lambda members, name="game": write_archive(tmp_path / (name + request.param), members)
 
@@ -31,6 +32,23 @@ CONTENTS = {
     "a cue set in a folder": {"G/g.cue": PLAIN_CUE.encode(), "G/GAME.BIN": VOLUME},
     "a playlist": {"set.m3u": b"b.iso\na.iso", "a.iso": OTHER, "b.iso": VOLUME},
     "a numbered set": {"S (Disc 2).iso": OTHER, "S (Disc 1).iso": VOLUME},
+    "a soundtrack": {
+        "game.iso": VOLUME,
+        "Music/all.m3u": b"01.mp3",
+        "Music/01.mp3": b"ID3",
+        "Music/album.cue": b"FILE album.bin BINARY\nTRACK 01 AUDIO\nINDEX 01 00:00:00",
+        "Music/album.bin": SONG,
+    },
+    "a stale playlist and sheet": {"a.m3u": b"gone.chd", "a.cue": b"REM", "b.iso": VOLUME},
+    "a PC disc of extras": {"extras.iso": noise(5000), "game.bin": VOLUME},
+    "extras of one name": {"a.iso": VOLUME, "Read.txt": b"a", "READ.TXT": b"b", "m.zip": b"PK"},
+    "a set in two formats": {"S (Disc 2).iso": OTHER, "S (Disc 1).bin": VOLUME},
+    "deep macOS litter": {
+        "a/b/c.iso": VOLUME,
+        "a/__MACOSX/c.iso": b"x",
+        "a/.DS_Store": b"x",
+    },
+    "ECM behind a sheet": {"g.cue": PLAIN_CUE.encode(), "game.bin.ecm": ecm(raw_sectors(VOLUME))},
     "a stray binary": {"font.bin": noise(5000), "game.bin": VOLUME},
 }
 
@@ -122,7 +140,7 @@ def test_a_cache_that_cannot_be_written_is_named(pack, cache):
     ("members", "message"),
     [
         ({"read me.txt": b"hello"}, "holds no disc image"),
-        ({"inner.zip": b"PK\x03\x04"}, "holds no disc image"),
+        ({"inner.zip": b"PK\x03\x04"}, "but another archive, inner.zip"),
         ({"inner.iso": b"PK\x03\x04"}, "another archive"),
         ({"a.iso": VOLUME, "b.iso": OTHER}, "not one set, such as a.iso and b.iso"),
         ({"a.iso": VOLUME, "A.ISO": OTHER}, "one name"),
@@ -167,6 +185,11 @@ def test_files_that_overlap_are_refused(tmp_path):
         open_disc(write(path, content))
 
 
+def test_a_damaged_first_disc_is_not_passed_over(pack):
+    with pytest.raises(DiscError, match="cut short"):
+        open_disc(pack({"S (Disc 1).iso": VOLUME[:80_000], "S (Disc 2).iso": VOLUME}))
+
+
 def test_a_link_is_not_unpacked(tmp_path, iso):
     link = zipfile.ZipInfo("link.iso")
     link.external_attr = 0o120777 << 16
@@ -177,7 +200,7 @@ def test_a_link_is_not_unpacked(tmp_path, iso):
 
 @pytest.mark.parametrize(
     ("stated", "message"),
-    [(3 << 30, "more than 4 GiB"), (1 << 30, "far too large"), (9, "CRC"), (1 << 20, "sizes")],
+    [(1 << 30, "far too large"), (9, "sizes"), (1 << 20, "sizes")],
 )
 def test_sizes_are_held_to_the_limits_and_to_what_is_stated(tmp_path, cache, stated, message):
     path = write_archive(tmp_path / "bomb.zip", {"a.iso": VOLUME, "b.iso": VOLUME})
@@ -188,6 +211,20 @@ def test_sizes_are_held_to_the_limits_and_to_what_is_stated(tmp_path, cache, sta
     with pytest.raises(DiscError, match=f"bomb.zip .*{message}"):
         open_disc(path)
     assert not list(cache.rglob("*.iso"))
+
+
+def test_contents_past_the_limit_are_refused_however_loosely_packed(pack, monkeypatch):
+    monkeypatch.setattr(members_module, "MAX_UNPACKED_BYTES", len(VOLUME) - 1)
+
+    with pytest.raises(DiscError, match="GiB of contents"):
+        open_disc(pack({"game.iso": VOLUME}))
+
+
+def test_a_7z_whose_list_of_files_unpacks_to_too_much_is_refused(tmp_path):
+    long_names = {f"{n}".ljust(250, "x"): b"" for n in range(600)}
+
+    with pytest.raises(DiscError, match="list of files of more than 256 KiB"):
+        open_disc(write_archive(tmp_path / "game.7z", long_names))
 
 
 @pytest.mark.parametrize("harm", ["cut", "overwritten"])

@@ -1,4 +1,4 @@
-import wave
+import os
 
 import pytest
 
@@ -52,6 +52,10 @@ def test_a_sheet_is_read_however_it_is_written(cue, spelling):
         (b"Data\\GAME.BIN", "data/game.bin"),
         ("Poke\u0301mon.bin".encode(), "pok\u00e9mon.bin"),
         ("Pok\u00e9mon  2.bin".encode("cp1252"), "Pok\u00e9mon  2.bin"),
+        ("ソフト 表 (Japan).bin".encode("cp932"), "ソフト 表 (Japan).bin"),
+        ("게임 A.bin".encode("cp949"), "게임 a.BIN"),
+        ("サンプル.bin".encode(), os.fsdecode("サンプル.bin".encode("cp932"))),
+        ("サンプル.bin".encode("cp932"), "サンプル.bin".encode("cp932").decode("cp437")),
         (b"'tis.bin", "'tis.bin"),
         (b"old name.bin", "sheet.img"),
         (b"old name (Track 1).bin", "sheet (Track 1).bin"),
@@ -62,6 +66,15 @@ def test_the_data_file_is_found(tmp_path, written, on_disk):
     sheet = write(tmp_path / "sheet.cue", b'FILE "%s" BINARY' % written + BODY.encode())
 
     assert data_of(sheet) == VOLUME
+
+
+@pytest.mark.parametrize("name", ["game.iso", "game.cue.txt", "game"])
+def test_a_sheet_is_known_under_any_suffix(cue, name):
+    assert data_of(cue.rename(cue.with_name(name))) == VOLUME
+
+
+def test_an_image_is_known_under_a_sheets_suffix(tmp_path):
+    assert data_of(write(tmp_path / "game.cue", VOLUME)) == VOLUME
 
 
 SECOND_TRACKS = {
@@ -99,23 +112,6 @@ def test_a_gap_may_end_the_file_before_its_track(cue):
         assert (disc.tracks[1], audio_of(disc, 2)) == (Track(2, True, 128, 10), SONG)
 
 
-def with_wav(cue, rate):
-    with wave.open(str(cue.with_name("song.wav")), "wb") as wav:
-        wav.setparams((2, 2, rate, 0, "NONE", ""))
-        wav.writeframes(SONG)
-    return write(cue, f'{PLAIN_CUE}FILE "song.wav" WAVE\nTRACK 02 AUDIO\nINDEX 01 00:00:00')
-
-
-def test_a_wav_header_is_not_played(cue):
-    with open_disc(with_wav(cue, 44100)) as disc:
-        assert audio_of(disc, 2) == SONG
-
-
-def test_a_wav_at_another_rate_is_refused(cue):
-    with pytest.raises(DiscError, match=r"song\.wav is not CD audio"):
-        open_disc(with_wav(cue, 22050))
-
-
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -130,7 +126,7 @@ def test_a_wav_at_another_rate_is_refused(cue):
         ("hello", "no TRACK line"),
         (PLAIN_CUE + "TRACK 02 AUDIO\nINDEX 01 50:00:00", "past the end"),
         (PLAIN_CUE + "TRACK 02 AUDIO", "no INDEX"),
-        (PLAIN_CUE + "FILE song.mp3 MP3\nTRACK 02 AUDIO", "song.mp3 cannot be a track"),
+        (PLAIN_CUE + "FILE song.mp3 MP3\nTRACK 02 AUDIO", "song.mp3 is damaged"),
         (PLAIN_CUE * 100, "more than 99 tracks"),
         ("REM\n" * 100_000, "KiB of text"),
     ],

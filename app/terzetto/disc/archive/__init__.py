@@ -1,1 +1,1 @@
-"""ZIP and 7z. Their streams cannot seek, so each archive is unpacked once into a cache."""
+"""Archives. Their streams cannot seek, so each is unpacked once into a cache."""

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from terzetto.disc.faults import trying_to
 from terzetto.disc.limits import CACHE_BYTES, KIB
+from terzetto.disc.parts import parts_of
 from terzetto.disc.source import File
 
 _SIZE_NOTE = ".size"  # its age is that of the last use
@@ -33,8 +34,14 @@ def unpacked_folder_of(path: Path) -> Path | None:
 
 def folder_for(archive: File) -> Path:
     """The same after a rename, and another after a change."""
+    if (first := parts_of(archive.path)[0]) != archive.path:
+        with File(first) as file:
+            return folder_for(file)
     with trying_to("read", archive.path):
         digest = hashlib.sha256(f"{archive.size} {archive.path.stat().st_mtime_ns}".encode())
+    for part in parts_of(archive.path)[1:]:
+        with trying_to("read", part):
+            digest.update(f" {part.stat().st_size} {part.stat().st_mtime_ns}".encode())
     for offset in (0, max(0, archive.size - _FINGERPRINT_BYTES)):
         digest.update(archive.read(offset, _FINGERPRINT_BYTES))
     return cache_folder() / digest.hexdigest()[:32]
@@ -44,7 +51,7 @@ def claim(folder: Path) -> bool:
     """Mark a folder as just used. False if it is absent, or a cleaner has taken from it."""
     note = folder / _SIZE_NOTE
     try:
-        is_whole = note.read_bytes() == b"%d" % _size(folder)
+        is_whole = note.read_bytes() == b"%d" % size_of(folder)
     except OSError:
         return False
     with suppress(OSError):  # a read-only cache still serves
@@ -60,7 +67,7 @@ def filling(folder: Path, size: int) -> Iterator[Path]:
     unfinished = Path(tempfile.mkdtemp(prefix=_UNFINISHED, dir=folder.parent))
     try:
         yield unfinished
-        (unfinished / _SIZE_NOTE).write_bytes(b"%d" % _size(unfinished))
+        (unfinished / _SIZE_NOTE).write_bytes(b"%d" % size_of(unfinished))
         try:
             unfinished.rename(folder)
         except OSError:
@@ -77,11 +84,11 @@ def _make_room(needed: int) -> None:
         if folder.name.startswith(_UNFINISHED):
             is_unwanted = time.time() - _last_use(folder) > _ABANDONED_AFTER_SECONDS
         else:
-            is_unwanted = _size(folder) > room
+            is_unwanted = size_of(folder) > room
         if is_unwanted:
             shutil.rmtree(folder, ignore_errors=True)
         else:
-            room -= _size(folder)
+            room -= size_of(folder)
 
 
 def _statuses(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
@@ -91,7 +98,7 @@ def _statuses(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
                 yield name, Path(parent, name).stat()
 
 
-def _size(folder: Path) -> int:
+def size_of(folder: Path) -> int:
     return sum(status.st_size for name, status in _statuses(folder) if name != _SIZE_NOTE)
 
 

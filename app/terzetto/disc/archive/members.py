@@ -1,10 +1,11 @@
 """What an archive's reader is asked for, and the checks that come before any unpacking."""
 
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from terzetto.disc.faults import damaged, past_limit
+from terzetto.disc.faults import damaged, fault, past_limit
+from terzetto.disc.joined import JoinedFile
 from terzetto.disc.limits import (
     GIB,
     MAX_ARCHIVE_MEMBERS,
@@ -13,45 +14,77 @@ from terzetto.disc.limits import (
     MAX_PADDED_BYTES,
     MAX_UNPACKED_BYTES,
 )
-from terzetto.disc.source import File
+from terzetto.disc.model import DiscError
+from terzetto.disc.parts import is_named_as_part
+from terzetto.disc.suffixes import ARCHIVE_SUFFIXES
 from terzetto.names import folded
 
-Write = Callable[[bytes], None]
 PASSWORD = "is protected by a password: unpack it first"
 UNKNOWN_METHOD = "is packed by a method that is not read: unpack it first"
 
+# What comes with a disc and is no part of it. Anything else may be a file that a sheet names.
+_EXTRAS = (
+    *(".txt", ".nfo", ".diz", ".md", ".pdf", ".doc", ".docx", ".rtf", ".htm", ".html", ".url"),
+    *(".jpg", ".jpeg", ".png", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".ico", ".db", ".ini"),
+    *(".sfv", ".md5", ".sha1", ".log", ".xml", ".sub", ".exe", ".dll", ".bat", ".lnk"),
+    *(".mp4", ".mkv", ".avi", ".cbz", ".cbr", *ARCHIVE_SUFFIXES),
+)
+
 
 class Member(NamedTuple):
-    name: str  # as the archive spells it
-    size: int
+    name: str
+    size: int | None  # None if only unpacking tells
+    place: int  # by which its reader finds it again
+    is_encrypted: bool = False
 
     @property
     def path(self) -> PurePosixPath:
         return PurePosixPath(self.name.replace("\\", "/"))
 
 
-class Reader(Protocol):
-    def list_members(self, path: Path) -> list[Member]:
-        """Plain files only."""
-
-    def extract(self, path: Path, members: list[Member], begin: Callable[[Member], Write]) -> None:
-        """One member after another, each checked against its CRC."""
+def broken(archive: JoinedFile, kind: str) -> DiscError:
+    if len(archive.parts) > 1 or is_named_as_part(archive.path):
+        return missing_part(archive)
+    return damaged(archive.path, f"it is not a whole {kind}, or fails its CRC")
 
 
-def checked(archive: File, members: list[Member]) -> list[Member]:
-    """The members worth unpacking, if all are within bounds."""
-    if len(members) > MAX_ARCHIVE_MEMBERS:
-        raise past_limit(archive.path, f"more than {MAX_ARCHIVE_MEMBERS} files")
-    for member in members:
-        _check_name(archive.path, member)
-    total = sum(member.size for member in members)
-    if total > MAX_UNPACKED_BYTES:
+def missing_part(archive: JoinedFile) -> DiscError:
+    advice = "put all the parts in one folder"
+    return fault(archive.path, f"is a split archive with a part missing or damaged: {advice}")
+
+
+def check_size(archive: JoinedFile, unpacked: int) -> None:
+    if unpacked > MAX_UNPACKED_BYTES:
         raise past_limit(archive.path, f"more than {MAX_UNPACKED_BYTES // GIB} GiB of contents")
-    if total > max(MAX_PADDED_BYTES, MAX_PACKING_RATIO * archive.size):
+    if unpacked > max(MAX_PADDED_BYTES, MAX_PACKING_RATIO * archive.size):
         raise past_limit(archive.path, "contents far too large for its size")
-    wanted = [member for member in members if not _is_clutter(member.path)]
+
+
+def within_limits(archive: JoinedFile, members: Iterable[Member]) -> Iterator[Member]:
+    """Checked one by one, since listing a tar's next member unpacks the one before."""
+    total = 0
+    for count, member in enumerate(members, 1):
+        if count > MAX_ARCHIVE_MEMBERS:
+            raise too_many_files(archive)
+        total += member.size or 0
+        check_size(archive, total)
+        if not is_clutter(member.path):
+            yield member
+
+
+def too_many_files(archive: JoinedFile) -> DiscError:
+    return past_limit(archive.path, f"more than {MAX_ARCHIVE_MEMBERS} files")
+
+
+def worth_unpacking(archive: Path, members: list[Member]) -> list[Member]:
+    """Those that may belong to a disc. Nothing that is wrong with the others matters."""
+    wanted = [member for member in members if member.path.suffix.lower() not in _EXTRAS]
+    for member in wanted:
+        _check_name(archive, member)
+        if member.is_encrypted:
+            raise fault(archive, PASSWORD)
     if len({folded(str(member.path)) for member in wanted}) < len(wanted):
-        raise damaged(archive.path, "two of its files have one name")
+        raise damaged(archive, "two of its files have one name")
     return wanted
 
 
@@ -68,5 +101,5 @@ def _leaves_folder(part: str) -> bool:
     return not part.strip(". ") or bool(PureWindowsPath(part).anchor)
 
 
-def _is_clutter(path: PurePosixPath) -> bool:
-    return path.name.startswith(".") or path.parts[0] == "__MACOSX"
+def is_clutter(path: PurePosixPath) -> bool:
+    return path.name.startswith(".") or "__MACOSX" in path.parts

@@ -1,126 +1,147 @@
 """From an archive to the image that it holds."""
 
 import importlib
+import re
 from collections.abc import Iterable
-from contextlib import ExitStack, suppress
-from pathlib import Path, PurePath
-from typing import TypeVar
+from pathlib import Path, PurePosixPath
+from typing import Protocol
 
 from terzetto.disc.archive import cache
-from terzetto.disc.archive.members import Member, Reader, Write, checked
-from terzetto.disc.faults import damaged, fault, past_limit, trying_to
-from terzetto.disc.layout import detect_layout
+from terzetto.disc.archive.members import Member, within_limits, worth_unpacking
+from terzetto.disc.archive.output import NotTheArchive, Output
+from terzetto.disc.choice import choose, images_among, may_be_a_set
+from terzetto.disc.code_pages import readings
+from terzetto.disc.faults import fault, past_limit, trying_to
+from terzetto.disc.formats.playlist import is_playlist
+from terzetto.disc.joined import JoinedFile
+from terzetto.disc.limits import MAX_PADDED_BYTES
 from terzetto.disc.model import DiscError
-from terzetto.disc.names import IMAGE_SUFFIXES, PLAYLIST_SUFFIXES, set_place
+from terzetto.disc.parts import parts_of
 from terzetto.disc.source import File, Progress
+from terzetto.disc.suffixes import ARCHIVE_SUFFIXES
+from terzetto.disc.volume import LABEL_MAGIC
+from terzetto.names import folded
 
-AnyPath = TypeVar("AnyPath", bound=PurePath)
+# How each kind starts, by the name of its reader's module.
+_MAGIC = re.compile(
+    rb"(?P<zip>PK(\x03\x04|\x05\x06|\x07\x08|00))|(?P<seven_zip>7z\xbc\xaf)|(?P<rar>Rar!\x1a\x07)"
+    rb"|(?P<tar>\x1f\x8b\x08|BZh[1-9]1AY|\xfd7zXZ\0|\x28\xb5\x2f\xfd|.{257}ustar)",
+    re.DOTALL,
+)
+_MAGIC_BYTES = 262
+_LAST_OF_SPLIT_ZIP = b"PK\5\6"
 
-_READERS = {b"PK\x03\x04": "zip", b"PK\x05\x06": "zip", b"7z\xbc\xaf": "seven_zip"}
+
+class Reader(Protocol):
+    def list_members(self, archive: JoinedFile) -> Iterable[Member]:
+        """Plain files only."""
+
+    def extract(self, archive: JoinedFile, members: list[Member], output: Output) -> None:
+        """Each is checked against its CRC."""
 
 
 def is_archive(file: File) -> bool:
-    return file.read(0, 4) in _READERS
+    return _reader_name(file) is not None
+
+
+def require_image(archive: File) -> None:
+    """Refuses an archive with no disc in it, reading as little as will tell."""
+    with _joined(archive) as whole:
+        seen = []
+        for member in within_limits(whole, _reader(whole).list_members(whole)):
+            if _is_image(member):
+                worth_unpacking(whole.path, [member])
+                return
+            seen.append(member)
+        raise _no_image(whole.path, seen)
 
 
 def may_hold_a_set(archive: File) -> bool:
     """Told from its names, without unpacking it."""
-    images = _images(member.path for member in _list(archive))
-    return len(images) > 1 or images[0].suffix.lower() in PLAYLIST_SUFFIXES
+    if cache.claim(folder := cache.folder_for(archive)):
+        return may_be_a_set(_files_under(folder))
+    with _joined(archive) as whole:
+        return may_be_a_set(member.path for member in _list(whole))
 
 
 def unpacked_image(archive: File, progress: Progress) -> Path:
     """The file to open: the archive's playlist, its one disc, or the first of its set."""
+    folder = _unpacked(archive, progress)
+    if images := images_among(_files_under(folder)):
+        return choose(archive.path, images, f"unpack it, or open {archive.path.name}#NAME")
+    raise fault(archive.path, f"could not be kept in {folder.parent}")
+
+
+def unpacked_member(archive: File, name: str, progress: Progress) -> Path:
+    """By its path in the archive, or else by as many of that path's last parts as are given."""
+    folder = _unpacked(archive, progress)
+    files = sorted(_files_under(folder), key=lambda file: len(file.parts))
+    for reading in readings(name):
+        wanted = PurePosixPath(folded(reading).replace("\\", "/").lstrip("/")).parts
+        for file in files:
+            if tuple(map(folded, file.relative_to(folder).parts[-len(wanted) :])) == wanted:
+                return file
+    raise fault(archive.path, f"holds no disc image called {name}")
+
+
+def _unpacked(archive: File, progress: Progress) -> Path:
     if cache.unpacked_folder_of(archive.path):
         raise past_limit(archive.path, "to be unpacked from another archive")
     folder = cache.folder_for(archive)
     if not cache.claim(folder):
-        _unpack(archive, folder, progress)
-    if images := _images(path for path in sorted(folder.rglob("*")) if path.is_file()):
-        return _choose(archive.path, images)
-    raise fault(archive.path, f"could not be kept in {folder.parent}")
+        with _joined(archive) as whole:
+            try:
+                _unpack(whole, folder, progress)
+            except NotTheArchive as carrier:
+                raise carrier.args[0] from None
+    return folder
+
+
+def _unpack(archive: JoinedFile, folder: Path, progress: Progress) -> None:
+    members = _list(archive)
+    room = sum(MAX_PADDED_BYTES if member.size is None else member.size for member in members)
+    with trying_to("unpack into", folder.parent), cache.filling(folder, room) as unfinished:
+        output = Output(archive, unfinished, members, progress)
+        _reader(archive).extract(archive, members, output)
+        output.finish()
+
+
+def _joined(archive: File) -> JoinedFile:
+    return JoinedFile(parts_of(archive.path))
+
+
+def _files_under(folder: Path) -> list[Path]:
+    return [path for path in sorted(folder.rglob("*")) if path.is_file()]
+
+
+def _reader_name(file: File) -> str | None:
+    head = file.read(0, _MAGIC_BYTES)
+    if match := None if head.startswith(LABEL_MAGIC) else _MAGIC.match(head):
+        return match.lastgroup
+    # A self-extracting ZIP that was renamed, or the last part of a split one.
+    is_zip = file.path.suffix.lower() == ".zip"
+    return "zip" if is_zip and file.read(max(0, file.size - 22), 4) == _LAST_OF_SPLIT_ZIP else None
 
 
 def _reader(archive: File) -> Reader:
-    """Imported on demand: py7zr alone takes longer to load than a disc takes to open."""
-    return importlib.import_module(f"{__package__}.{_READERS[archive.read(0, 4)]}")
+    """Imported on demand: some take longer to load than a disc takes to open."""
+    return importlib.import_module(f"{__package__}.{_reader_name(archive) or 'zip'}")
 
 
-def _list(archive: File) -> list[Member]:
-    members = checked(archive, _reader(archive).list_members(archive.path))
-    if not _images(member.path for member in members if member.size):
-        raise fault(archive.path, "holds no disc image")
-    return members
+def _list(archive: JoinedFile) -> list[Member]:
+    members = list(within_limits(archive, _reader(archive).list_members(archive)))
+    if not any(map(_is_image, members)):
+        raise _no_image(archive.path, members)
+    return worth_unpacking(archive.path, members)
 
 
-def _unpack(archive: File, folder: Path, progress: Progress) -> None:
-    members = _list(archive)
-    total = sum(member.size for member in members)
-    with (
-        trying_to("unpack into", folder.parent),
-        cache.filling(folder, total) as unfinished,
-        ExitStack() as open_file,
-    ):
-        output = _Output(archive.path, unfinished, open_file, total, progress)
-        _reader(archive).extract(archive.path, members, output.begin)
-        if output.done != total:
-            raise damaged(archive.path, "its files are not of the sizes that it states")
+def _is_image(member: Member) -> bool:
+    path = Path(member.path.name)
+    return member.size != 0 and bool(images_among([path])) and not is_playlist(path)
 
 
-class _Output:
-    def __init__(
-        self, archive: Path, folder: Path, open_file: ExitStack, total: int, progress: Progress
-    ) -> None:
-        self.done = 0
-        self._archive, self._folder, self._open_file = archive, folder, open_file
-        self._total, self._progress = total, progress
-
-    def begin(self, member: Member) -> Write:
-        path = self._folder / member.path
-        with trying_to("write", path):
-            self._open_file.close()
-            path.parent.mkdir(parents=True, exist_ok=True)
-            stream = self._open_file.enter_context(path.open("xb"))
-
-        def write(piece: bytes) -> None:
-            with trying_to("write", path):
-                stream.write(piece)
-            self.done += len(piece)
-            self._progress(self.done, self._total)
-
-        return write
-
-
-def _images(paths: Iterable[AnyPath]) -> list[AnyPath]:
-    """The files of the kind that says most about a disc: a sheet, say, and not its data."""
-    paths = list(paths)
-    for suffix in (*PLAYLIST_SUFFIXES, *IMAGE_SUFFIXES):
-        if found := [path for path in paths if path.suffix.lower() == suffix]:
-            return found
-    return []
-
-
-def _choose(archive: Path, images: list[Path]) -> Path:
-    if len(images) > 1:
-        images = _likeliest(images) or images
-    if len(images) == 1:
-        return images[0]
-    places = [(place, path) for path in images if (place := set_place(path.stem))]
-    if len(places) == len(images) and len({place.title for place, _ in places}) == 1:
-        return min(places)[1]
-    examples = " and ".join(path.name for path in images[:2])
-    raise fault(archive, f"holds discs that are not one set, such as {examples}: unpack it first")
-
-
-def _likeliest(images: list[Path]) -> list[Path]:
-    if images[0].suffix.lower() == ".chd":
-        from terzetto.disc.chd.parents import without_parents  # numpy is slow to import
-
-        return without_parents(images)
-    return [path for path in images if _has_volume(path)]
-
-
-def _has_volume(path: Path) -> bool:
-    with suppress(DiscError), File(path) as file:
-        return detect_layout(file) is not None
-    return False
+def _no_image(archive: Path, members: list[Member]) -> DiscError:
+    names = [member.path.name for member in members]
+    if inner := next((name for name in names if name.lower().endswith(ARCHIVE_SUFFIXES)), None):
+        return fault(archive, f"holds no disc image but another archive, {inner}: unpack it first")
+    return fault(archive, "holds no disc image")

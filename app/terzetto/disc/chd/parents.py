@@ -7,7 +7,7 @@ from pathlib import Path
 from terzetto.disc.chd.header import NO_SHA1, Header, is_chd, read_header
 from terzetto.disc.chd.hunks import Hunks
 from terzetto.disc.faults import fault, past_limit
-from terzetto.disc.formats.sheet import files_in
+from terzetto.disc.formats.sheet import files_in, homes_of
 from terzetto.disc.limits import MAX_PARENTS
 from terzetto.disc.model import DiscError
 from terzetto.disc.source import File
@@ -37,8 +37,10 @@ def without_parents(paths: list[Path]) -> list[Path]:
 def _ancestors(child: Path, header: Header) -> list[Path]:
     if header.parent_sha1 == NO_SHA1:
         return []
-    beside = (path for path in files_in(child.parent) if path.suffix.lower() == ".chd")
-    unused = _headers(path for path in beside if path != child)  # each serves once: no loops
+    own = homes_of(child)
+    nearby = (path for home in own for path in files_in(home.parent))
+    beside = (path for path in nearby if path.suffix.lower() == ".chd")
+    unused = _headers(path for path in beside if path not in own)  # each serves once: no loops
     chain: list[Path] = []
     while (sha1 := header.parent_sha1) != NO_SHA1:
         if len(chain) == MAX_PARENTS:

@@ -8,24 +8,15 @@ from terzetto.disc.chd.header import Metadata
 from terzetto.disc.chd.parents import open_with_parents
 from terzetto.disc.faults import damaged
 from terzetto.disc.image import Contents, StoredTrack
-from terzetto.disc.layout import FRAME_SIZE, MODE2_SECTOR_SIZE
-from terzetto.disc.model import DATA_SECTOR_SIZE, RAW_SECTOR_SIZE
+from terzetto.disc.layout import FRAME_SIZE, SECTOR_SIZES
+from terzetto.disc.model import DATA_SECTOR_SIZE
 from terzetto.disc.source import File, FrameHeads, Source, Swapped, Window
 
 _TRACK_TAGS = (b"CHT2", b"CHTR")
 _LONGEST_ENTRY = 256
 _TRACK_ALIGNMENT = 4  # frames
-_SECTOR_SIZES = {
-    "MODE1": DATA_SECTOR_SIZE,
-    "MODE1_RAW": RAW_SECTOR_SIZE,
-    "MODE2": MODE2_SECTOR_SIZE,
-    "MODE2_FORM1": DATA_SECTOR_SIZE,
-    "MODE2_FORM_MIX": MODE2_SECTOR_SIZE,
-    "MODE2_RAW": RAW_SECTOR_SIZE,
-    "AUDIO": RAW_SECTOR_SIZE,
-}
 _ENTRY = re.compile(
-    rf"TRACK:(?P<number>\d+) TYPE:(?P<type>{'|'.join(_SECTOR_SIZES)}) SUBTYPE:\S+"
+    rf"TRACK:(?P<number>\d+) TYPE:(?P<type>{'|'.join(SECTOR_SIZES)}) SUBTYPE:\S+"
     r" FRAMES:(?P<frames>\d+)"
     r"( PREGAP:(?P<pregap>\d+) PGTYPE:(?P<stored>V)?\S* PGSUB:\S+ POSTGAP:(?P<postgap>\d+))?"
 )
@@ -54,7 +45,7 @@ def _cut_tracks(file: File, frames: Source, entries: list[re.Match[str]]) -> lis
         if (first + count) * FRAME_SIZE > frames.size:
             raise damaged(file.path, f"track {entry['number']} runs past the end of its data")
         # Joining the frames again undoes a wrong guess by chdman at the size of a sector.
-        size, is_audio = _SECTOR_SIZES[entry["type"]], entry["type"] == "AUDIO"
+        size, is_audio = SECTOR_SIZES[entry["type"]], entry["type"] == "AUDIO"
         joined = FrameHeads(
             Window(frames, first * FRAME_SIZE, count * FRAME_SIZE), FRAME_SIZE, size
         )

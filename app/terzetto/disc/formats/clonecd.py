@@ -5,6 +5,8 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from terzetto.disc.faults import damaged, fault
+from terzetto.disc.foreign import SCRAMBLED
+from terzetto.disc.formats.data_file import open_data_file
 from terzetto.disc.formats.sheet import read_lines, require_file
 from terzetto.disc.image import Contents, StoredTrack, stored_range
 from terzetto.disc.limits import MAX_TRACKS
@@ -29,9 +31,9 @@ def read_clonecd(sheet: File, open_files: ExitStack) -> Contents:
     except (configparser.Error, KeyError, TypeError, ValueError) as error:
         raise damaged(sheet.path, "its table of contents cannot be read") from error
     if ini.get("disc", "datatracksscrambled", fallback="0") != "0":
-        raise fault(sheet.path, "holds scrambled sectors, which are not read")
-    path = require_file(sheet.path, f"{sheet.path.stem}.img", (".bin", ".iso"))
-    file = open_files.enter_context(File(path))
+        raise fault(sheet.path, SCRAMBLED)
+    path = require_file(sheet.path, f"{sheet.path.stem}.img", (".img", ".bin", ".iso"))
+    file = open_files.enter_context(open_data_file(path))
     offsets = [*(entry.gap_start * RAW_SECTOR_SIZE for entry in entries), file.size]
     tracks = [
         StoredTrack(
@@ -42,7 +44,7 @@ def read_clonecd(sheet: File, open_files: ExitStack) -> Contents:
         )
         for entry, start, end in zip(entries, offsets, offsets[1:], strict=False)
     ]
-    return Contents("CloneCD", tracks, [file])
+    return Contents("CloneCD", tracks, [file], paths=[file.path])
 
 
 def _track_entries(ini: configparser.ConfigParser) -> list[_Entry]:

@@ -1,33 +1,36 @@
 """A cue sheet's tracks, cut from the files that it names."""
 
 import re
-import wave
 from contextlib import ExitStack
 from pathlib import Path
 
-from terzetto.disc.faults import damaged, fault, trying_to
-from terzetto.disc.formats.cue_syntax import CueFile, CueTrack, parse_cue
+from terzetto.disc.faults import damaged
+from terzetto.disc.formats.audio import samples_of
+from terzetto.disc.formats.cue_syntax import CueTrack, parse_cue
+from terzetto.disc.formats.data_file import open_data_file
 from terzetto.disc.formats.sheet import QUOTES, require_file
 from terzetto.disc.image import Contents, StoredTrack
 from terzetto.disc.layout import FRAME_SIZE, detect_layout
-from terzetto.disc.source import File, Source, Swapped, Window
+from terzetto.disc.source import File, Source, Window
 
 _TRACK_ENDING = re.compile(r" ?\(Track ?\d+\)\.\w+$", re.IGNORECASE)
-_COMPRESSED_AUDIO = (".mp3", ".ogg", ".opus", ".flac", ".ape", ".wv", ".m4a", ".aif", ".aiff")
-_CD_AUDIO = (2, 2, 44100)  # channels, bytes a sample, samples a second
 
 
 def read_cue(sheet: File, open_files: ExitStack) -> Contents:
     files: list[Source] = []
+    paths: list[Path] = []
     tracks: list[StoredTrack] = []
     for listed in parse_cue(sheet):
-        path = require_file(sheet.path, listed.name, _endings(listed.name, is_first=not files))
-        file = open_files.enter_context(File(path))
+        is_audio = listed.tracks[0].is_audio
+        endings = _endings(listed.name, is_first=not files)
+        paths.append(require_file(sheet.path, listed.name, endings, is_audio))
+        file = open_files.enter_context(open_data_file(paths[-1]))
         if not files:
             _correct_strides(file, listed.tracks)
-        files.append(file)
-        tracks += _cut(sheet.path, _samples_or_sectors(file, listed), listed.tracks)
-    return Contents("CUE", tracks, files)
+        source = samples_of(file, listed.type == "MOTOROLA", open_files) if is_audio else file
+        files.append(source)
+        tracks += _cut(sheet.path, source, listed.tracks)
+    return Contents("CUE", tracks, files, paths=paths)
 
 
 def _endings(name: str, is_first: bool) -> list[str]:
@@ -42,28 +45,6 @@ def _correct_strides(file: File, tracks: list[CueTrack]) -> None:
         has_subcode = layout.stride == FRAME_SIZE  # then all tracks in the file have it
         for track in tracks if has_subcode else tracks[:1]:
             track.stride = layout.stride
-
-
-def _samples_or_sectors(file: File, listed: CueFile) -> Source:
-    if not listed.tracks[0].is_audio:
-        return file
-    if file.path.suffix.lower() in _COMPRESSED_AUDIO:
-        raise fault(file.path, "cannot be a track: only BIN and WAV files hold audio here")
-    if file.read(0, 4) == b"RIFF":
-        return _wav_samples(file)
-    return Swapped(file) if listed.type == "MOTOROLA" else file
-
-
-def _wav_samples(file: File) -> Source:
-    with trying_to("read", file.path), file.path.open("rb") as stream:
-        try:
-            with wave.open(stream) as wav:
-                start, parameters = stream.tell(), wav.getparams()
-        except (wave.Error, EOFError, RuntimeError) as error:
-            raise damaged(file.path, "it is not a plain WAV file") from error
-    if parameters[:3] != _CD_AUDIO:
-        raise fault(file.path, "is not CD audio, which is 16-bit stereo at 44100 Hz")
-    return Window(file, start, min(4 * parameters.nframes, file.size - start))
 
 
 def _cut(sheet: Path, source: Source, tracks: list[CueTrack]) -> list[StoredTrack]:

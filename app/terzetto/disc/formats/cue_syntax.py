@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from terzetto.disc.faults import damaged, past_limit
 from terzetto.disc.formats.sheet import QUOTES, read_lines
-from terzetto.disc.layout import FRAME_SIZE, STRIDES
+from terzetto.disc.layout import FRAME_SIZE, TRACK_STRIDES
 from terzetto.disc.limits import MAX_TRACKS
 from terzetto.disc.model import RAW_SECTOR_SIZE
 from terzetto.disc.source import File
 
-_FILE_TYPES = ("BINARY", "MOTOROLA", "WAVE", "MP3", "AIFF", "FLAC", "OGG")
+_FILE_TYPES = ("BINARY", "MOTOROLA", "WAVE", "MP3", "AIFF", "FLAC", "OGG", "OPUS", "APE", "WAV")
 _TRACK = re.compile(r"\d+ (AUDIO|CDG|MODE ?[12]|CDI)(?: ?[/_\\] ?(\d{4})?\w*)?\b", re.ASCII)
 _TIME = re.compile(r"(\d{1,3})[:.](\d\d?)[:.](\d\d?)(?!\d)", re.ASCII)
 _INDEX = re.compile(r"(\d\d?) (.*)", re.ASCII)
@@ -85,7 +85,7 @@ class _Parser:
             raise ValueError("should give a number and a mode, as in TRACK 01 MODE1/2352")
         stride = int(match[2] or (FRAME_SIZE if match[1] == "CDG" else RAW_SECTOR_SIZE))
         is_audio = match[1] in ("AUDIO", "CDG")
-        if stride not in STRIDES or (is_audio and stride < RAW_SECTOR_SIZE):
+        if stride not in TRACK_STRIDES or (is_audio and stride < RAW_SECTOR_SIZE):
             stride = RAW_SECTOR_SIZE
         self._track = CueTrack(is_audio, stride, unstored_gap=self._postgap)
         self._postgap = 0

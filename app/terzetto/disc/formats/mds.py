@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from terzetto.disc.faults import fault
+from terzetto.disc.formats.data_file import open_data_file
 from terzetto.disc.formats.sheet import require_file
 from terzetto.disc.image import Contents, StoredTrack, stored_range
 from terzetto.disc.limits import MAX_TRACKS
@@ -36,7 +37,7 @@ def read_mds(descriptor: File, open_files: ExitStack) -> Contents:
     if not blocks:
         raise fault(descriptor.path, "lists no tracks")
     name = _data_name(descriptor, blocks[0])
-    file = open_files.enter_context(File(require_file(descriptor.path, name, (".mdf",))))
+    file = open_files.enter_context(open_data_file(require_file(descriptor.path, name, (".mdf",))))
     tracks = []
     end_sector, end_offset = blocks[0].start, blocks[0].data_offset
     for block in blocks:
@@ -48,7 +49,7 @@ def read_mds(descriptor: File, open_files: ExitStack) -> Contents:
         source = stored_range(file, block.data_offset - stored_gap * block.stride, end_offset)
         is_audio = not block.control & _CONTROL_DATA
         tracks.append(StoredTrack(source, block.stride, is_audio, stored_gap, gap - stored_gap))
-    return Contents("MDS", tracks, [file])
+    return Contents("MDS", tracks, [file], paths=[file.path])
 
 
 def _track_blocks(descriptor: File) -> list[_Block]:

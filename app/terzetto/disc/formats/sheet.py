@@ -1,19 +1,22 @@
 """What the formats that name other files share: reading their text, and finding those files."""
 
 import codecs
-import os.path
+import itertools
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path, PureWindowsPath
 
 from terzetto.disc.archive.cache import unpacked_folder_of
+from terzetto.disc.code_pages import guess_name, is_undecoded, readings
 from terzetto.disc.faults import fault, past_limit
 from terzetto.disc.limits import KIB, MAX_TEXT_BYTES
 from terzetto.disc.source import File
+from terzetto.disc.suffixes import AUDIO_SUFFIXES
 from terzetto.names import folded
 
 QUOTES = "\"'\u201c\u201d\u201e\u2018\u2019"
-_UNDECODED = re.compile("[\udc80-\udcff]")
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 
 
@@ -36,22 +39,57 @@ def files_in(folder: Path) -> list[Path]:
         return []
 
 
-def find_file(sheet: Path, written: str) -> Path | None:
-    """A file as a sheet names it: on any system, in any case, perhaps from where it once lay."""
-    for spelling in dict.fromkeys((written, written.strip(QUOTES), written.replace('"', ""))):
-        name = PureWindowsPath(spelling)
-        for path in (sheet.parent / name.as_posix(), sheet.parent / name.name):
-            if _may_reach(sheet, path) and (found := _as_on_disk(path)):
-                return found
+def homes_of(sheet: Path) -> list[Path]:
+    """A link's files may lie beside it, or beside the file that it leads to."""
+    is_link = os.path.islink(sheet)  # noqa: PTH114 - Path.is_symlink raises on a long name
+    return [sheet, Path(os.path.realpath(sheet))] if is_link else [sheet]
+
+
+def find_file(sheet: Path, written: str, other_suffixes: Iterable[str] = ()) -> Path | None:
+    """A file as a sheet names it: on any system, in any case, perhaps from where it once lay.
+
+    Failing that, one that has any of `other_suffixes` in place of its own, or after it.
+    """
+    places = list(dict.fromkeys(_places(sheet, written)))
+    finder = _Finder()
+    for path in itertools.chain(places, _with_suffixes(places, other_suffixes)):
+        if found := finder.as_on_disk(path):
+            return found
     return None
 
 
-def require_file(sheet: Path, written: str, if_renamed: Iterable[str] = ()) -> Path:
-    """`if_renamed` are endings to try on the sheet's own stem."""
-    for name in (written, *(sheet.stem + ending for ending in if_renamed)):
-        if (found := find_file(sheet, name)) and found != sheet:
+def require_file(
+    sheet: Path, written: str, if_renamed: Iterable[str] = (), is_audio: bool = False
+) -> Path:
+    """`if_renamed` are endings to try on the sheet's own stem.
+
+    People compress a sheet's files and leave the sheet as it was, so those forms are tried too.
+    """
+    homes = homes_of(sheet)
+    renamed = (home.stem + ending for ending in if_renamed for home in homes)
+    other_suffixes = (*AUDIO_SUFFIXES, ".ecm") if is_audio else (".ecm",)
+    for name in (written, *renamed):
+        if (found := find_file(sheet, name, other_suffixes)) and found not in homes:
             return found
-    raise fault(sheet, f"needs {written.strip(QUOTES)}, which is not there")
+    raise fault(sheet, f"needs {as_shown(written).strip(QUOTES)}, which is not there")
+
+
+def as_shown(written: str) -> str:
+    return guess_name(written.encode("utf-8", "surrogateescape"), "cp1252")
+
+
+def _places(sheet: Path, written: str) -> Iterator[Path]:
+    for home in homes_of(sheet):
+        for text in readings(written):
+            for spelling in (text, text.strip(QUOTES), text.replace('"', "")):
+                name = PureWindowsPath(spelling)
+                paths = (home.parent / name.as_posix(), home.parent / name.name)
+                yield from (path for path in paths if _may_reach(sheet, path))
+
+
+def _with_suffixes(paths: list[Path], suffixes: Iterable[str]) -> Iterator[Path]:
+    for suffix, path in itertools.product(suffixes, paths):
+        yield from (path.parent / (path.name + suffix), path.parent / (path.stem + suffix))
 
 
 def _may_reach(sheet: Path, path: Path) -> bool:
@@ -62,22 +100,39 @@ def _may_reach(sheet: Path, path: Path) -> bool:
     return archive is None or Path(os.path.normpath(path)).is_relative_to(archive)
 
 
-def _as_on_disk(path: Path) -> Path | None:
-    found = Path(path.anchor)
-    for part in path.parts[bool(path.anchor) :]:
-        if os.path.exists(found / part):  # noqa: PTH110 - Path.exists raises on a long name
-            found /= part
-        elif alike := _names_like(part, files_in(found)):
-            found = alike[0]
-        else:
-            return None
-    return found if os.path.isfile(found) else None  # noqa: PTH113
+class _Finder:
+    """Lists each folder once, however many names are tried."""
+
+    def __init__(self) -> None:
+        self._index = cache(_index)
+
+    def as_on_disk(self, path: Path) -> Path | None:
+        if os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a long name
+            return path
+        found = Path(path.anchor)
+        for part in path.parts[bool(path.anchor) :]:
+            if os.path.exists(found / part):  # noqa: PTH110
+                found /= part
+            elif alike := self._name_like(part, found):
+                found /= alike
+            else:
+                return None
+        return found if os.path.isfile(found) else None  # noqa: PTH113
+
+    def _name_like(self, name: str, folder: Path) -> str | None:
+        index = self._index(folder)
+        if folded(name) in index or not is_undecoded(name):
+            return index.get(folded(name))
+        # In some other code page: its ASCII letters decide, if only one name has them.
+        letters = _NOT_ASCII.sub("?", name).lower()
+        alike = {index[each] for each in index if _NOT_ASCII.sub("?", each) == letters}
+        return alike.pop() if len(alike) == 1 else None
 
 
-def _names_like(name: str, paths: list[Path]) -> list[Path]:
-    if not _UNDECODED.search(name):
-        return [path for path in paths if folded(path.name) == folded(name)]
-    # Written in some legacy code page: its ASCII letters decide, if only one name has them.
-    letters = _NOT_ASCII.sub("?", name).lower()
-    alike = [path for path in paths if _NOT_ASCII.sub("?", folded(path.name)) == letters]
-    return alike if len(alike) == 1 else []
+def _index(folder: Path) -> dict[str, str]:
+    """A folder's names, under each way to read them."""
+    try:
+        names = sorted(os.listdir(folder), reverse=True)  # noqa: PTH208 - Paths are slow to make
+    except OSError:
+        return {}
+    return {folded(text): name for name in names for text in readings(name)}

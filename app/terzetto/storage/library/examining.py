@@ -8,16 +8,17 @@ from pathlib import Path
 
 from terzetto.disc import DiscError, disc_set, open_disc
 from terzetto.disc.archive.cache import claim, folder_for
-from terzetto.disc.archive.unpack import is_archive, may_hold_a_set
+from terzetto.disc.archive.unpack import is_archive, require_image
 from terzetto.disc.faults import fault
 from terzetto.disc.formats.cue_syntax import parse_cue
 from terzetto.disc.formats.playlist import first_disc, is_playlist, read_playlist
 from terzetto.disc.formats.sheet import find_file
 from terzetto.disc.identity import content_key
+from terzetto.disc.locating import file_on_disk
+from terzetto.disc.parts import parts_of
 from terzetto.disc.source import File
+from terzetto.disc.suffixes import SHEET_SUFFIXES as SHEET_SUFFIXES
 from terzetto.storage.library.records import STAND_IN, Finding
-
-SHEET_SUFFIXES = (".cue", ".ccd", ".mds")
 
 
 def examine(path: str) -> Finding:
@@ -58,7 +59,7 @@ def stand_in_key(path: Path) -> str | None:
     with _first_file(path) as file:
         if not is_archive(file):
             return None
-        may_hold_a_set(file)  # reads its list of files, and refuses one with no disc
+        require_image(file)
         return STAND_IN + folder_for(file).name
 
 
@@ -68,7 +69,8 @@ def needs_unpacking(path: Path) -> bool:
 
 
 def _first_file(path: Path) -> File:
-    return File(first_disc(path) if is_playlist(path) else path)
+    path = file_on_disk(path)
+    return File(file_on_disk(first_disc(path)) if is_playlist(path) else path)
 
 
 def _named_files(path: Path) -> list[Path]:
@@ -76,7 +78,7 @@ def _named_files(path: Path) -> list[Path]:
     if is_playlist(path):
         return disc_set(path)
     if path.suffix.lower() != ".cue":
-        return []
+        return parts_of(path)[1:]
     with File(path) as sheet:
         return [found for each in parse_cue(sheet) if (found := find_file(path, each.name))]
 
@@ -88,9 +90,8 @@ def _read_disc(path: Path, parts: list[Path]) -> tuple[str, int]:
     if stand_in := stand_in_key(path):
         return stand_in, 0
     with open_disc(path) as disc:
-        if path.suffix.lower() in SHEET_SUFFIXES:
-            files = (file for file in disc.contents.files if isinstance(file, File))
-            parts += [file.path for file in files if file.path != path]
+        if not is_playlist(path):
+            parts += disc.contents.paths
         return content_key(disc), zlib.crc32(stored_banner(disc) or b"")
 
 

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from terzetto.disc.names import DISC_SUFFIXES
+from terzetto.disc.suffixes import is_disc_name
 from terzetto.names import folded
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
@@ -69,7 +69,7 @@ class Survey:
 
     def _note(self, folder: str, file: os.DirEntry[str]) -> None:
         name = file.name.lower()
-        if name.endswith(DISC_SUFFIXES):
+        if is_disc_name(name):
             self.files.append(file.path)
         elif name.endswith(PICTURE_SUFFIXES):
             self.pictures[folder, folded(file.name.rpartition(".")[0])] = file.path

@@ -1,0 +1,66 @@
+"""The paths that launchers pass in place of a file: a folder, and `archive#member`."""
+
+import os.path
+from contextlib import suppress
+from pathlib import Path
+
+from terzetto.disc.archive.unpack import is_archive, require_image, unpacked_member
+from terzetto.disc.choice import choose, images_among, is_3do_image
+from terzetto.disc.faults import fault
+from terzetto.disc.formats.playlist import split_member
+from terzetto.disc.formats.sheet import files_in
+from terzetto.disc.model import DiscError
+from terzetto.disc.parts import parts_of
+from terzetto.disc.source import File, Progress
+from terzetto.disc.suffixes import is_disc_name
+from terzetto.names import folded
+
+
+def file_on_disk(path: Path) -> Path:
+    """A folder's disc, a member's archive or a split file's first part. Nothing is unpacked."""
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a long name
+        path = _disc_in(path)
+    elif named := split_member(path):
+        path = named[0]
+    return parts_of(path)[0]
+
+
+def locate(path: Path, progress: Progress) -> Path:
+    """The file that a path stands for. An archive's member is unpacked into the cache."""
+    file = file_on_disk(path)
+    if not (named := split_member(path)):
+        return file
+    with File(file) as archive:
+        if not is_archive(archive):
+            raise fault(file, f"is not an archive, so it cannot hold {named[1]}")
+        return unpacked_member(archive, named[1], progress)
+
+
+def _disc_in(folder: Path) -> Path:
+    """The file of the folder's own name, or its one game, which may lie a folder further down."""
+    entries = _visible(folder)
+    files = list(filter(os.path.isfile, entries))
+    if namesakes := [file for file in files if folded(file.name) == folded(folder.name)]:
+        return namesakes[0]
+    files = [file for file in files if is_disc_name(file.name)] or [
+        file
+        for inner in filter(os.path.isdir, entries)
+        for file in _visible(inner)
+        if is_disc_name(file.name) and os.path.isfile(file)  # noqa: PTH113
+    ]
+    if not files:
+        raise fault(folder, "is a folder with no disc image in it")
+    ranked = list(dict.fromkeys([*images_among(files), *files]))  # archives last
+    return choose(folder, ranked, "open one, or add the folder to the library", _is_disc)
+
+
+def _visible(folder: Path) -> list[Path]:
+    return [path for path in files_in(folder) if not path.name.startswith(".")]
+
+
+def _is_disc(path: Path) -> bool:
+    with suppress(DiscError), File(file_on_disk(path)) as file:
+        if is_archive(file):
+            require_image(file)
+            return True
+    return is_3do_image(path)
