@@ -27,8 +27,7 @@ def not_3do(path: Path) -> DiscError:
 
 
 def music_only(path: Path) -> DiscError:
-    advice = "play it in a music player, or give Terzetto a console's BIOS, which has one"
-    return fault(path, f"is a music CD, not a 3DO disc: {advice}")
+    return fault(path, "is a music CD, not a 3DO disc: play it in a music player")
 
 
 def cannot(action: str, path: Path, cause: str) -> DiscError:
