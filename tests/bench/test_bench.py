@@ -8,7 +8,7 @@ from PIL import Image
 
 from terzetto.bench.discs.likeness import compare, likeness
 from terzetto.bench.discs.suite import speed_row, summarise
-from terzetto.bench.scenes import Scene, scenes_in
+from terzetto.bench.scenes import REAL_SCENES, Scene, read_table, scenes_in, write_table
 from terzetto.cli.main import main
 from terzetto.console import Console, ConsoleSettings
 from terzetto.core import Button
@@ -137,3 +137,89 @@ def test_a_faulty_table_is_explained(folder, old, new, reason):
 
     with pytest.raises(TerzettoError, match=reason):
         scenes_in(folder, 900, table)
+
+
+def test_the_table_of_real_scenes_is_whole(folder):
+    rows = read_table(REAL_SCENES)
+    for row in rows:
+        (folder / f"{row['name']}.iso").touch()
+
+    assert len(scenes_in(folder, 1, REAL_SCENES)) == len(rows) == 41
+    for row in rows:
+        assert (
+            len(bytes.fromhex(row["content_key"] + row["picture_hash"] + row["sound_hash"])) == 32
+        )
+        assert set(row["any_build"].split()) <= {"picture", "sound"}
+
+
+@pytest.fixture
+def hashed(folder):
+    """A table with the demo's hashes."""
+    (table := folder / "scenes.tsv").write_text(TABLE.replace("\t4\n", "\t90\n"))
+    status, (before,) = bench(folder, f"hashes discs --scenes {table} --retake {table}")
+    assert (status, before["rows"][0]["picture"]) == (0, "not checked")
+    return table
+
+
+def verdicts(folder, table, **cells):
+    demo, absent = read_table(table)
+    write_table(folder / "changed.tsv", [demo | cells, absent])
+    status, (result,) = bench(folder, "hashes discs --scenes discs/changed.tsv")
+    (row,) = result["rows"]
+    return status, row["build"], row["picture"], row["sound"]
+
+
+def test_retaking_hashes_keeps_the_rest_of_the_table(folder, hashed):
+    demo, absent = read_table(hashed)
+
+    assert list(demo)[:5] == ["name", "notes", "region", "press", "reference_frame"]
+    assert (demo["press"], absent["reference_frame"], absent["sound_hash"]) == (
+        "2+1:a 3+1:b",
+        "9",
+        "",
+    )
+    assert int(demo["loudness"]) > 0
+
+
+def test_hashes_are_exact_for_the_tables_build(folder, hashed):
+    upper = {column: cell.upper() for column, cell in read_table(hashed)[0].items()}
+
+    assert verdicts(folder, hashed, **upper) == (0, "the table's", "same", "same")
+    assert verdicts(folder, hashed, reference_frame="91") == (
+        1,
+        "the table's",
+        "differs",
+        "differs",
+    )
+    assert verdicts(folder, hashed, sound_hash="0") == (1, "the table's", "same", "differs")
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ({"any_build": ""}, (0, "not checked", "not checked")),
+        ({"any_build": "sound", "picture_hash": "0"}, (0, "not checked", "same")),
+        ({"any_build": "picture", "reference_frame": "30"}, (0, "same", "not checked")),
+        ({"any_build": "picture", "reference_frame": "29"}, (1, "differs", "not checked")),
+        ({"any_build": "picture", "reference_frame": "150"}, (0, "same", "not checked")),
+        ({"any_build": "picture", "reference_frame": "151"}, (1, "differs", "not checked")),
+        ({"sound_hash": "0"}, (0, "same", "same")),
+        ({"loudness": "0"}, (1, "same", "differs")),
+        ({"loudness": "30000"}, (1, "same", "differs")),
+    ],
+)
+def test_another_build_is_checked_for_a_nearby_picture_and_for_loudness(
+    folder, hashed, cells, expected
+):
+    other = {"content_key": "0", "any_build": "picture sound"} | cells
+    status, build, *parts = verdicts(folder, hashed, **other)
+
+    assert (build, (status, *parts)) == ("another", expected)
+
+
+def test_no_hashes_are_retaken_if_a_disc_fails(folder, hashed):
+    before = hashed.read_bytes()
+    (folder / "absent.iso").write_bytes(b"nothing")
+    status, (_, failed) = bench(folder, f"hashes discs --scenes {hashed} --retake {hashed}")
+
+    assert (status, failed["rows"][0]["scene"], hashed.read_bytes()) == (1, "absent", before)

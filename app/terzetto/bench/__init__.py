@@ -15,6 +15,7 @@ class Suite(NamedTuple):
 SUITES = {
     "console": Suite("save states, compiling, start-up time and peak memory"),
     "discs": Suite("a folder of discs, on our console and a libretro core", needs_arguments=True),
+    "hashes": Suite("whether real scenes still give their picture and sound", needs_arguments=True),
     "video": Suite("GPU time by filter, calls a frame, leaks, frame rates and filter switches"),
     "retroarch": Suite("our render thread beside RetroArch's Vulkan driver", needs_arguments=True),
     "pool": Suite("a storm of resizes and filter changes, with the target pool on and off"),

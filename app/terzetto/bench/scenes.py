@@ -4,9 +4,9 @@ import argparse
 import csv
 import io
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from terzetto.bench.options import read_count
@@ -24,11 +24,12 @@ from terzetto.player.consoles import load_console
 from terzetto.player.core_settings import CoreChoices
 from terzetto.player.cores import Surroundings, start_hosted
 from terzetto.player.settings import ConsoleChoices
-from terzetto.storage.files import read_whole, reason
+from terzetto.storage.files import read_whole, reason, write_output
 from terzetto.storage.settings.sections import Settings
 
 log = logging.getLogger(__name__)
 
+REAL_SCENES = Path(__file__).with_name("scenes.tsv")
 LARGEST_TABLE = 1 << 20
 COLUMNS = ("name", "region", "press", "reference_frame")
 
@@ -40,6 +41,7 @@ class Scene:
     fields: int
     region: str = "ntsc"
     presses: tuple[Press, ...] = ()
+    row: Mapping[str, str] = field(default_factory=dict, compare=False)  # all its table's columns
 
     def pads(self, extra_fields: int = 0) -> list[list[Button]]:
         """The controllers of each field."""
@@ -66,7 +68,7 @@ def scenes_in(folder: Path, fields: int, table: Path | None) -> list[Scene]:
     if table is None:
         scenes = [Scene(disc.stem, disc, fields) for disc in discs.values()]
     else:
-        rows = [row for row in _read_table(table) if folded(row["name"]) in discs]
+        rows = [row for row in read_table(table) if folded(row["name"]) in discs]
         scenes = [_scene(table, row, discs[folded(row["name"])]) for row in rows]
     if not scenes:
         raise TerzettoError(f"{folder} holds no disc" + (f" that {table} names." if table else "."))
@@ -83,7 +85,7 @@ def _discs_by_name(folder: Path) -> dict[str, Path]:
     return {folded(path.stem): path for path in files}
 
 
-def _read_table(table: Path) -> list[dict[str, str]]:
+def read_table(table: Path) -> list[dict[str, str]]:
     text = read_whole(table, LARGEST_TABLE).decode("utf-8-sig", errors="replace")
     try:
         lines = list(csv.reader(io.StringIO(text, newline=None), delimiter="\t"))
@@ -95,7 +97,17 @@ def _read_table(table: Path) -> list[dict[str, str]]:
         raise TerzettoError(
             f"{table} needs tab-separated UTF-8 columns named {', '.join(COLUMNS)}."
         )
-    return [dict.fromkeys(COLUMNS, "") | dict(zip(headings, row, strict=False)) for row in rows[1:]]
+    blank = dict.fromkeys(headings, "")
+    return [blank | dict(zip(headings, row, strict=False)) for row in rows[1:]]
+
+
+def write_table(table: Path, rows: Sequence[Mapping[str, str]]) -> None:
+    text = io.StringIO()
+    headings = list(dict.fromkeys(heading for row in rows for heading in row))
+    writer = csv.DictWriter(text, headings, delimiter="\t", lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    write_output(table, text.getvalue().encode())
 
 
 def _scene(table: Path, row: dict[str, str], disc: Path) -> Scene:
@@ -103,6 +115,6 @@ def _scene(table: Path, row: dict[str, str], disc: Path) -> Scene:
     try:
         Region(region)
         presses = tuple(map(Press.parse, row["press"].split()))
-        return Scene(row["name"], disc, read_count(row["reference_frame"]), region, presses)
+        return Scene(row["name"], disc, read_count(row["reference_frame"]), region, presses, row)
     except (ValueError, argparse.ArgumentTypeError, TerzettoError) as error:
         raise TerzettoError(f"{table}, scene {row['name']}: {str(error).rstrip('.')}.") from error
