@@ -52,21 +52,6 @@ def test_the_discs_of_a_set_share_their_saves_even_once_parted(deck, tmp_path):
     assert play(deck, second.rename(tmp_path / "sequel.iso")) == nvram_image(2)
 
 
-def test_a_later_disc_plays_without_the_first_and_says_where_its_saves_are(
-    deck, listener, tmp_path
-):
-    first = tmp_path / "Saga (Disc 1).iso"
-    first.write_bytes(b"junk" * 1024)
-    second = write_disc(tmp_path / "Saga (Disc 2).iso", 2)
-    play(deck, second, save=nvram_image(2))
-    own = deck.game.saves.folder.path
-    assert "cannot share" in listener.warn.call_args.args[0]
-
-    play(deck, write_disc(first, 1), save=nvram_image(1))
-    assert play(deck, second) == nvram_image(1)
-    assert str(own) in listener.warn.call_args.args[0]
-
-
 def test_one_save_memory_for_all_games_is_a_setting(deck, tmp_path):
     shared = SettingsStack({("saves", "shared"): True})
     play(deck, write_disc(tmp_path / "one.iso", 1), nvram_image(1), shared)
@@ -102,16 +87,3 @@ def test_what_was_alive_when_a_second_disc_opened_can_still_be_collected(deck, t
     gc.collect()
 
     assert watched() is None
-
-
-def test_a_disc_changed_to_keeps_its_sets_saves_when_opened_by_itself(deck, tmp_path):
-    """As a change of core does. Nothing beside these discs says that they are a set."""
-    first, second = write_disc(tmp_path / "red.iso", 1), write_disc(tmp_path / "blue.iso", 2)
-    playlist = tmp_path / "playlists" / "Saga.m3u"
-    playlist.parent.mkdir()
-    playlist.write_text(f"{first}\n{second}\n")
-    play(deck, playlist, save=nvram_image(1))
-
-    deck.swap_disc(deck.game.discs.following).result()
-
-    assert play(deck, deck.game.discs.current) == nvram_image(1)

@@ -160,7 +160,7 @@ def test_a_swap_keeps_the_machine_and_closes_the_old_disc(deck, saga):
 
 @pytest.mark.parametrize("is_of_the_set", [True, False])
 def test_a_state_brings_its_disc_with_it(deck, saga, disc, is_of_the_set):
-    second = saga[1] if is_of_the_set else disc
+    second = saga[1] if is_of_the_set else write_disc(disc, 3, is_data_disc=True)
     start(deck, saga[0])
     deck.swap_disc(second).result()
     deck.save_state(1).result()

@@ -35,10 +35,11 @@ def saves_in(image):
     return {file.name: file.data for file in read_volume(image or b"").files}
 
 
-def write_disc(path, game=0):
+def write_disc(path, game=0, is_data_disc=False):
     """A readable disc image, whose contents differ with `game`."""
     image = bytearray(demo_disc().read_bytes())
     image[39] = game  # the end of the label's comment
+    image[7] |= is_data_disc
     path.write_bytes(image)
     return path
 

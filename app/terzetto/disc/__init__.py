@@ -1,7 +1,8 @@
 """Disc images of every format as numbered sectors, and the 3DO file system on them."""
 
 from terzetto.disc.model import Disc, DiscError, Track
-from terzetto.disc.opening import disc_set, open_disc
+from terzetto.disc.opening import open_disc
+from terzetto.disc.sets import disc_set
 from terzetto.disc.suffixes import DISC_SUFFIXES
 
 __all__ = ["DISC_SUFFIXES", "Disc", "DiscError", "Track", "disc_set", "open_disc"]

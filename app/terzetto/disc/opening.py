@@ -4,11 +4,10 @@ import os.path
 from pathlib import Path
 
 from terzetto.disc.archive.unpack import is_archive, unpacked_image
-from terzetto.disc.formats.playlist import first_disc, is_playlist, split_member
+from terzetto.disc.formats.playlist import first_disc, is_playlist
 from terzetto.disc.image import Image
 from terzetto.disc.locating import locate
 from terzetto.disc.reading import read_image
-from terzetto.disc.sets import disc_set as set_of_file
 from terzetto.disc.source import File, Progress, no_progress
 
 
@@ -33,18 +32,3 @@ def open_disc(path: Path, progress: Progress | None = None) -> Image:
         if is_playlist(inner):
             inner = first_disc(inner)
     return read_image(inner, opened_as=path)
-
-
-def disc_set(path: Path, progress: Progress | None = None) -> list[Path]:
-    """The discs of a set in order, from any path that `open_disc` takes for one of them."""
-    file = locate(path, progress or no_progress) if _is_indirect(path) else path
-    discs = set_of_file(file, progress)
-    if len(discs) == 1 and (named := split_member(path)):  # each disc may have its own archive
-        file, discs = named[0], set_of_file(named[0], progress)
-        if file not in discs:
-            return [path]
-    return [path if disc == file else disc for disc in discs]
-
-
-def _is_indirect(path: Path) -> bool:
-    return os.path.isdir(path) or split_member(path) is not None  # noqa: PTH112

@@ -7,7 +7,7 @@ from terzetto.disc import names
 
 SHEET_SUFFIXES = (".cue", ".ccd", ".mds", ".toc")
 # Where one disc is present under several of these, the earlier says more about it.
-IMAGE_SUFFIXES = tuple(dict.fromkeys((*SHEET_SUFFIXES, *names.IMAGE_SUFFIXES, ".ecm")))
+IMAGE_SUFFIXES = (*SHEET_SUFFIXES, ".chd", ".nrg", ".iso", ".img", ".bin", ".mdf", ".ecm")
 COMPRESSED_SUFFIXES = (".gz", ".xz", ".bz2", ".zst")  # of one file, which may be a tar
 ARCHIVE_SUFFIXES = (".zip", ".zipx", ".7z", ".rar", ".tar", ".tgz", ".txz", ".tbz2", ".001")
 AUDIO_SUFFIXES = (

@@ -7,6 +7,7 @@ from terzetto.controls.switchboard import Step
 from terzetto.hud.host import Host
 from terzetto.hud.pages import Item, Page, View
 from terzetto.player.deck import Game
+from terzetto.player.disc_commands import name_of
 from terzetto.storage.states.store import FIRST_EARLIER, SLOT_NUMBERS, Slot
 from terzetto.video.filters import FILTERS
 
@@ -109,7 +110,8 @@ class QuickMenu:
             Item(tr("Load state"), partial(self._read_slots, to_save=False)),
             *[undo_save] * game.states.can_undo_save,
             *[undo_load] * game.states.can_undo_load,
-            *[Item(tr("Change disc"), self._choose_disc)] * (len(game.discs.paths) > 1),
+            *[Item(tr("Change disc"), self._choose_disc)]
+            * (len(game.discs.paths) > 1 or len(game.discs.joined) > 1),
             Item(tr("Filter"), None, tr(FILTERS[settings.video.filter].title), self._next_filter),
             Item(tr("Volume"), None, volume, self._next_volume),
             Item(tr("Screenshot"), self._command("screenshot")),
@@ -139,7 +141,16 @@ class QuickMenu:
                 items.append(Item(title, None, self.tr("In the drive")))
             else:
                 items.append(Item(title, self._resuming(partial(self._remote.swap_disc, path))))
+        if len(game.discs.joined) > 1:
+            items.append(Item(self.tr("Separate a disc"), partial(self._enter, self._joined_page)))
         return Page(self.tr("Change disc"), tuple(items))
+
+    def _joined_page(self, game: Game) -> Page:
+        items = [
+            Item(name_of(disc), self._resuming(partial(self._remote.separate_disc, disc)))
+            for disc in game.discs.joined
+        ]
+        return Page(self.tr("Which is another game?"), tuple(items))
 
     def _read_slots(self, to_save: bool) -> None:
         asked_at = list(self._trail)

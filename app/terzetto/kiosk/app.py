@@ -66,6 +66,7 @@ class Kiosk:
         self._status = Status(screen, screen.frame_times, lettering)
         self.deck = Deck(launch.folders, self, switchboard := Switchboard(screen.layout))
         self.deck.notices.on_change = partial(self.post, self._show_notices)
+        self.deck.read_settings = lambda: self.choices.stack
         self.remote = Remote(self.deck, self)
         self.cockpit = Cockpit(self, switchboard, screen, lettering)
         self.director = Director(launch, self.deck, self)
@@ -120,12 +121,16 @@ class Kiosk:
     def _on_opened(self, disc: Path, opening: Future[None]) -> None:
         if failure := failure_of(opening):
             self.quit(TerzettoError(failure))
-        elif game := self.deck.game:
-            self.choices.follow_game(game.id)
-            self._play_clock.start(disc, game)
+        elif self.deck.game:
+            self._follow_game(disc)
             self.tell(f"Menu: {self._menu_keys}" if self._menu_keys else "")
             for mistake in self.choices.mistakes:
                 self.warn(mistake)
+
+    def _follow_game(self, disc: Path) -> None:
+        if game := self.deck.game:
+            self.choices.follow_game(game.id)
+            self._play_clock.start(disc, game)
 
     def _on_halted(self, error: TerzettoError | None) -> None:
         is_unreadable = isinstance(error, DiscError) and isinstance(error.__cause__, OSError)
@@ -205,6 +210,12 @@ class Kiosk:
         self.disc_accepted()
         text = f"{WAIT_EXPLANATIONS[wait]} {100 * done // max(1, total)} %"
         self.post(partial(self._status.show_message, text, math.inf))
+
+    def game_switched(self, path: Path | None) -> None:
+        if path:
+            self.post(partial(self._follow_game, path))
+        else:
+            self.post(partial(self.quit, TerzettoError("The game could not be started again.")))
 
     def warn(self, sentence: str) -> None:
         log.warning("%s", sentence)

@@ -6,12 +6,15 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from terzetto.disc import DiscError, disc_set, open_disc
+from terzetto.disc import DiscError, open_disc
 from terzetto.disc.identity import content_key, file_key
+from terzetto.disc.sets import DiscSet, has_the_place_of
 from terzetto.disc.source import Progress
 from terzetto.errors import TerzettoError
+from terzetto.names import folded
 from terzetto.player.consoles import Content, close_content
 from terzetto.player.player import Player
+from terzetto.storage.saves.ties import KnownDisc
 
 
 @dataclass(frozen=True)
@@ -25,14 +28,45 @@ class OpenDisc:
 
 
 class Changer:
-    def __init__(self, disc: Content, opened_as: Path, progress: Progress) -> None:
+    def __init__(
+        self, disc: Content, key: str, opened_as: Path, named: DiscSet, progress: Progress
+    ) -> None:
         self.is_3do = not isinstance(disc, Path)
-        self.paths = disc_set(opened_as, progress) if self.is_3do else [opened_as]
-        self._progress = progress
-        # A playlist or an archive of a whole set starts with its first disc.
-        path = opened_as if opened_as in self.paths else self.paths[0]
-        key = file_key(disc) if isinstance(disc, Path) else content_key(disc)
-        self.inserted = OpenDisc(path, disc, key)
+        self.named = named
+        self.paths = named.listed or named.paths  # those offered for swapping
+        self.joined: list[KnownDisc] = []  # those that share the game's saves
+        self.inserted = self._first = OpenDisc(named.own, disc, key)
+        self.opened_as, self._progress = opened_as, progress
+
+    def follow_ties(self, joined: list[KnownDisc]) -> None:
+        """Discs that are joined are offered too, whatever they are called."""
+        self.joined, named = joined, self.named.listed or self.named.paths
+        others = [
+            disc.path
+            for disc in joined
+            if disc.path and disc.key != self._first.key
+            if not any(has_the_place_of(disc.path, path) for path in named)
+            if os.path.isfile(disc.path)  # noqa: PTH113 (never raises)
+        ]
+        self.paths = [*named, *others]
+        if len(named) == 1:
+            self.paths.sort(key=lambda path: folded(path.name))
+
+    @property
+    def only_listed(self) -> list[Path]:
+        """The discs in the playlist that was opened which nothing else shows to be the game's."""
+        ours = [*self.named.paths, *(disc.path for disc in self.joined if disc.path)]
+        listed = self.named.listed or ()
+        return [path for path in listed if not any(has_the_place_of(path, our) for our in ours)]
+
+    @property
+    def reopened_as(self) -> Path:
+        """What to open to go on with the disc in the drive."""
+        is_later = self.inserted.key != self._first.key and self.is_joined(self.inserted.key)
+        return self.current if is_later else self.opened_as
+
+    def is_joined(self, key: str) -> bool:
+        return any(disc.key == key for disc in self.joined)
 
     @property
     def current(self) -> Path:
@@ -44,9 +78,9 @@ class Changer:
         place = self.paths.index(self.current) + 1 if self.current in self.paths else 0
         return self.paths[place % len(self.paths)]
 
-    def swap(self, player: Player, path: Path) -> None:
+    def swap(self, player: Player, new: OpenDisc) -> None:
         """Open the tray, change discs and close it. A disc that is refused changes nothing."""
-        with self.changing_to(self._open(path)) as new, player.paused() as core:
+        with self.changing_to(new), player.paused() as core:
             core.change_disc(new.disc)
             player.timeline.history.clear()
 
@@ -55,7 +89,7 @@ class Changer:
         for path in dict.fromkeys([*self.paths, last_seen]):
             if path != self.current and os.path.isfile(path):  # noqa: PTH113 (never raises)
                 with suppress(DiscError):
-                    if (found := self._open(path)).key == key:
+                    if (found := self.open(path)).key == key:
                         return found
                     found.close()
         raise TerzettoError(
@@ -76,7 +110,7 @@ class Changer:
     def close(self) -> None:
         self.inserted.close()
 
-    def _open(self, path: Path) -> OpenDisc:
+    def open(self, path: Path) -> OpenDisc:
         if not self.is_3do:
             return OpenDisc(path, path, file_key(path))
         with ExitStack() as undo:

@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import ParamSpec, Protocol, TypeVar
 
+from terzetto.disc.identity import content_key, file_key
+from terzetto.disc.sets import DiscSet
 from terzetto.errors import TerzettoError
 from terzetto.libretro import HostedCore, find_system_folder
 from terzetto.player.audio import SoundDevice
@@ -21,11 +23,12 @@ from terzetto.player.cores import (
     load_core_or_console,
     open_content,
 )
+from terzetto.player.disc_commands import DiscCommands
 from terzetto.player.heap import freeze_start_up, return_free_memory
 from terzetto.player.notices import Action, Notice, Notices
 from terzetto.player.player import Audience, Inputs, Player
 from terzetto.player.sound import Sound
-from terzetto.player.states import States
+from terzetto.player.states import Place, States
 from terzetto.player.timeline import Timeline
 from terzetto.player.transport import Transport
 from terzetto.storage.files import remove_drafts
@@ -33,7 +36,7 @@ from terzetto.storage.folders import Folders
 from terzetto.storage.saves.folder import SaveError, SaveFolder, SaveRamFolder
 from terzetto.storage.saves.keeper import SaveKeeper
 from terzetto.storage.saves.manager import memory_of_game
-from terzetto.storage.saves.owner import save_owner, tie_to_set
+from terzetto.storage.saves.owner import file_disc, joined_discs
 from terzetto.storage.settings.sections import Settings
 from terzetto.storage.settings.stack import GameId, SettingsStack
 from terzetto.storage.states.store import AUTOMATIC, Slot, StateStore
@@ -66,6 +69,9 @@ class Listener(Audience, Protocol):
 
     def progress(self, wait: Wait, done: int, total: int) -> None:
         """May raise, to give up opening the disc."""
+
+    def game_switched(self, path: Path | None) -> None:
+        """A command on discs has started another game; None if that has left none running."""
 
     def warn(self, sentence: str) -> None: ...
 
@@ -111,6 +117,10 @@ class Deck:
         self.notices = Notices()  # they go when the game does
         # Given a new game's settings and field rate before it starts. It may wait, or refuse.
         self.on_loaded: Callable[[Settings, float], None] = lambda settings, field_rate: None
+        # For a game that the deck starts by itself. A window that can change settings sets it.
+        self.read_settings: Callable[[], SettingsStack] = lambda: self._stack
+        self.disc_commands = DiscCommands(self, folders)
+        self._stack = SettingsStack()
         self._folders = folders
         self._listener = listener
         self._worker = ThreadPoolExecutor(1, "deck")
@@ -128,17 +138,17 @@ class Deck:
         return self._worker.submit(job, *args, **kwargs)
 
     def slots(self) -> Future[list[Slot]]:
-        return self._with_game(lambda game: game.states.store.slots())
+        return self.with_game(lambda game: game.states.store.slots())
 
     def save_state(self, number: int) -> Future[None]:
-        return self._with_game(lambda game: game.states.save(number))
+        return self.with_game(lambda game: game.states.save(number))
 
     def load_state(self, number: int) -> Future[None]:
         def load(game: Game) -> None:
             game.states.load(number)
             self.notices.withdraw(RESUME)
 
-        return self._with_game(load)
+        return self.with_game(load)
 
     def resume_if_offered(self) -> Future[None]:
         """For a disc that has just been asked for, and may fail to open."""
@@ -151,13 +161,13 @@ class Deck:
 
     def undo_save(self) -> Future[int]:
         """Gives the number of the slot."""
-        return self._with_game(lambda game: game.states.store.undo())
+        return self.with_game(lambda game: game.states.store.undo())
 
     def undo_load(self) -> Future[None]:
-        return self._with_game(lambda game: game.states.undo_load())
+        return self.with_game(lambda game: game.states.undo_load())
 
     def swap_disc(self, path: Path) -> Future[None]:
-        return self._with_game(partial(self._swap_disc, path))
+        return self.disc_commands.swap(path)
 
     def close(self) -> None:
         """Returns once all that was asked for is done, and the saves are on disk."""
@@ -166,9 +176,15 @@ class Deck:
         self.sound.close()
         self._folders.remove_drafts()
 
-    # These two take long. Give them to `submit`, unless no other thread uses the deck.
+    # These three take long. Give them to `submit`, unless no other thread uses the deck.
 
-    def insert(self, path: Path, stack: SettingsStack, field_limit: int | None = None) -> None:
+    def insert(
+        self,
+        path: Path,
+        stack: SettingsStack,
+        field_limit: int | None = None,
+        place: Place | None = None,
+    ) -> None:
         """Start a game in place of the running one, which goes on if anything fails."""
         listener = self._listener
         unpacking = partial(listener.progress, Wait.UNPACKING)
@@ -177,8 +193,7 @@ class Deck:
             undo.callback(close_content, disc)
             listener.disc_accepted()
             self.sound.start()
-            discs = Changer(disc, path, unpacking)
-            owner, folder = self._find_saves(disc, discs, path, stack)
+            owner, discs, folder = self._find_game(disc, path, stack)
             settings = stack.effective(owner)
             make_core = self._load_core(stack, owner, folder)
             saves = self._saves_in(folder, undo)
@@ -201,6 +216,7 @@ class Deck:
                     self.game.player.stop()
             undo.pop_all()
         self.eject(keeping=saves)
+        self._stack = stack
         self.apply(settings)
         self.transport.release_all()
         freeze_start_up()
@@ -214,7 +230,19 @@ class Deck:
         self.game = Game(GameId(owner, path.stem), discs, saves, player, states)
         if states.can_resume and settings.playing.resume:
             self._offer_to_resume()
+        self.disc_commands.ask_if_unsure(self.game)
         player.start()
+        if place:
+            self.notices.withdraw(RESUME)
+            states.go_to(place)
+
+    def switch_to(self, path: Path, place: Place | None = None) -> None:
+        """`insert`, when it is not the window that asks."""
+        try:
+            self.insert(path, self.read_settings(), place=place)
+        finally:
+            if self.game is None or self.game.discs.opened_as == path:
+                self._listener.game_switched(path if self.game else None)
 
     def eject(self, keeping: SaveKeeper | None = None) -> None:
         game, self.game = self.game, None
@@ -253,7 +281,7 @@ class Deck:
             self.notices.withdraw(SAVE_FAILURE)
         self._listener.save_status(failure)
 
-    def _with_game(self, job: Callable[[Game], Result]) -> Future[Result]:
+    def with_game(self, job: Callable[[Game], Result]) -> Future[Result]:
         def run() -> Result:
             if self.game is None:
                 raise TerzettoError("No game is running.")
@@ -261,24 +289,21 @@ class Deck:
 
         return self.submit(run)
 
-    def _swap_disc(self, path: Path, game: Game) -> None:
-        discs = game.discs
-        discs.swap(game.player, path)
-        if discs.is_3do and path in discs.paths:  # it may next be opened without its playlist
-            saves, warn = self._folders.saves, self._listener.warn
-            tie_to_set(path, discs.inserted.key, game.id.key, saves, warn)
-
-    def _find_saves(
-        self, disc: Content, discs: Changer, path: Path, stack: SettingsStack
-    ) -> tuple[str, SaveFolder]:
-        """The key of the game, and its folder."""
+    def _find_game(
+        self, disc: Content, path: Path, stack: SettingsStack
+    ) -> tuple[str, Changer, SaveFolder]:
+        """The key that it is filed under, its discs and its saves."""
         folders, warn = self._folders, self._listener.warn
-        if isinstance(disc, Path):
-            key = discs.inserted.key
-            return key, SaveRamFolder(folders.core_saves / key, folders.refuge, warn)
         unpacking = partial(self._listener.progress, Wait.UNPACKING)
-        key = save_owner(disc, path, folders.saves, unpacking, warn)
-        return key, memory_of_game(key, folders, stack, warn)
+        if isinstance(disc, Path):
+            key = file_key(disc)
+            discs = Changer(disc, key, path, DiscSet(path, [path]), unpacking)
+            return key, discs, SaveRamFolder(folders.core_saves / key, folders.refuge, warn)
+        key, running = content_key(disc), self.game.id.key if self.game else ""
+        owner, named = file_disc(key, path, folders, unpacking, warn, running)
+        discs = Changer(disc, key, path, named, unpacking)
+        discs.follow_ties(joined_discs(owner, folders))
+        return owner, discs, memory_of_game(owner, folders, stack, warn)
 
     def _load_core(self, stack: SettingsStack, key: str, folder: SaveFolder) -> CoreMaker:
         load = load_core if ("cores", "library") in stack.flags else load_core_or_console

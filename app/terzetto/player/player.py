@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Protocol
 
-from terzetto.core import Controller, Core, Field
+from terzetto.core import Button, Controller, Core, Field
 from terzetto.disc import DiscError
 from terzetto.errors import TerzettoError, as_sentence
 from terzetto.player.audio import Samples, splice
@@ -72,7 +72,7 @@ class Player:
         self._boot_fields_left = LONGEST_BOOT_FIELDS
         self._fields_run = 0
         self._has_moved = False  # since the saves were last collected
-        self._controllers: Sequence[Controller] = ()  # as last read
+        self._controllers: Sequence[Controller] = (Button.NONE,)  # as last read
         self._trouble: str | None = None
         self._thread = threading.Thread(target=self._run, name="emulation", daemon=True)
 
@@ -189,7 +189,7 @@ class Player:
         if self._transport.settings.rewind and not self.is_booting:
             self.timeline.remember()
         controllers = self._inputs.read()
-        self.has_had_input |= bool(self._controllers) and controllers != self._controllers
+        self.has_had_input |= self._fields_run > 0 and controllers != self._controllers
         self._controllers = controllers
         field = self.timeline.advance(controllers)
         self._fields_run += 1

@@ -8,7 +8,9 @@ from typing import Any, Protocol
 
 from terzetto.errors import as_sentence
 from terzetto.player.deck import Deck
+from terzetto.player.disc_commands import name_of
 from terzetto.player.notices import Action, Notice
+from terzetto.storage.saves.ties import KnownDisc
 from terzetto.storage.settings.sections import Settings
 from terzetto.storage.states.store import AUTOMATIC, SLOT_NUMBERS, Slot
 
@@ -93,6 +95,14 @@ class Remote:
 
     def swap_disc(self, path: Path) -> None:
         self.front.follow(self.deck.swap_disc(path), self.tr("Inserted {0}").format(path.stem))
+
+    def join_disc(self, path: Path) -> None:
+        joined = self.tr("{0} is now part of this game").format(path.stem)
+        self.front.follow(self.deck.disc_commands.join([path]), joined)
+
+    def separate_disc(self, disc: KnownDisc) -> None:
+        separated = self.tr("{0} is now a game of its own").format(name_of(disc))
+        self.front.follow(self.deck.disc_commands.separate(disc.key), separated)
 
     def next_disc(self) -> None:
         game = self.deck.game

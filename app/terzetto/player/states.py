@@ -16,7 +16,9 @@ from terzetto.storage.states.thumbnails import encode_thumbnail
 SHORTEST_VISIT_SECONDS = 30
 
 
-class _Kept(NamedTuple):
+class Place(NamedTuple):
+    """A state in memory, and the disc that it needs."""
+
     state: bytes
     disc_key: str
     disc_path: Path
@@ -33,7 +35,7 @@ class States:
         self._player = player
         self._discs = discs
         self._warn = warn
-        self._before_load: _Kept | None = None
+        self._before_load: Place | None = None
 
     @property
     def can_undo_save(self) -> bool:
@@ -51,6 +53,10 @@ class States:
         label = Label(self.store.game_key, disc.key, disc.path.absolute(), time.time(), thumbnail)
         self.store.write(number, state, label)
 
+    def take(self) -> Place:
+        with self._player.paused() as core:
+            return Place(core.save_state(), self._discs.inserted.key, self._discs.current)
+
     def save_on_leaving(self) -> None:
         player = self._player
         has_played = player.has_had_input and player.timeline.moment >= SHORTEST_VISIT_SECONDS
@@ -62,17 +68,18 @@ class States:
         state, label = self.store.read(number)
         disc = self._discs.inserted
         key, path = (label.disc_key, label.disc_path) if label else (disc.key, disc.path)
-        if label and key != disc.key and label.game_key != self.store.game_key:
+        is_ours = key == disc.key or self._discs.is_joined(key)
+        if label and not is_ours and label.game_key != self.store.game_key:
             raise TerzettoError(f"This save state is from another game, {path.name}.")
-        self._load(_Kept(state, key, path))
+        self.go_to(Place(state, key, path))
 
     def undo_load(self) -> None:
         """Go back to just before the last load. A second undo redoes it."""
         if self._before_load is None:
             raise TerzettoError("No state has been loaded, so there is none to undo.")
-        self._load(self._before_load)
+        self.go_to(self._before_load)
 
-    def _load(self, wanted: _Kept) -> None:
+    def go_to(self, wanted: Place) -> None:
         player, old = self._player, self._discs.inserted
         if wanted.disc_key == old.key:
             with player.paused() as core:
@@ -82,7 +89,7 @@ class States:
             found = self._discs.find(wanted.disc_key, wanted.disc_path)
             with self._discs.changing_to(found):
                 before = self._load_with_disc(wanted.state, found, old)
-        self._before_load = _Kept(before, old.key, old.path)
+        self._before_load = Place(before, old.key, old.path)
         if player.timeline.saves.is_behind:
             self._warn(
                 "This state does not have your latest in-game saves. They are kept, and the game "

@@ -56,6 +56,7 @@ class MainWindow(QMainWindow):
         self._applied = self.preferences.current
         self.view = VideoView(self._applied.video)
         self.playback = Playback(folders, self.view, self)
+        self.playback.deck.read_settings = lambda: self.preferences.stack
         video_choices = VideoChoices(lambda: self.view.backend, housekeeping, self)
         self.menus = Menus(self, self.preferences, video_choices)
         self.home = Home(launch, self.playback, self.menus)

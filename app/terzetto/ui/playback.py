@@ -143,6 +143,12 @@ class Playback(QObject):
         self._stop_if_cancelled()
         self.waiting.emit(wait, done / max(1, total))
 
+    def game_switched(self, path: Path | None) -> None:
+        if path:
+            self.opened.emit(path)
+        else:
+            self.ejected.emit()
+
     def warn(self, sentence: str) -> None:
         self.warned.emit(sentence)
 

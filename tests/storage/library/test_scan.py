@@ -1,10 +1,14 @@
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
+from terzetto.disc import open_disc
+from terzetto.disc.identity import content_key
 from terzetto.storage.library import examining, scan, survey
 from terzetto.storage.library.scanner import Scanner
+from terzetto.storage.saves.joining import separate
 from tests.support.disc_formats import write_archive, write_clonecd, write_cue, write_mds
 from tests.support.discs import PLAIN_CUE, chdman, raw_sectors, write
 from tests.support.library import scanned, volume, write_game
@@ -80,6 +84,21 @@ def test_a_playlist_is_one_game_and_names_a_missing_disc(store, games):
     assert broken.key == game.key
 
 
+def test_a_choice_of_games_and_a_series_hide_no_game(store, games):
+    names = ["Doom", "Gex", "Sampler CD 2, The", "Sampler CD 4", "Quiz CD 2", "Quiz CD 3"]
+    for number, name in enumerate(names):
+        write_game(games / f"{name}.iso", number)
+    write(games / "favourites.m3u", "Doom.iso\nGex.iso")
+    assert {Path(game.path).stem for game in scanned(store).values()} == {*names, "favourites"}
+
+
+def test_a_disc_that_was_separated_is_a_game_of_its_own(store, games):
+    _, second = (write_game(games / f"Saga (Disc {n}).iso", n) for n in (1, 2))
+    with open_disc(second) as disc:
+        separate(store.data_folders, content_key(disc))
+    assert [game.discs for game in scanned(store).values()] == [1, 1]
+
+
 def test_bad_files_give_their_reasons_and_stop_nothing(store, games, monkeypatch):
     write(games / "empty.iso", b"")
     write(games / "pc.iso", bytes(50_000))
@@ -135,7 +154,7 @@ def test_an_archive_stays_packed_and_gains_its_key_when_played(store, games, cac
     store.begin_play(archive, "real", 5.0, examining.stand_in_key(archive))
     archive.rename(games / f"renamed{suffix}")
     assert scanned(store)["renamed"].key == "real"
-    assert store.catalogue().histories == {"real": (True, 5.0, 0)}
+    assert store.catalogue().histories == {"real": (True, 5.0, 0, False)}
 
 
 @pytest.mark.parametrize("leaves_mount_point", [False, True])

@@ -88,11 +88,26 @@ def test_discs_are_changed_from_the_set_or_from_any_file(start_window, cores, wa
     choose(window, "Console", "Change disc", "Cat & Dog (Disc 2)")
     wait(lambda: cores[0].disc.path == discs[1])
     choose(window, "Console", "Change disc", "Another disc")
-    pick_file(window, write_disc(tmp_path / "bonus.iso", 3))
+    pick_file(window, write_disc(tmp_path / "bonus.iso", 3, is_data_disc=True))
     wait(lambda: ticked() == ["bonus"])
     choose(window, "Console", "Change disc", "Next disc")
     wait(lambda: ticked() == ["Cat & Dog (Disc 1)"])
     assert len(cores) == 1
+
+
+def test_discs_are_joined_and_separated_from_the_menu(playing, wait, tmp_path):
+    def joined():
+        game = playing.playback.deck.game
+        return game and len(game.discs.joined)
+
+    choose(playing, "Console", "Change disc", "Another disc")
+    pick_file(playing, write_disc(tmp_path / "bonus.iso", 3))
+    wait(lambda: playing.windowTitle() == "bonus - Terzetto" and playing.notice_list.isVisible())
+    playing.notice_list.findChild(QPushButton).click()
+    wait(find_item(playing, "Console", "Change disc", "Separate").isEnabled)
+    assert joined() == 2
+    choose(playing, "Console", "Change disc", "Separate", "game")
+    wait(lambda: joined() == 1)
 
 
 def test_frame_step_pauses_and_then_goes_field_by_field(playing, cores, wait):

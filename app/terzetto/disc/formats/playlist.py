@@ -47,6 +47,12 @@ def read_playlist(path: Path) -> list[Listed]:
     return discs
 
 
+def written_names(playlist: Path) -> list[str]:
+    """Its entries, without looking for their files."""
+    with File(playlist) as file:
+        return [_name(line) for line in read_lines(file) if line and not line.startswith("#")]
+
+
 def first_disc(playlist: Path) -> Path:
     written, path = read_playlist(playlist)[0]
     if path is None:
@@ -57,8 +63,7 @@ def first_disc(playlist: Path) -> Path:
 def _discs(playlist: Path, depth: int) -> Iterator[Listed]:
     if depth > MAX_PLAYLIST_DEPTH:
         raise past_limit(playlist, f"a loop of playlists, or more than {MAX_PLAYLIST_DEPTH} levels")
-    with File(playlist) as file:
-        names = [_name(line) for line in read_lines(file) if line and not line.startswith("#")]
+    names = written_names(playlist)
     if not names:
         raise fault(playlist, "lists no discs")
     for name in names:

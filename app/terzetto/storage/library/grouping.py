@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from terzetto.disc.names import PLAYLIST_SUFFIXES, set_place
+from terzetto.disc.names import PLAYLIST_SUFFIXES, lists_one_game, make_a_set, set_place
+from terzetto.disc.suffixes import disc_stem
 from terzetto.names import folded
 from terzetto.storage.library.examining import SHEET_SUFFIXES, file_stamp
 from terzetto.storage.library.records import Finding, Game
@@ -31,10 +32,12 @@ class _Group(NamedTuple):
     members: list[_File]
 
 
-def games_from(findings: Mapping[str, Finding], survey: Survey) -> list[Game]:
-    """In order of title."""
+def games_from(
+    findings: Mapping[str, Finding], survey: Survey, links: Mapping[str, str]
+) -> list[Game]:
+    """In order of title. `links` gives the owner of each disc that is joined or separated."""
     files = {path: _File(path, *_split(path), finding) for path, finding in findings.items()}
-    groups = list(_groups(files))
+    groups = list(_groups(files, links))
     crowd = Counter(group.first.folder for group in groups)
     discs = {(group.first.finding.key, group.first.finding.banner) for group in groups}
     banners = Counter(banner for _, banner in discs if banner)
@@ -52,36 +55,55 @@ def games_from(findings: Mapping[str, Finding], survey: Survey) -> list[Game]:
 
 def _split(path: str) -> tuple[str, str, str]:
     folder, name = os.path.split(path)
-    stem, dot, suffix = name.rpartition(".")
-    return folder, stem, dot + suffix.lower()
+    _, dot, suffix = name.rpartition(".")
+    return folder, disc_stem(name), dot + suffix.lower()
 
 
-def _groups(files: Mapping[str, _File]) -> Iterator[_Group]:
+def _groups(files: Mapping[str, _File], links: Mapping[str, str]) -> Iterator[_Group]:
     sets: dict[tuple[str, ...], dict[int, list[_File]]] = defaultdict(lambda: defaultdict(list))
-    for file in _unspoken_for(files):
+    for file in _unspoken_for(files, links):
         if file.suffix in PLAYLIST_SUFFIXES:
             listed = [files[part] for part in file.finding.parts if part in files]
             yield _Group(file, file.stem, max(1, len(file.finding.parts)), [file, *listed])
-        elif place := set_place(file.stem):
+        elif (place := set_place(file.stem)) and not _is_alone(file.finding.key, links):
             sets[*_home_of_set(file.folder), place.title][place.number].append(file)
         else:
             yield _Group(file, file.stem, 1, [file])
     for (*_, title), discs in sets.items():
+        members = [file for forms in discs.values() for file in forms]
+        if not make_a_set([place for file in members if (place := set_place(file.stem))]):
+            yield from (_Group(file, file.stem, 1, [file]) for file in members)
+            continue
         # A disc may be there in several formats or revisions. Each first disc is a game.
         firsts, *later = (discs[number] for number in sorted(discs))
         best = [min(forms, key=lambda form: (form.finding.problem, form.path)) for forms in later]
         for first in firsts:
             name = as_spelled(first.stem, title) or _folder_title(first.folder)
-            yield _Group(first, name if later else first.stem, len(discs), [first, *best])
+            yield _Group(first, name, len(discs), [first, *best])
 
 
-def _unspoken_for(files: Mapping[str, _File]) -> Iterator[_File]:
+def _is_alone(key: str, links: Mapping[str, str]) -> bool:
+    """Whether the player has separated this disc, and joined no other to it."""
+    return links.get(key) == key and list(links.values()).count(key) == 1
+
+
+def _is_one_game(playlist: _File, files: Mapping[str, _File], links: Mapping[str, str]) -> bool:
+    parts = playlist.finding.parts
+    keys = [files[part].finding.key for part in parts if part in files]
+    if len(keys) == len(parts) and len({links.get(key, key) for key in keys}) == 1:
+        return True
+    is_named_so = lists_one_game(playlist.stem, [_split(part)[1] for part in parts])
+    return len(parts) == 1 or (is_named_so and not any(_is_alone(key, links) for key in keys))
+
+
+def _unspoken_for(files: Mapping[str, _File], links: Mapping[str, str]) -> Iterator[_File]:
     tracks: set[str] = set()
     listed: set[Name] = set()  # by stem: a playlist may name a disc's data in place of its sheet
     sheets: set[Name] = set()  # one that cannot be read at all still owns its namesake
     for file in files.values():
         if file.suffix in PLAYLIST_SUFFIXES:
-            listed.update(_split(part)[:2] for part in file.finding.parts)
+            if _is_one_game(file, files, links):
+                listed.update(_split(part)[:2] for part in file.finding.parts)
         elif file.suffix in SHEET_SUFFIXES:
             tracks.update(file.finding.parts)
             sheets.add((file.folder, file.stem))

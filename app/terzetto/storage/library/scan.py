@@ -9,6 +9,7 @@ from terzetto.storage.library.grouping import games_from
 from terzetto.storage.library.records import Finding, Game, Report
 from terzetto.storage.library.store import Store
 from terzetto.storage.library.survey import Survey
+from terzetto.storage.saves.ties import Ties
 
 REPORT_SECONDS = 0.1
 RECORD_SECONDS = 1.0  # games appear as they are found, and a scan that is cut off loses little
@@ -38,6 +39,7 @@ class _Scan:
         self._reporting, self._recording = _Every(REPORT_SECONDS), _Every(RECORD_SECONDS)
         self._survey = Survey(store.folders(), self._show_progress)
         self._findings = store.findings()
+        self._links = Ties(store.data_folders.saves).links()
         self._learnt: dict[str, Finding] = {}
         present = set(self._survey.files)
         self._gone = [
@@ -71,7 +73,7 @@ class _Scan:
             self._report(Report(done, total))
 
     def _record(self) -> None:
-        games = self._with_old_covers(games_from(self._findings, self._survey))
+        games = self._with_old_covers(games_from(self._findings, self._survey, self._links))
         if self._store.record_scan(self._learnt, self._gone, games):
             self._report(Report(games_changed=True))
         self._learnt, self._gone = {}, []

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from terzetto.storage.folders import Folders
 from terzetto.storage.library.database import Database
-from terzetto.storage.library.records import Catalogue, Finding, Game, History, Recent
+from terzetto.storage.library.records import STAND_IN, Catalogue, Finding, Game, History, Recent
 from terzetto.storage.library.titles import title_of
+from terzetto.storage.saves.ties import Ties
 from terzetto.storage.states.folder import can_resume
 
 MOST_RECENT = 10
 
 _GAMES = """
-SELECT path, title, coalesce(aliases.key, games.key), discs, size, problem, cover, cover_stamp,
-       has_stock_banner, is_away
-FROM games LEFT JOIN aliases ON alias = games.key ORDER BY place"""
+SELECT path, title, key, discs, size, problem, cover, cover_stamp, has_stock_banner, is_away
+FROM games ORDER BY place"""
 # A game is offered from where it was last opened, unless the library now has it elsewhere.
 _WHEREABOUTS = """
 SELECT path, title FROM games
@@ -44,10 +44,14 @@ class Store(Database):
 
     def catalogue(self) -> Catalogue:
         with self.transaction() as connection:
-            games = [
-                Game._make((fsdecode(path), *facts, fsdecode(cover), stamp, stock > 0, away > 0))
-                for path, *facts, cover, stamp, stock, away in connection.execute(_GAMES)
-            ]
+            aliases = dict(connection.execute("SELECT alias, key FROM aliases"))
+            links = Ties(self.data_folders.saves).links()
+            games = []
+            for path, title, key, *facts, cover, stamp, stock, away in connection.execute(_GAMES):
+                disc = aliases.get(key, key) if key.startswith(STAND_IN) else key
+                owner = links.get(disc, disc)
+                looks = fsdecode(cover), stamp, stock > 0, away > 0
+                games.append(Game._make((fsdecode(path), title, owner, *facts, *looks)))
             rows = connection.execute(
                 "SELECT key, is_favourite, last_played, seconds_played FROM history"
             )
@@ -83,6 +87,7 @@ class Store(Database):
         values = {"key": key, "now": now, "path": fsencode(path.absolute()), "alias": alias}
         with self.transaction(writes=True) as connection:
             connection.execute(_BEGIN_PLAY, values)
+            connection.execute("DELETE FROM aliases WHERE alias = :key", values)
             if alias != key:
                 connection.execute("REPLACE INTO aliases VALUES (:alias, :key)", values)
                 connection.execute(_INHERIT, values)

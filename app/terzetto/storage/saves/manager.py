@@ -18,6 +18,7 @@ from terzetto.core.nvram import (
     write_volume,
 )
 from terzetto.disc import open_disc
+from terzetto.disc.identity import content_key
 from terzetto.disc.source import Progress
 from terzetto.names import printable
 from terzetto.storage.files import real_path, reason, write_atomically, write_output
@@ -25,7 +26,7 @@ from terzetto.storage.folders import Folders
 from terzetto.storage.rzip import read_save_file
 from terzetto.storage.saves.copies import BEFORE_CHANGE, Kept, keep_dated_copy, kept_in
 from terzetto.storage.saves.folder import CURRENT, SaveError, SaveFolder
-from terzetto.storage.saves.owner import SHARED, save_owner
+from terzetto.storage.saves.owner import SHARED, file_disc
 from terzetto.storage.settings.stack import SettingsStack
 
 IMAGE_SUFFIXES = (".nvram", ".srm", ".ram")  # ours, Opera's, and 4DO's and 5DO's
@@ -92,7 +93,7 @@ def memory_at(
     ):
         return ImageFile(path)
     with open_disc(path, progress) as disc:
-        key = save_owner(disc, path, folders.saves, progress, warn)
+        key = file_disc(content_key(disc), path, folders, progress, warn).owner
     return memory_of_game(key, folders, settings, warn)
 
 

@@ -1,55 +1,98 @@
-"""Which save memory a disc uses: the name of a folder under `saves/`."""
+"""Which game a disc is of, and so which folder under `saves/` and `states/` it uses."""
 
-import contextlib
-from collections.abc import Callable
+import os.path
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from terzetto.disc import Disc, DiscError, disc_set, open_disc
+from terzetto.disc import DiscError, open_disc
 from terzetto.disc.identity import content_key
+from terzetto.disc.sets import DiscSet, are_named_alike, find_set, is_unopened_archive
 from terzetto.disc.source import Progress
-from terzetto.storage.files import real_path, write_atomically
+from terzetto.storage.folders import Folders
+from terzetto.storage.saves.joining import best_owner, bring_along, join
+from terzetto.storage.saves.ties import KnownDisc, Ties
+from terzetto.storage.states.file import read_label
 
 SHARED = "shared"
-LINKS = "later-discs"  # a file for each, named by its key and holding the key whose saves it uses
 
 
-def save_owner(
-    disc: Disc, opened_as: Path, saves: Path, progress: Progress, warn: Callable[[str], None]
-) -> str:
-    """The disc's content key, or for a later disc of a set that of the first.
+class Filing(NamedTuple):
+    owner: str
+    named: DiscSet  # the discs that the files' names put with this one
 
-    The tie is remembered, so it survives renaming, converting or moving one of the discs.
+
+def file_disc(
+    key: str,
+    opened_as: Path,
+    folders: Folders,
+    progress: Progress,
+    warn: Callable[[str], None],
+    running: str = "",
+) -> Filing:
+    """Join a disc to the others of its set, in whatever order they were played.
+
+    The ties are stored, so they outlast renaming, converting or moving the discs. The owner of
+    the game that is `running` stays one.
     """
-    key = content_key(disc)
-    if owner := _linked_owner(saves, key):
-        return owner
-    first = disc_set(opened_as, progress)[0]
-    if real_path(first) in (real_path(opened_as), real_path(disc.path)):
-        return key
-    try:
-        with open_disc(first, progress) as first_disc:
-            owner = content_key(first_disc)
-    except DiscError as error:
-        warn(f"{opened_as.name} cannot share the saves of its set's first disc: {error}")
-        return key
-    owner = _linked_owner(saves, owner) or owner
-    tie_to_set(opened_as, key, owner, saves, warn)
-    return owner
+    ties, named = Ties(folders.saves), find_set(opened_as, progress)
+    owner, fellows = ties.owner(key), []
+    if len(named.paths) > 1 and not ties.is_separated(key):
+        fellows = list(_discs_of_set(key, named, ties, progress, warn))
+        owners = [ties.owner(disc.key) for disc in fellows]
+        owner = running if running in owners else best_owner(folders, owners)
+    with suppress(OSError):  # the names will tie them again next time
+        join(folders, [disc.key for disc in fellows], owner)
+        for disc in fellows:
+            ties.note(*disc)
+        members = ties.members(owner)
+        if len(members) > 1 or named.is_numbered or ties.known(key).path:
+            ties.note(key, named.own)
+        for member in members:  # one may have been played alone, or in a window that is still open
+            if member != owner and ties.known(member).is_confirmed and not ties.members(member):
+                bring_along(folders, member, owner)
+    return Filing(owner, named)
 
 
-def tie_to_set(path: Path, key: str, owner: str, saves: Path, warn: Callable[[str], None]) -> None:
-    """From now on the disc with this key uses `owner`'s saves, unless it is tied already."""
-    if owner == key or _linked_owner(saves, key):
-        return
-    with contextlib.suppress(OSError):  # the names will tie them again next time
-        write_atomically(saves / LINKS / key, owner.encode())
-    if any((saves / key).glob("*.nvram")):
-        warn(f"{path.name} now shares its set's saves; its own stay in {saves / key}.")
+def joined_discs(owner: str, folders: Folders) -> list[KnownDisc]:
+    """All that use this owner's saves. Of one that is not on record, a state may know the path."""
+    ties = Ties(folders.saves)
+    discs = [ties.known(key) for key in ties.members(owner)]
+    if len(discs) > 1 and not all(disc.path for disc in discs):
+        labels = filter(None, map(read_label, (folders.states / owner).glob("*.state")))
+        paths = {label.disc_key: label.disc_path for label in labels}
+        discs = [disc._replace(path=disc.path or paths.get(disc.key)) for disc in discs]
+    return sorted(discs, key=lambda disc: disc.path.name if disc.path else "")
 
 
-def _linked_owner(saves: Path, key: str) -> str | None:
-    try:
-        owner = (saves / LINKS / key).read_bytes().strip()
-    except OSError:
-        return None
-    return owner.decode() if owner.isalnum() else None
+def _key_of(path: Path, progress: Progress) -> str:
+    with open_disc(path, progress) as disc:
+        return content_key(disc)
+
+
+def _discs_of_set(
+    key: str, named: DiscSet, ties: Ties, progress: Progress, warn: Callable[[str], None]
+) -> Iterator[KnownDisc]:
+    """In order, without those that the player has separated."""
+    joined = {disc.path for disc in map(ties.known, ties.members(ties.owner(key)))}
+    is_tied = ties.owner(key) != key
+    for path in named.paths:
+        is_needed = path == named.paths[0] and not is_tied  # worth unpacking, and a warning
+        try:
+            if path == named.own:
+                yield KnownDisc(key, path, named.is_certain)
+            elif path.absolute() in joined or (is_unopened_archive(path) and not is_needed):
+                continue
+            elif not ties.is_separated(other := _key_of(path, progress)):
+                yield KnownDisc(other, path, named.is_certain)
+        except DiscError as error:
+            if is_needed:
+                warn(f"{named.own.name} cannot share the saves of its set's first disc: {error}")
+    # A disc that has been replaced by a revision, or is still packed, is known only by its name.
+    places = [path.absolute() for path in named.paths]
+    for disc in ties.all_known():
+        if disc.path and are_named_alike(disc.path, named.own) and not ties.is_separated(disc.key):
+            is_gone = not os.path.exists(disc.path)  # noqa: PTH110 (never raises)
+            if disc.path in places or is_gone:
+                yield disc

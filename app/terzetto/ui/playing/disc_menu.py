@@ -1,10 +1,11 @@
-"""Changing discs while the game runs on."""
+"""Changing discs while the game runs on, and which of them are one game."""
 
 from functools import partial
 
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu
 
+from terzetto.player.disc_commands import name_of
 from terzetto.ui.commands import Commands, literal
 from terzetto.ui.disc_picker import DiscPicker
 from terzetto.ui.playback import Playback
@@ -23,6 +24,13 @@ class DiscMenu(QMenu):
             self, "next-disc", self.tr("&Next disc"), playback.remote.next_disc
         )
         self._other = commands.add(self, "other-disc", self.tr("&Another disc…"), picker.ask)
+        self.addSeparator()
+        joiner = DiscPicker(commands.window)
+        joiner.picked.connect(playback.remote.join_disc)
+        self._join = commands.add(
+            self, "join-disc", self.tr("&Join a disc to this game…"), joiner.ask
+        )
+        self._joined = self.addMenu(self.tr("&Separate a disc from this game"))
 
     def refresh(self) -> None:
         game = self._playback.deck.game
@@ -32,8 +40,14 @@ class DiscMenu(QMenu):
             action.deleteLater()
         self._other.setEnabled(game is not None)
         self._next.setEnabled(game is not None and len(game.discs.paths) > 1)
+        self._join.setEnabled(game is not None and game.discs.is_3do)
+        self._joined.setEnabled(game is not None and len(game.discs.joined) > 1)
+        self._joined.clear()
         if game is None:
             return
+        for disc in game.discs.joined:
+            separate = partial(self._playback.remote.separate_disc, disc)
+            self._joined.addAction(literal(name_of(disc)), separate)
         for path in dict.fromkeys([*game.discs.paths, game.discs.current]):
             action = self._discs.addAction(literal(path.stem))
             action.setCheckable(True)

@@ -1,0 +1,66 @@
+"""Making discs one game, or a disc a game of its own. Their saves and states go with them."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from terzetto.storage.folders import Folders
+from terzetto.storage.saves.copies import OTHER_DISC, find_copy, leave_waiting
+from terzetto.storage.saves.folder import SaveError, SaveFolder
+from terzetto.storage.saves.ties import Ties
+from terzetto.storage.states.folder import move_states
+
+
+def best_owner(folders: Folders, owners: Iterable[str]) -> str:
+    """For these games made one: the owner that means the least moving, or else the first."""
+    ties = Ties(folders.saves)
+
+    def weight(owner: str) -> tuple[bool, int]:
+        is_played = _folder(folders, owner).saved_at() > 0 or (folders.states / owner).exists()
+        return is_played, len(ties.members(owner)) if is_played else 0
+
+    return max(owners, key=weight)
+
+
+def join(folders: Folders, keys: Iterable[str], owner: str) -> None:
+    """From now on these discs, and all that are joined to them, use `owner`'s saves."""
+    ties = Ties(folders.saves)
+    for old in sorted({*map(ties.owner, keys)} - {owner}):
+        bring_along(folders, old, owner)
+        for key in ties.members(old):
+            if key == owner:
+                ties.untie(key)
+            else:
+                ties.tie(key, owner)
+
+
+def bring_along(folders: Folders, old: str, owner: str) -> None:
+    """Give `owner` the saves and states that are filed under `old`, unless it has had them."""
+    _copy_saves(folders, old, owner)
+    move_states(folders.states / old, folders.states / owner)
+
+
+def separate(folders: Folders, key: str) -> None:
+    """Each side keeps its own states. Both get the save memory, whose files name no disc."""
+    ties = Ties(folders.saves)
+    owner = ties.owner(key)
+    others = [each for each in ties.members(owner) if each != key]
+    leaving = others if key == owner else [key]
+    with _folder(folders, owner).unused():
+        if leaving:
+            _copy_saves(folders, owner, leaving[0])
+            move_states(folders.states / owner, folders.states / leaving[0], leaving)
+            ties.untie(leaving[0])
+            for each in leaving[1:]:
+                ties.tie(each, leaving[0])
+        ties.tie(key, key)
+
+
+def _copy_saves(folders: Folders, old: str, owner: str) -> None:
+    source, target = _folder(folders, old), folders.saves / owner
+    with suppress(SaveError):  # what cannot be read stays where it is
+        if (image := source.peek()) and not find_copy(target, OTHER_DISC, image):
+            leave_waiting(target, OTHER_DISC, b"", image, source.saved_at() or None)
+
+
+def _folder(folders: Folders, owner: str) -> SaveFolder:
+    return SaveFolder(folders.saves / owner, folders.refuge, warn=lambda sentence: None)

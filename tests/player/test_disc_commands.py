@@ -1,0 +1,195 @@
+"""Which discs share their saves and states, through the deck."""
+
+import zipfile
+
+import pytest
+
+from terzetto.disc import open_disc
+from terzetto.disc.identity import content_key
+from terzetto.storage.settings.stack import SettingsStack
+from tests.support.discs import write
+from tests.support.displays import wait_until
+from tests.support.fakes import memory_with, saves_in, write_disc
+
+
+class Console:
+    """The player's side of a deck, with its game paused."""
+
+    def __init__(self, deck):
+        self.deck = deck
+
+    def open(self, path):
+        self.deck.insert(path, SettingsStack())
+        return self
+
+    @property
+    def core(self):
+        self.deck.transport.set_paused(True)
+        with self.deck.game.player.paused() as core:
+            return core
+
+    @property
+    def saves(self):
+        return {name for name in saves_in(self.core.nvram) if name != "Number"}
+
+    def save(self, name):
+        names = {*self.saves, name}
+        with self.deck.game.player.paused() as core:
+            core.save(memory_with(**dict.fromkeys(names, b"x")))
+            self.deck.game.player.timeline.saves.pass_on()
+        return self
+
+    def save_state(self, mark):
+        self.core.since_reset = mark
+        self.deck.save_state(1).result()
+        return self
+
+    def state(self, number=1):
+        core = self.core
+        self.deck.load_state(number).result()
+        return core.since_reset
+
+    @property
+    def questions(self):
+        return [notice for notice in self.deck.notices.current if notice.topic == "discs"]
+
+    def answer(self, title):
+        (question,) = self.questions
+        self.deck.notices.take(question)
+        dict(question.actions)[title]().result()
+        return self
+
+
+@pytest.fixture
+def console(deck):
+    return Console(deck)
+
+
+@pytest.fixture
+def discs(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    numbers = iter(range(1, 99))
+
+    def make(*names):
+        paths = [write_disc(write(tmp_path / name, b""), next(numbers)) for name in names]
+        for path in paths:
+            if path.suffix == ".zip":
+                image = path.read_bytes()
+                with zipfile.ZipFile(path, "w") as archive:
+                    archive.writestr("game.iso", image)
+        return paths
+
+    return make
+
+
+def key_of(path):
+    with open_disc(path) as disc:
+        return content_key(disc)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [("Sampler CD 2, The (USA).iso", "Sampler CD 4, The (USA).iso"), ("Doom.iso", "Gex.iso")],
+)
+@pytest.mark.parametrize("opens_playlist", [False, True])
+def test_separate_games_share_nothing(console, discs, tmp_path, names, opens_playlist):
+    one, other = discs(*names)
+    playlist = write(tmp_path / "favourites.m3u", "\n".join(names))
+    console.open(playlist if opens_playlist else one).save("one").save_state(1000)
+    assert console.open(other).save("other").save_state(2000).saves == {"other"}
+    assert (console.open(one).saves, console.state()) == ({"one"}, 1000)
+
+
+@pytest.mark.parametrize("separated", [0, 1])
+def test_a_stored_tie_holds_until_the_player_undoes_it(console, discs, tmp_path, separated):
+    both = one, other = discs("Doom.iso", "Gex.iso")
+    write(tmp_path / "data/saves/later-discs" / key_of(other), key_of(one))
+    console.open(one).save("one").save_state(1000)
+    assert console.open(other).save("other").save_state(2000).saves == {"one", "other"}
+    assert "Doom" in console.questions[0].text
+
+    console.open(both[separated]).core.since_reset = 5000
+    console.answer("They are different games")
+    assert console.core.since_reset >= 5000
+
+    for disc, mark in ((one, 1000), (other, 2000)):
+        assert (console.open(disc).saves, console.state()) == ({"one", "other"}, mark)
+        assert not console.questions
+    console.open(one).save("later")
+    assert "later" not in console.open(other).saves
+
+
+def test_a_doubtful_set_is_asked_about_until_answered(console, discs):
+    first, second = discs("Saga CD1.iso", "Saga CD2.iso")
+    assert console.open(first).save("one").questions
+    console.open(second).answer("They are one game")
+    assert (console.saves, console.open(first).questions) == ({"one"}, [])
+
+
+def test_names_do_not_join_again_what_the_player_has_separated(console, deck, discs):
+    first, second = discs("Saga (Disc 1).iso", "Saga (Disc 2).iso")
+    assert not console.open(first).questions
+    deck.disc_commands.separate(key_of(second)).result()
+    console.save("one")
+    assert console.open(second).saves == set()
+    deck.disc_commands.join([first]).result()
+    assert console.open(second).saves == {"one"}
+
+
+@pytest.mark.parametrize("suffix", [".iso", ".zip"])
+@pytest.mark.parametrize("name", ["Saga (Disc 1)", "Saga (Disc 1) (Rev 1)"])
+def test_a_revision_of_the_first_disc_keeps_the_sets_saves(console, discs, name, suffix):
+    first, second = discs(f"Saga (Disc 1){suffix}", f"Saga (Disc 2){suffix}")
+    console.open(first).save("one").deck.eject()
+    first.unlink()
+    (revision,) = discs(name + suffix)
+    assert console.open(revision).save("two").saves == {"one", "two"}
+    assert console.open(second).saves == {"one", "two"}
+
+
+@pytest.mark.parametrize("suffix", [".iso", ".zip"])
+@pytest.mark.parametrize("is_closed", [False, True])
+def test_a_later_disc_that_was_played_first_gives_the_set_its_saves(
+    console, discs, suffix, is_closed
+):
+    (second,) = discs(f"Saga (Disc 2){suffix}")
+    console.open(second).save("two").save_state(2000)
+    if is_closed:
+        console.deck.eject()
+    (first,) = discs(f"Saga (Disc 1){suffix}")
+    assert (console.open(first).saves, console.state()) == ({"two"}, 2000)
+
+
+def test_discs_that_were_played_apart_bring_their_saves_and_states(console, discs, tmp_path):
+    first, second = discs("a/Saga (Disc 1).iso", "b/Saga (Disc 2).iso")
+    console.open(first).save("one").save_state(1000)
+    console.open(second).save("two").save_state(2000).deck.eject()
+    second = second.rename(first.with_name(second.name))
+    assert console.open(second).saves == {"one", "two"}
+    assert (console.state(1), console.state(2)) == (1000, 2000)
+
+
+def test_another_games_disc_starts_as_that_game(console, deck, discs, listener):
+    one, other = discs("Doom.iso", "Gex.iso")
+    console.open(one).save("one").save_state(1000)
+    wait_until(lambda: deck.transport.set_paused(False) or not deck.game.player.is_booting)
+    deck.swap_disc(other).result()
+    listener.game_switched.assert_called_once_with(other)
+    assert console.save("other").save_state(2000).saves == {"other"}
+    assert (console.open(one).saves, console.state()) == ({"one"}, 1000)
+    assert deck.game.states.can_resume
+
+
+def test_a_disc_taken_for_another_game_is_joined_on_the_players_word(console, deck, discs):
+    first, second = discs("red.iso", "blue.iso")
+    console.open(first).save("one")
+    deck.swap_disc(second).result()
+    assert console.answer("It is the same game").saves == {"one"}
+    assert set(console.open(first).deck.game.discs.paths) == {first, second}
+
+
+def test_a_playlist_of_unlike_names_is_joined_on_the_players_word(console, discs, tmp_path):
+    _, second = discs("red.iso", "blue.iso")
+    playlist = write(tmp_path / "Saga.m3u", "red.iso\nblue.iso")
+    console.open(playlist).save("one").answer("They are one game")
+    assert (console.open(second).saves, console.open(playlist).questions) == ({"one"}, [])
