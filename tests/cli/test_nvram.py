@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pytest
@@ -7,7 +8,10 @@ from terzetto.core.nvram import SaveFile, read_volume, write_volume
 from terzetto.disc import open_disc
 from terzetto.disc.identity import content_key
 from terzetto.storage.saves.folder import SaveFolder
+from tests.support.disc_formats import ecm, write_archive
+from tests.support.discs import raw_sectors, write
 from tests.support.fakes import write_disc
+from tests.support.library import volume
 
 QUEST, SCORES = SaveFile("Quest", b"level 9", b"game"), SaveFile("Scores\x1b", b"100")
 IMAGE = write_volume([QUEST, SCORES])
@@ -99,3 +103,19 @@ def test_what_can_be_read_of_a_damaged_image_is_extracted(nvram, tmp_path):
     (tmp_path / "opera.srm").write_bytes(IMAGE[:223].ljust(32_768, b"\0"))
     assert "is damaged" in nvram("extract", "opera.srm", "out", code=1)
     assert (tmp_path / "out/Quest").read_bytes() == QUEST.data
+
+
+@pytest.mark.parametrize("suffix", [".rar", ".iso.gz", ".bin.ecm"])
+def test_a_sets_saves_are_found_from_every_kind_of_path(nvram, tmp_path, monkeypatch, suffix):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    first, second = (tmp_path / "Saga.m3u" / f"Saga (Disc {n}){suffix}" for n in (1, 2))
+    for number, path in enumerate((first, second)):
+        image = volume(number)
+        write(path, gzip.compress(image) if suffix == ".iso.gz" else ecm(raw_sectors(image)))
+        if suffix == ".rar":
+            write_archive(path, {"game.iso": image})
+    nvram("import", str(first), "opera.srm")
+
+    members = [f"{second}#game.iso"] if suffix == ".rar" else []
+    for path in (*members, second, first.parent):
+        assert "Quest" in nvram("list", str(path))
