@@ -23,6 +23,18 @@ def test_a_folder_opens_as_its_disc(tmp_path, contents):
     assert data_of(tmp_path / "Game.m3u") == VOLUME
 
 
+def test_a_launch_script_of_the_folders_name_is_passed_over(tmp_path):
+    write(tmp_path / "Game" / "Game", "#!/bin/sh"), write(tmp_path / "Game" / "a.iso", VOLUME)
+
+    assert data_of(tmp_path / "Game") == VOLUME
+
+
+def test_an_empty_member_name_stands_for_the_archive(tmp_path):
+    write_archive(tmp_path / "a.zip", {"a.iso": VOLUME})
+
+    assert data_of(tmp_path / "a.zip#") == VOLUME
+
+
 def test_a_folders_archive_is_told_from_its_manual(tmp_path):
     write_archive(tmp_path / "art.zip", {"a.png": b"x"})
     write_archive(tmp_path / "game.7z", {"a.iso": VOLUME})
@@ -68,7 +80,7 @@ def test_a_playlist_may_name_a_member(collection):
     assert data_of(write(collection.with_name("a.m3u"), "ALL #2.zip#Sub/#1.cue|One")) == VOLUME
 
 
-@pytest.mark.parametrize("member", ["b.iso", "../a.iso", ""])
+@pytest.mark.parametrize("member", ["b.iso", "../a.iso"])
 def test_a_member_that_is_not_there_is_named(collection, member):
     with pytest.raises(DiscError, match="holds no disc image called"):
         open_disc(collection.parent / f"{collection.name}#{member}")

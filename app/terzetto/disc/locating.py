@@ -28,7 +28,7 @@ def file_on_disk(path: Path) -> Path:
 def locate(path: Path, progress: Progress) -> Path:
     """The file that a path stands for. An archive's member is unpacked into the cache."""
     file = file_on_disk(path)
-    if not (named := split_member(path)):
+    if not (named := split_member(path)) or not named[1]:
         return file
     with File(file) as archive:
         if not is_archive(archive):
@@ -39,19 +39,20 @@ def locate(path: Path, progress: Progress) -> Path:
 def _disc_in(folder: Path) -> Path:
     """The file of the folder's own name, or its one game, which may lie a folder further down."""
     entries = _visible(folder)
-    files = list(filter(os.path.isfile, entries))
+    files = _disc_files(entries)
     if namesakes := [file for file in files if folded(file.name) == folded(folder.name)]:
         return namesakes[0]
-    files = [file for file in files if is_disc_name(file.name)] or [
-        file
-        for inner in filter(os.path.isdir, entries)
-        for file in _visible(inner)
-        if is_disc_name(file.name) and os.path.isfile(file)  # noqa: PTH113
+    files = files or [
+        file for inner in filter(os.path.isdir, entries) for file in _disc_files(_visible(inner))
     ]
     if not files:
         raise fault(folder, "is a folder with no disc image in it")
     ranked = list(dict.fromkeys([*images_among(files), *files]))  # archives last
     return choose(folder, ranked, "open one, or add the folder to the library", _is_disc)
+
+
+def _disc_files(paths: list[Path]) -> list[Path]:
+    return list(filter(os.path.isfile, (path for path in paths if is_disc_name(path.name))))
 
 
 def _visible(folder: Path) -> list[Path]:

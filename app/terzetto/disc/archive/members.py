@@ -1,5 +1,6 @@
 """What an archive's reader is asked for, and the checks that come before any unpacking."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from terzetto.disc.limits import (
 )
 from terzetto.disc.model import DiscError
 from terzetto.disc.parts import is_named_as_part
-from terzetto.disc.suffixes import ARCHIVE_SUFFIXES
+from terzetto.disc.suffixes import ARCHIVE_SUFFIXES, IMAGE_SUFFIXES
 from terzetto.names import folded
 
 PASSWORD = "is protected by a password: unpack it first"
@@ -78,13 +79,17 @@ def too_many_files(archive: JoinedFile) -> DiscError:
 
 def worth_unpacking(archive: Path, members: list[Member]) -> list[Member]:
     """Those that may belong to a disc. Nothing that is wrong with the others matters."""
-    wanted = [member for member in members if member.path.suffix.lower() not in _EXTRAS]
-    for member in wanted:
+    named = [member for member in members if member.path.suffix.lower() not in _EXTRAS]
+    uses = Counter(folded(str(member.path)) for member in named)
+    wanted = []
+    for member in named:
         _check_name(archive, member)
-        if member.is_encrypted:
-            raise fault(archive, PASSWORD)
-    if len({folded(str(member.path)) for member in wanted}) < len(wanted):
-        raise damaged(archive, "two of its files have one name")
+        if not member.is_encrypted and uses[folded(str(member.path))] == 1:
+            wanted.append(member)
+        elif member.path.suffix.lower() in IMAGE_SUFFIXES:
+            if member.is_encrypted:
+                raise fault(archive, PASSWORD)
+            raise damaged(archive, "two of its files have one name")
     return wanted
 
 
