@@ -87,7 +87,7 @@ def test_a_bad_disc_is_named_in_plain_text_and_the_game_goes_on(playing, cores, 
 def test_a_long_start_shows_progress_and_can_be_cancelled(
     start_window, wait, monkeypatch, tmp_path
 ):
-    def compile_for_ever(chosen, progress):
+    def compile_for_ever(chosen, progress, seed):
         while True:
             progress(1, 4)
             threading.Event().wait(0.01)

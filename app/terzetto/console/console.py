@@ -32,7 +32,6 @@ from terzetto.disc.identity import content_key
 from terzetto.disc.volume import find_label
 from terzetto.errors import TerzettoError
 
-LABEL_FLAGS, IS_DATA_DISC = 7, 1
 CARRY_ON_WITH_DATA_DISC = 2  # what the ROM's disc check tells the OS
 STOCK = ConsoleSettings()
 
@@ -188,7 +187,7 @@ class Console:
         """The OS resets the machine when the disc has changed, to have the ROM look at it."""
         if self._settings.bios:
             power.enter_rom_for_disc_check(self.machine)
-        elif find_label(self._drive.disc).raw[LABEL_FLAGS] & IS_DATA_DISC:
+        elif find_label(self._drive.disc).is_data_disc:
             self.machine.cpu.r[0] = CARRY_ON_WITH_DATA_DISC
         else:
             power.restart_when_field_ends(self.machine)

@@ -43,6 +43,7 @@ COMMANDS = {
     "undo-save": "",
     "undo-load": "",
     "next-disc": "",
+    "troubleshoot": "",
     "mute": "Ctrl+M",
     "volume-up": "Ctrl+Up",
     "volume-down": "Ctrl+Down",

@@ -26,6 +26,11 @@ class Label:
     root_blocks: int
     root_copies: tuple[int, ...]  # the first sector of each
 
+    @property
+    def is_data_disc(self) -> bool:
+        """Whether it is meant to be read by a running game, and not to be started."""
+        return bool(self.raw[7] & 1)
+
 
 @dataclass(frozen=True)
 class RomTag:

@@ -116,9 +116,14 @@ class QuickMenu:
             Item(tr("Volume"), None, volume, self._next_volume),
             Item(tr("Screenshot"), self._command("screenshot")),
             Item(record, self._resuming(self._command("record"))),
+            Item(tr("This game does not work"), self._troubleshoot),
             Item(tr("Quit"), self._command("quit")),
         ]
         return Page(game.discs.current.stem, tuple(items))
+
+    def _troubleshoot(self) -> None:
+        self._host.run("troubleshoot")
+        self._trail[-1] = self._main_page, 0  # the answers are about to appear at the top
 
     def _next_filter(self, direction: int) -> None:
         names, current = self._host.filters, self._host.choices.current.video.filter

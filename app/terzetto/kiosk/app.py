@@ -32,6 +32,7 @@ from terzetto.player.display_loss import DisplayLoss
 from terzetto.player.launch import Launch, prepare_for_real_time, quit_signals
 from terzetto.player.pacing import Refresh
 from terzetto.player.remote import Remote, deliver, failure_of
+from terzetto.player.troubleshooting import Troubleshooter
 from terzetto.storage.saves.folder import SaveAtRiskError, SaveError
 from terzetto.storage.screenshots import save_screenshot
 from terzetto.video.backends import filters_offered
@@ -68,6 +69,7 @@ class Kiosk:
         self.deck.notices.on_change = partial(self.post, self._show_notices)
         self.deck.read_settings = lambda: self.choices.stack
         self.remote = Remote(self.deck, self)
+        self.troubleshooter = Troubleshooter(self.deck, launch.folders, self.choices.store)
         self.cockpit = Cockpit(self, switchboard, screen, lettering)
         self.director = Director(launch, self.deck, self)
         self._play_clock = PlayClock(launch.folders.library_file, self._housekeeping)
@@ -131,6 +133,7 @@ class Kiosk:
         if game := self.deck.game:
             self.choices.follow_game(game.id)
             self._play_clock.start(disc, game)
+            self.troubleshooter.mention_kanji_rom()
 
     def _on_halted(self, error: TerzettoError | None) -> None:
         is_unreadable = isinstance(error, DiscError) and isinstance(error.__cause__, OSError)
@@ -221,7 +224,8 @@ class Kiosk:
         log.warning("%s", sentence)
         self.post(partial(self._status.show_message, sentence, WARNING_SECONDS))
 
-    troubled = warn
+    def troubled(self, sentence: str) -> None:
+        self.troubleshooter.advise(sentence)
 
     def save_status(self, failure: SaveError | None) -> None:
         self._save_failure = failure

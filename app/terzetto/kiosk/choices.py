@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from terzetto.player.launch import Launch
 from terzetto.storage.settings.file import read_stack, update_settings
+from terzetto.storage.settings.sections import Changes
 from terzetto.storage.settings.stack import GameId
 
 
@@ -26,7 +27,9 @@ class KioskChoices:
 
     def change(self, section: str, **values: object) -> None:
         changes = {(section, name): value for name, value in values.items()}
-        owner = self.stack.owner(changes, self._game)
+        self.store(changes, self.stack.owner(changes, self._game))
+
+    def store(self, changes: Changes, owner: GameId | None) -> None:
         self.stack = self.stack.changed(changes, owner.key if owner else None)
         self._later(update_settings, self._path, changes, owner)
         self.follow_game(self._game)

@@ -35,6 +35,7 @@ def game_commands(kiosk: "Kiosk") -> dict[str, Callable[[], object]]:
         "undo-save": remote.undo_save,
         "undo-load": remote.undo_load,
         "next-disc": remote.next_disc,
+        "troubleshoot": kiosk.troubleshooter.advise,
         "mute": partial(remote.switch_mute, choices),
         "volume-up": partial(remote.turn_volume, choices, 1),
         "volume-down": partial(remote.turn_volume, choices, -1),

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 TOPIC = "discs"
 MOST_NAMED = 3
-LABEL_FLAGS, IS_DATA_DISC = 7, 1
 
 
 class DiscCommands:
@@ -44,6 +43,15 @@ class DiscCommands:
     def separate(self, key: str) -> Future[None]:
         """Make this disc a game of its own."""
         return self._deck.with_game(partial(self._separate, key))
+
+    def reopen(self) -> Future[None]:
+        """Start the running game again, with the settings as they are now."""
+
+        def reopen(game: "Game") -> None:
+            _require_saved(game)
+            self._deck.switch_to(game.discs.reopened_as)
+
+        return self._deck.with_game(reopen)
 
     def ask_if_unsure(self, game: "Game") -> None:
         """On the deck's thread, as a game starts."""
@@ -148,7 +156,7 @@ def _stays_in_the_game(new: OpenDisc) -> bool:
     """Music and data discs have no program, so the running one reads them."""
     if isinstance(new.disc, Path):  # only its core knows
         return True
-    return new.disc.tracks[0].is_audio or bool(find_label(new.disc).raw[LABEL_FLAGS] & IS_DATA_DISC)
+    return new.disc.tracks[0].is_audio or find_label(new.disc).is_data_disc
 
 
 def _require_saved(game: "Game") -> None:

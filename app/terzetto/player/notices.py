@@ -14,6 +14,7 @@ class Action(NamedTuple):
 
     title: str  # makes sense alone, as the quick menu lists it without the notice's text
     run: Callable[[], object] = lambda: None
+    keeps_notice: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,7 +40,8 @@ class Remote:
         self.slot = SLOT_NUMBERS[0]  # the one that the keys work on
 
     def answer(self, notice: Notice, action: Action) -> None:
-        if self.deck.notices.take(notice) and isinstance(job := action.run(), Future):
+        is_open = action.keeps_notice or self.deck.notices.take(notice)
+        if is_open and isinstance(job := action.run(), Future):
             self.front.follow(job, "")
 
     def hold_fast_forward(self, held: bool) -> None:

@@ -1,7 +1,9 @@
 """What to try next with a game that does not work: another way to start it, or the other region."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -22,7 +24,9 @@ from terzetto.player.settings import BiosUse
 from terzetto.storage.files import write_atomically
 from terzetto.storage.folders import Folders
 from terzetto.storage.settings.sections import Changes, Settings
-from terzetto.storage.settings.stack import SettingsStack
+from terzetto.storage.settings.stack import GameId, SettingsStack
+
+log = logging.getLogger(__name__)
 
 TOPIC = "trouble"
 
@@ -55,30 +59,32 @@ METHODS = (
 class Troubleshooter:
     """Shows a notice whose answers restart the running game in another way.
 
-    `restart` stores settings for that game alone, and opens its disc again.
+    `store` keeps settings for one game.
     """
 
     def __init__(
         self,
         deck: Deck,
         folders: Folders,
-        stack: Callable[[], SettingsStack],
-        restart: Callable[[Game, Changes], None],
+        store: Callable[[Changes, GameId], None],
     ) -> None:
-        self.other_actions: tuple[Action, ...] = ()  # that a window has to offer
-        self._deck, self._stack, self._restart = deck, stack, restart
+        self.show_log: Callable[[], object] | None = None  # if the window can
+        self._deck, self._store = deck, store
         self._kanji_marker = folders.config / "kanji-notice-shown"
         self._tried: dict[str, set[BootMethod]] = defaultdict(set)  # by game, since the app started
 
     def advise(self, trouble: str = "") -> None:
         """`trouble` is what the machine has reported, or nothing if it is the player who asks."""
+        if trouble:
+            log.warning("%s", trouble)
         if game := self._deck.game:
-            self._deck.submit(self._show_advice, game, self._stack(), trouble)
+            self._deck.submit(self._show_advice, game, self._deck.read_settings(), trouble)
 
     def mention_kanji_rom(self) -> None:
         """Call when a game has started. The player is told only once."""
         if game := self._deck.game:
-            self._deck.submit(self._show_kanji_notice, game, self._stack().effective(game.id.key))
+            settings = self._deck.read_settings().effective(game.id.key)
+            self._deck.submit(self._show_kanji_notice, game, settings)
 
     def _show_kanji_notice(self, game: Game, settings: Settings) -> None:
         folder = _bios_folder(settings)
@@ -107,8 +113,14 @@ class Troubleshooter:
             advice, next_method = self._next_method(game, stack)
             text += advice
             actions += next_method
-        answers = (*actions, *self.other_actions, Action("Dismiss"))
+        if self.show_log:
+            actions.append(Action("Show the debug log", self.show_log, keeps_notice=True))
+        answers = (*actions, Action("Dismiss"))
         self._deck.notices.show(Notice(TOPIC, " ".join(text), answers, is_warning=bool(trouble)))
+
+    def _restart(self, game: Game, changes: Changes) -> Future[None]:
+        self._store(changes, game.id)
+        return self._deck.disc_commands.reopen()
 
     def _other_region(self, game: Game, region: Region) -> Action:
         changes: Changes = {("console", "region"): RegionChoice(region.other)}

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from terzetto.errors import TerzettoError
 from terzetto.player.launch import Launch
+from terzetto.player.troubleshooting import Troubleshooter
 from terzetto.resources import demo_disc
 from terzetto.storage.saves.folder import SaveAtRiskError
 from terzetto.storage.window_state import read_geometry, write_geometry
@@ -63,8 +64,9 @@ class MainWindow(QMainWindow):
         self.notice_bar = NoticeBar()
         self.notice_list = NoticeList(self.playback)
         self.progress = ProgressWindow(self)
+        troubleshooter = Troubleshooter(self.playback.deck, folders, self.preferences.store)
         self.play_menus = PlayMenus(
-            self, self.menus, self.playback, self.preferences, self.notice_bar
+            self, self.menus, self.playback, self.preferences, troubleshooter
         )
         self.cores = CoreMenu(self, self.menus, self.playback, self.preferences, self.notice_bar)
         self.saves = SaveManager(folders, self.preferences, self.playback, self.menus, self)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from terzetto.storage.settings.file import read_stack
 from terzetto.storage.settings.schema import Page
+from terzetto.storage.settings.stack import GameId
 from terzetto.ui.cores.panels import CoreChoice, CoreOptions
 from tests.support.cores import brightness, gambatte, write_rom
 from tests.support.menus import choose, find_item
@@ -72,14 +73,12 @@ def test_a_core_that_does_not_suit_leaves_the_game_running(playing, wait, tmp_pa
     assert playing.preferences.current.cores.path is None
 
 
-def test_trouble_on_our_console_leads_to_the_cores(playing, cores, wait):
-    cores[0].trouble = "The disc's system has crashed."
-    wait(lambda: len(playing.notice_bar.offer_buttons) == 2)
-    playing.notice_bar.offer_buttons[1].click()
+def test_only_3do_cores_are_offered_for_a_3do_disc(playing):
+    for number, name in enumerate(["opera_libretro.so", "gambatte_libretro.so"]):
+        playing.preferences.store({LIBRARY: f"/cores/{name}"}, GameId(str(number) * 32, "Other"))
 
-    assert playing.cores.isVisible()
-    wait(lambda: "Gambatte" in [action.text() for action in playing.cores.actions()])
-    playing.cores.close()
+    assert find_item(playing, "Console", "Core", "Opera")
+    assert not find_item(playing, "Console", "Core", "Gambatte")
 
 
 def test_a_crash_offers_to_start_again(hosting, wait):

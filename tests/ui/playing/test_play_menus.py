@@ -133,11 +133,17 @@ def test_speed_and_sound_choices_reach_the_deck_at_once(paused):
     assert (deck.sound.gain, paused.told[-1]) == (pytest.approx(0.81), "Volume 90 %")
 
 
+def log_buttons(window):
+    return [each for each in window.findChildren(QPushButton) if "debug log" in each.text()]
+
+
 def test_a_crash_is_reported_with_a_log_to_read_copy_and_save(playing, cores, wait, tmp_path):
     cores[0].debug_log, cores[0].trouble = "<b>Panic</b>\n", "The disc's system has crashed."
-    wait(lambda: playing.notice_bar.offer_buttons)
-    assert playing.notice_bar.notices == [cores[0].trouble]
-    playing.notice_bar.offer_buttons[0].click()
+    notices = playing.playback.deck.notices
+    wait(lambda: notices.current)
+    wait(lambda: log_buttons(playing))
+    log_buttons(playing)[0].click()
+    assert notices.current[0].text.startswith(cores[0].trouble)
     wait(lambda: playing.findChild(DebugLogDialog))
 
     dialog = playing.findChild(DebugLogDialog)

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QAction, QActionGroup, QCursor
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
 from terzetto.core.interface import CoreLostError
@@ -40,17 +40,14 @@ class CoreMenu(QMenu):
         self._playback, self._preferences = playback, preferences
         self._loss = ""  # the notice of a core that crashed or hung
         self._catalogue = Catalogue(preferences, playback)
-        self._offer = QAction(self.tr("Try an&other core…"), self)
         self._restart = QAction(self.tr("Start a&gain"), self)
         menus.console.addMenu(self)
         menus.settings.panels.extend(core_panels(self._catalogue, playback.deck))
 
-        self._offer.triggered.connect(lambda: self.popup(QCursor.pos()))
         self._restart.triggered.connect(menus.reset.trigger)
         self._catalogue.changed.connect(self._fill)
         menus.console.aboutToShow.connect(self._catalogue.search)
         self.aboutToShow.connect(self._fill)
-        playback.guest_troubled.connect(self._on_trouble)
         playback.stopped.connect(self._on_stopped)
         for signal in (menus.reset.triggered, playback.opened, playback.ejected):
             signal.connect(lambda: notice_bar.withdraw(self._loss))
@@ -109,15 +106,12 @@ class CoreMenu(QMenu):
         if game and is_new:
             self.play_wanted.emit(game.discs.current)
 
-    def _on_trouble(self, sentence: str) -> None:
-        self._catalogue.search()
-        self._notice_bar.add(sentence, self._offer)
-
     def _on_stopped(self, error: TerzettoError | None) -> None:
         if isinstance(error, CoreLostError):
             self._loss = str(error)
             self._notice_bar.add(self._loss, self._restart)
-            self._on_trouble(self._loss)
+            if (game := self._playback.deck.game) and game.discs.is_3do:
+                self._playback.guest_troubled.emit("")
 
 
 def _suits(info: CoreInfo, game: Game) -> bool:

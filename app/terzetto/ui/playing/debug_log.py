@@ -1,6 +1,6 @@
 """Tells the player that the disc's own software has failed, and shows what it printed."""
 
-import logging
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
@@ -15,36 +15,33 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from terzetto.player.troubleshooting import Troubleshooter
 from terzetto.storage.files import write_output
 from terzetto.ui.commands import Commands
-from terzetto.ui.notice_bar import NoticeBar
 from terzetto.ui.playback import Playback
 
 SIZE = (720, 480)
 
-log = logging.getLogger(__name__)
-
 
 class TroubleReporter(QObject):
     def __init__(
-        self, commands: Commands, playback: Playback, notice_bar: NoticeBar, menu: QMenu
+        self, commands: Commands, playback: Playback, troubleshooter: Troubleshooter, menu: QMenu
     ) -> None:
         super().__init__(commands.window)
-        self._window, self._playback, self._notice_bar = commands.window, playback, notice_bar
-        self._notice = ""
-        self._show = commands.add(menu, "debug-log", self.tr("Game's debug &log…"), self._fetch)
-        menu.insertAction(menu.actions()[-2], self._show)  # About stays last
-        playback.guest_troubled.connect(self._report)
-        for signal in (playback.accepted, playback.ejected):
-            signal.connect(lambda: notice_bar.withdraw(self._notice))
+        self._window, self._playback = commands.window, playback
+        add, about = partial(commands.add, menu), menu.actions()[-1]
+        self._actions = [
+            add("troubleshoot", self.tr("This game does not &work…"), troubleshooter.advise),
+            add("debug-log", self.tr("Game's debug &log…"), self._fetch),
+        ]
+        menu.insertActions(about, self._actions)
+        troubleshooter.show_log = self._fetch
+        playback.guest_troubled.connect(troubleshooter.advise)
+        playback.opened.connect(lambda: troubleshooter.mention_kanji_rom())
 
     def refresh(self) -> None:
-        self._show.setEnabled(self._playback.deck.game is not None)
-
-    def _report(self, sentence: str) -> None:
-        log.warning("%s", sentence)
-        self._notice = sentence
-        self._notice_bar.add(sentence, self._show)
+        for action in self._actions:
+            action.setEnabled(self._playback.deck.game is not None)
 
     def _fetch(self) -> None:
         playback = self._playback

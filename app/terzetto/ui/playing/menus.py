@@ -3,9 +3,9 @@
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow
 
+from terzetto.player.troubleshooting import Troubleshooter
 from terzetto.ui.commands import Commands
 from terzetto.ui.menus import Menus
-from terzetto.ui.notice_bar import NoticeBar
 from terzetto.ui.playback import Playback
 from terzetto.ui.playing.debug_log import TroubleReporter
 from terzetto.ui.playing.disc_menu import DiscMenu
@@ -22,7 +22,7 @@ class PlayMenus(QObject):
         menus: Menus,
         playback: Playback,
         preferences: Preferences,
-        notice_bar: NoticeBar,
+        troubleshooter: Troubleshooter,
     ) -> None:
         super().__init__(window)
         commands = Commands(window)
@@ -30,7 +30,7 @@ class PlayMenus(QObject):
         self.discs = DiscMenu(commands, playback)
         self.sound = SoundMenu(commands, playback, preferences)
         self.states = StatesMenu(commands, playback, menus.pause)
-        self.trouble = TroubleReporter(commands, playback, notice_bar, menus.help)
+        self.trouble = TroubleReporter(commands, playback, troubleshooter, menus.help)
 
         after_reset = menus.console.actions()[menus.console.actions().index(menus.reset) + 1]
         menus.console.insertSeparator(after_reset)
