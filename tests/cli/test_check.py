@@ -1,9 +1,11 @@
 import json
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from platformdirs import user_cache_path
 
+from terzetto.cli import check
 from terzetto.cli.main import main
 from terzetto.console.compiler import prepare
 from tests.support.demo import DEMO_DISC
@@ -34,10 +36,11 @@ def test_each_disc_gets_one_row_and_one_record(tmp_path, capsys, monkeypatch):
     halts = program_disc(discs / "a | halts.iso", "b .", version=(21, 10)).read_bytes()
     program_disc(discs / "b (Europe).iso", WAITS_FOR_A_PAL_LINE)
     program_disc(discs / "c.iso", WAITS_FOR_A_PAL_LINE)
+    write(discs / "deeper" / "e.iso", "junk")
     write(discs / "deeper" / "game.bin", raw_sectors(halts))
     write(discs / "deeper" / "d.cue", PLAIN_CUE)
     write(discs / "e.iso", "junk")
-    write_archive(discs / "f.zip", {"f (Disc 1).iso": halts, "f (Disc 2).iso": halts})
+    write_archive(discs / "f (UK).zip", {"f (Disc 1).iso": halts, "f (Disc 2).iso": halts})
     write(discs / "all.m3u", "c.iso")
 
     assert main(["check", str(discs), "--json", str(tmp_path / "report.json")]) == 0
@@ -49,11 +52,12 @@ def test_each_disc_gets_one_row_and_one_record(tmp_path, capsys, monkeypatch):
         ["b (Europe).iso", "PAL", "24.225", "field 2"],
         ["c.iso", "NTSC", "24.225", "none"],
         ["d.cue", "NTSC", "21.10", "none"],
-        ["e.iso", "NTSC", "-", "none"],
-        ["f (Disc 1).iso", "NTSC", "21.10", "none"],
-        ["f (Disc 2).iso", "NTSC", "21.10", "none"],
+        ["deeper/e.iso", "-", "-", "none"],
+        ["e.iso", "-", "-", "none"],
+        ["f (UK).zip#f (Disc 1).iso", "PAL", "21.10", "none"],
+        ["f (UK).zip#f (Disc 2).iso", "PAL", "21.10", "none"],
     ]
-    assert "6 of 6" in progress
+    assert "7 of 7" in progress
     records = json.loads((tmp_path / "report.json").read_text())["discs"]
     assert [record["trouble"] or "none" for record in records] == [row[4] for row in rows]
     assert "stopped at address 0x10100" in records[0]["trouble"]
@@ -62,10 +66,35 @@ def test_each_disc_gets_one_row_and_one_record(tmp_path, capsys, monkeypatch):
     assert records[2]["trouble"].endswith("It may need --region pal.")
 
 
-def test_a_disc_is_not_overwritten_by_the_report(tmp_path, capsys):
-    disc = shutil.copy(DEMO_DISC, tmp_path)
-    assert main(["check", str(tmp_path), "--json", disc]) == 1
-    assert "would be overwritten" in capsys.readouterr().err
+def test_ctrl_c_keeps_the_discs_that_are_done(tmp_path, capsys, monkeypatch):
+    @contextmanager
+    def interrupting(label, logs_steps=False):
+        def report(done, total):
+            if logs_steps and done:
+                raise KeyboardInterrupt
+
+        yield report
+
+    monkeypatch.setattr(check, "progress_line", interrupting)
+    monkeypatch.setattr(check.os, "cpu_count", lambda: 1)
+    write(tmp_path / "a.iso", "junk")
+    shutil.copy(DEMO_DISC, tmp_path / "b.iso")
+    assert main(["check", str(tmp_path), "--json", str(tmp_path / "report.json")]) == 130
+    assert capsys.readouterr().out.splitlines()[-1].startswith("| a.iso")
+    records = json.loads((tmp_path / "report.json").read_text())["discs"]
+    assert [record["file"] for record in records] == ["a.iso"]
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [("a.cue", "be overwritten"), ("game.bin", "be overwritten"), ("gone/a.json", "no folder")],
+)
+def test_a_bad_place_for_the_report_is_refused_at_once(tmp_path, capsys, name, said):
+    write(tmp_path / "game.bin", raw_sectors(DEMO_DISC.read_bytes()))
+    write(tmp_path / "a.cue", PLAIN_CUE)
+    assert main(["check", str(tmp_path), "--json", str(tmp_path / name)]) == 1
+    printed, errors = capsys.readouterr()
+    assert (printed, said in errors) == ("", True)
 
 
 @pytest.mark.parametrize(("name", "said"), [("gone", "no folder"), (".", "no disc image")])

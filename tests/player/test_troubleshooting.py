@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from terzetto.errors import TerzettoError
 from terzetto.libretro import discovery
 from terzetto.player import cores as starting
 from terzetto.player.deck import RESUME, Game
@@ -73,7 +74,7 @@ def test_each_way_to_start_is_offered_once_and_kept_for_the_game(player, deck):
         assert deck.game is not before
         own = {("cores", "library"): library, ("console", "use_bios"): use_bios}
         assert (player.stack.common, player.stack.games) == ({}, {deck.game.id.key: own})
-    assert text.endswith("Every other way to start it has been tried.")
+    assert text == "You have tried Terzetto and Opera, with and without your BIOS."
 
 
 def test_missing_files_are_named_with_their_folders_and_then_found(player, tmp_path):
@@ -88,6 +89,43 @@ def test_missing_files_are_named_with_their_folders_and_then_found(player, tmp_p
     assert "Try Opera with no BIOS" in player.ask()[1]
 
 
+@pytest.mark.parametrize("contents", [b"", b"<html>", b"\xe1" * 2**21], ids=len)
+@pytest.mark.parametrize("is_named", [False, True])
+def test_a_broken_bios_is_not_offered_and_does_not_keep_opera_back(player, contents, is_named):
+    (bios := player.install("system/panafz10.bin")).write_bytes(contents)
+    if is_named:
+        player.stack = player.stack.changed({("console", "bios"): str(bios)})
+    player.start()
+    text, actions = player.ask()
+    assert list(actions) == ["Restart in PAL", "Dismiss"]
+    assert ("choose it again in the settings" in text) == is_named
+
+    player.install("cores/opera_libretro.so")
+    assert "Try Opera with no BIOS" in player.ask()[1]
+
+
+def test_a_way_that_fails_to_start_counts_as_tried(player, monkeypatch):
+    def refuse(*_):
+        raise TerzettoError("Opera has crashed.")
+
+    monkeypatch.setattr(starting, "start_hosted", refuse)
+    player.install("system/panafz10.bin")
+    player.install("cores/opera_libretro.so")
+    player.start()
+    for title in ("Terzetto with your", "Opera with your", "Opera with no"):
+        player.ask()[1][f"Try {title} BIOS"]().result()
+    assert player.ask()[0].startswith("You have tried")
+
+
+def test_a_restart_does_not_offer_to_resume_the_failed_game(player, deck):
+    player.start()
+    deck.submit(deck.game.states.save_on_leaving).result()
+    player.start()
+    assert [notice.topic for notice in deck.notices.current] == [RESUME]
+    player.ask()[1]["Restart in PAL"]().result()
+    assert deck.submit(lambda: deck.notices.current).result() == ()
+
+
 def test_only_a_dark_disc_is_offered_the_other_region(player, deck, cores):
     player.start("game (Europe).iso")
     deck.transport.set_paused(True)
@@ -95,7 +133,9 @@ def test_only_a_dark_disc_is_offered_the_other_region(player, deck, cores):
     assert "Restart in NTSC" not in player.ask("It has crashed.")[1]
 
     cores[0].dark_fields = 10**9
-    player.ask("It is dark.")[1]["Restart in NTSC"]().result()
+    text, actions = player.ask("It is dark.")
+    assert text.startswith("It is dark. It may be made for NTSC consoles.")
+    actions["Restart in NTSC"]().result()
     assert [round(core.field_rate) for core in cores] == [50, 60]
     assert player.stack.games == {deck.game.id.key: {("console", "region"): "ntsc"}}
 

@@ -8,10 +8,14 @@ import argparse
 import json
 import os
 import pickle
-import subprocess
+from collections import Counter
+from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
 from dataclasses import asdict
+from importlib.metadata import version
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 from terzetto.children import child_command
 from terzetto.cli import check_disc
@@ -20,6 +24,7 @@ from terzetto.cli.console_flags import add_console_flags, console_flags
 from terzetto.cli.progress import progress_line
 from terzetto.console import compiler
 from terzetto.disc.names import PLAYLIST_SUFFIXES
+from terzetto.disc.suffixes import is_disc_name
 from terzetto.errors import TerzettoError
 from terzetto.libretro.discovery import find_system_folder
 from terzetto.names import printable
@@ -42,21 +47,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from importlib.metadata import version
-
     chosen = with_roms_found(ConsoleChoices(**console_flags(arguments)), find_system_folder())
     console_settings(chosen)  # a ROM that cannot be read is refused once, not for each disc
     paths = _disc_files(arguments.folder)
-    if arguments.json and arguments.json.resolve() in paths:
-        raise TerzettoError(f"{arguments.json} is one of the discs, and would be overwritten.")
+    if arguments.json:
+        _require_report_path(arguments.json, paths)
     with progress_line("Compiling the console, for this first start only") as report:
         compiler.prepare(report)
-    results = _check_all(paths, chosen)
-    print(f"Terzetto {version('terzetto')}, {SECONDS} seconds of each disc\n\n{_table(results)}")
-    if arguments.json:
-        report_file = {"version": version("terzetto"), "discs": [*map(asdict, results)]}
-        write_output(arguments.json, json.dumps(report_file, indent=2).encode())
+    results: list[Result] = []
+    try:
+        with closing(_check_all(_named(paths), chosen)) as finished:
+            for result in finished:
+                results.append(result)
+    finally:  # Ctrl+C keeps the discs that are done
+        if results:
+            _report(sorted(results, key=lambda result: result.file.casefold()), arguments.json)
     return 0
+
+
+def _require_report_path(path: Path, discs: list[Path]) -> None:
+    if path.resolve() in discs or (path.exists() and is_disc_name(path.name.lower())):
+        raise TerzettoError(f"{path} is a disc's file, and would be overwritten.")
+    if not path.parent.is_dir():
+        raise TerzettoError(f"There is no folder {path.parent} to save {path.name} in.")
+
+
+def _report(results: list[Result], json_file: Path | None) -> None:
+    print(f"Terzetto {version('terzetto')}, {SECONDS} seconds of each disc\n\n{_table(results)}")
+    if json_file:
+        report = {"version": version("terzetto"), "discs": [*map(asdict, results)]}
+        write_output(json_file, json.dumps(report, indent=2).encode())
 
 
 def _disc_files(folder: Path) -> list[Path]:
@@ -76,27 +96,56 @@ def _disc_files(folder: Path) -> list[Path]:
     return sorted(map(Path, files), key=lambda path: (path.name.casefold(), path))
 
 
-def _check_all(paths: list[Path], chosen: ConsoleChoices) -> list[Result]:
-    pool = ThreadPoolExecutor(os.cpu_count())
+def _named(paths: list[Path]) -> dict[Path, str]:
+    """Files that share a name are told apart by their folders."""
+    top = os.path.commonpath(paths)
+    uses = Counter(path.name for path in paths)
+    return {
+        path: path.name if uses[path.name] == 1 else path.relative_to(top).as_posix()
+        for path in paths
+    }
+
+
+def _check_all(names: dict[Path, str], chosen: ConsoleChoices) -> Generator[Result, None, None]:
+    """In the order in which they finish. Closing the generator ends the rest."""
+    checker, pool = _Checker(chosen), ThreadPoolExecutor(os.cpu_count())
     try:
-        with progress_line(f"Checking {len(paths)} disc images", logs_steps=True) as report:
-            jobs = [pool.submit(_check_in_child, path, chosen) for path in paths]
+        with progress_line("Checking the discs", logs_steps=True) as report:
+            jobs = [pool.submit(checker.check, *named) for named in names.items()]
             report(0, len(jobs))
-            for done, _ in enumerate(as_completed(jobs), 1):
+            for done, job in enumerate(as_completed(jobs), 1):
+                yield from job.result()
                 report(done, len(jobs))
     finally:
+        checker.stop()
         pool.shutdown(cancel_futures=True)
-    return [result for job in jobs for result in job.result()]
 
 
-def _check_in_child(path: Path, chosen: ConsoleChoices) -> list[Result]:
+class _Checker:
     """A process for each file uses every core, and no disc can take the others down."""
-    request = pickle.dumps((path, chosen))
-    child = subprocess.run(child_command(check_disc.__name__), input=request, capture_output=True)
-    if child.returncode == 0:
-        return [Result(**fields) for fields in json.loads(child.stdout)]
-    failure = f"Terzetto itself failed on this disc, with status {child.returncode}."
-    return [Result(path.name, trouble=failure, log=child.stderr.decode(errors="replace"))]
+
+    def __init__(self, chosen: ConsoleChoices) -> None:
+        self._chosen = chosen
+        self._children: list[Popen[bytes]] = []
+        self._is_stopped = False
+
+    def check(self, path: Path, name: str) -> list[Result]:
+        with Popen(
+            child_command(check_disc.__name__), stdin=PIPE, stdout=PIPE, stderr=PIPE
+        ) as child:
+            self._children.append(child)
+            if self._is_stopped:  # while the child was starting
+                child.terminate()
+            printed, errors = child.communicate(pickle.dumps((path, name, self._chosen)))
+        if child.returncode == 0:
+            return [Result(**fields) for fields in json.loads(printed)]
+        failure = f"Terzetto itself failed on this disc, with status {child.returncode}."
+        return [Result(name, trouble=failure, log=errors.decode(errors="replace"))]
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        for child in self._children:
+            child.terminate()
 
 
 def _table(results: list[Result]) -> str:

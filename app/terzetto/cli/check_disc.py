@@ -11,6 +11,7 @@ from pathlib import Path
 from terzetto.boot import plan_boot
 from terzetto.cli.console_flags import trouble_with_advice
 from terzetto.console import Console
+from terzetto.core import Region
 from terzetto.disc import disc_set, open_disc
 from terzetto.disc.identity import content_key
 from terzetto.errors import TerzettoError
@@ -34,21 +35,25 @@ class Result:
     log: str = ""
 
 
-def check_file(path: Path, chosen: ConsoleChoices) -> list[Result]:
-    """An archive may hold several discs."""
-    unopened = Result(path.name)
+def check_file(path: Path, name: str, chosen: ConsoleChoices) -> list[Result]:
+    """`name` is what the table calls the file. An archive may hold several discs."""
+    unopened = Result(name)
     with _noting_failure(unopened):
         discs = disc_set(path)
-        return [_check_disc(disc, chosen) for disc in ([path] if path in discs else discs)]
+        names = {path: name} if path in discs else {disc: f"{name}#{disc.name}" for disc in discs}
+        return [
+            _check_disc(disc, disc_name, chosen.region.for_disc(disc, path), chosen)
+            for disc, disc_name in names.items()
+        ]
     return [unopened]
 
 
-def _check_disc(path: Path, chosen: ConsoleChoices) -> Result:
-    region = chosen.region.for_disc(path)
-    result = Result(path.name, region=region)
+def _check_disc(path: Path, name: str, region: Region, chosen: ConsoleChoices) -> Result:
+    result = Result(name)
     with _noting_failure(result), open_disc(path) as disc:
         result.content_key = content_key(disc)
         plan = plan_boot(disc, region)
+        result.region = region
         result.kernel_version, result.kernel_address = plan.kernel_version, plan.entry
         console = Console(disc, region, settings=console_settings(chosen))
         try:

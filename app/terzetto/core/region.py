@@ -67,15 +67,15 @@ class RegionChoice(StrEnum):
     def _missing_(cls, value: object) -> "RegionChoice":
         return cls.AUTO if str(value).lower() == cls.AUTO else cls(Region(str(value)))
 
-    def for_disc(self, path: PurePath) -> Region:
-        """AUTO gives PAL if the name lists a PAL territory and no NTSC one.
+    def for_disc(self, *paths: PurePath) -> Region:
+        """AUTO gives PAL if the first path that lists territories lists only PAL ones.
 
         >>> RegionChoice.AUTO.for_disc(PurePath("Game (Europe) (En,Fr).chd"))
         <Region.PAL: 'pal'>
         """
         if self is not RegionChoice.AUTO:
             return Region(self)
-        territories = _territories(path)
+        territories = next(filter(None, map(_territories, paths)), None)
         return Region.PAL if territories and territories <= _PAL else Region.NTSC
 
 

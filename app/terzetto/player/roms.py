@@ -1,5 +1,6 @@
 """The player's own BIOS and Kanji ROM: where they are, and reading them."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +10,7 @@ from terzetto.errors import TerzettoError
 from terzetto.player.settings import ConsoleChoices
 from terzetto.storage.files import read_whole, typed_path
 
-ALWAYS = 0xE  # the condition of the first instruction of any ROM
+UNCONDITIONAL = 0xE  # the ARM condition code of the first instruction of any BIOS
 
 # The names under which players keep these ROMs for Opera.
 BIOS_NAMES = (
@@ -21,40 +22,45 @@ KANJI_NAMES = ("panafz1-kanji.bin", "panafz1j-kanji.bin", "panafz10ja-anvil-kanj
 
 
 def with_roms_found(chosen: ConsoleChoices, folder: Path | None) -> ConsoleChoices:
-    """`chosen`, with each ROM that it does not name looked for in `folder`."""
-    present: dict[str, Path] = {}
+    """`chosen`, with each ROM that it does not name looked for in `folder`.
+
+    A broken file there is passed over, or it would keep every game from starting.
+    """
+    present: dict[str, str] = {}
     if folder:
         with suppress(OSError):
-            present = {path.name.lower(): path for path in folder.iterdir()}
+            present = {path.name.lower(): str(path) for path in folder.iterdir()}
 
-    def find(names: tuple[str, ...]) -> str:
-        found = (present[name] for name in names if name in present)
-        return next((str(path) for path in found if _has_rom_size(path)), "")
+    def find(names: tuple[str, ...], read: Callable[[str], bytes]) -> str:
+        for name in filter(present.__contains__, names):
+            with suppress(TerzettoError):
+                if read(present[name]):
+                    return present[name]
+        return ""
 
-    bios, kanji_rom = chosen.bios or find(BIOS_NAMES), chosen.kanji_rom or find(KANJI_NAMES)
-    return replace(chosen, bios=bios, kanji_rom=kanji_rom)
+    return replace(
+        chosen,
+        bios=chosen.bios or find(BIOS_NAMES, read_bios_file),
+        kanji_rom=chosen.kanji_rom or find(KANJI_NAMES, _read_rom),
+    )
 
 
 def read_bios(chosen: ConsoleChoices, is_hosted: bool) -> bytes | None:
     """None if the machine is to start without one."""
-    rom = _read(chosen.bios) if chosen.use_bios.applies(is_hosted) else None
-    if rom is not None and not (rom and rom[0] >> 4 == ALWAYS):
-        raise TerzettoError(f"{chosen.bios} is not a 3DO BIOS: it does not start with ARM code.")
+    is_used = chosen.bios and chosen.use_bios.applies(is_hosted)
+    return read_bios_file(chosen.bios) if is_used else None
+
+
+def read_bios_file(name: str) -> bytes:
+    rom = _read_rom(name)
+    if not (rom and rom[0] >> 4 == UNCONDITIONAL):
+        raise TerzettoError(f"{name} is not a 3DO BIOS: it does not start with ARM code.")
     return rom
 
 
 def read_kanji_rom(chosen: ConsoleChoices) -> bytes | None:
-    return _read(chosen.kanji_rom)
+    return _read_rom(chosen.kanji_rom) if chosen.kanji_rom else None
 
 
-def _read(name: str) -> bytes | None:
-    return read_whole(typed_path(name), ROM_SIZE) if name else None
-
-
-def _has_rom_size(path: Path) -> bool:
-    """A broken file that the player never chose must not keep every game from starting."""
-    try:
-        with path.open("rb") as file:
-            return 0 < file.seek(0, 2) <= ROM_SIZE
-    except OSError:
-        return False
+def _read_rom(name: str) -> bytes:
+    return read_whole(typed_path(name), ROM_SIZE)

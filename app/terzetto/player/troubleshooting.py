@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from terzetto.core.region import Region, RegionChoice, is_only_for_japan
+from terzetto.errors import TerzettoError
 from terzetto.libretro.discovery import (
     OPERA_FILE,
     find_cores,
@@ -17,9 +18,9 @@ from terzetto.libretro.discovery import (
     is_3do_core,
     usual_folder,
 )
-from terzetto.player.deck import Deck, Game
+from terzetto.player.deck import RESUME, Deck, Game
 from terzetto.player.notices import Action, Notice
-from terzetto.player.roms import BIOS_NAMES, KANJI_NAMES, with_roms_found
+from terzetto.player.roms import BIOS_NAMES, KANJI_NAMES, read_bios_file, with_roms_found
 from terzetto.player.settings import BiosUse
 from terzetto.storage.files import write_atomically
 from terzetto.storage.folders import Folders
@@ -105,22 +106,29 @@ class Troubleshooter:
         """Looks for files, so it runs on the deck's thread."""
         if game is not self._deck.game:
             return
-        text, actions = [trouble or "If this game does not work, try another way to start it."], []
+        text, actions = [trouble] if trouble else [], []
         if game.discs.is_3do:
             core = game.player.timeline.core
+            region = Region.with_field_rate(core.field_rate)
             if not (trouble and core.has_started):
-                actions.append(self._other_region(game, Region.with_field_rate(core.field_rate)))
+                actions.append(self._other_region(game, region))
+            if trouble and not core.has_started:
+                text.append(f"It may be made for {region.other.name} consoles.")
             advice, next_method = self._next_method(game, stack)
             text += advice
             actions += next_method
         if self.show_log:
             actions.append(Action("Show the debug log", self.show_log, keeps_notice=True))
         answers = (*actions, Action("Dismiss"))
-        self._deck.notices.show(Notice(TOPIC, " ".join(text), answers, is_warning=bool(trouble)))
+        sentences = " ".join(text) or "If this game does not work, try another way to start it."
+        self._deck.notices.show(Notice(TOPIC, sentences, answers, is_warning=bool(trouble)))
 
     def _restart(self, game: Game, changes: Changes) -> Future[None]:
         self._store(changes, game.id)
-        return self._deck.disc_commands.reopen()
+        restarted = self._deck.disc_commands.reopen()
+        # Resuming would bring back the failure, and the region that it happened in.
+        self._deck.submit(self._deck.notices.withdraw, RESUME)
+        return restarted
 
     def _other_region(self, game: Game, region: Region) -> Action:
         changes: Changes = {("console", "region"): RegionChoice(region.other)}
@@ -130,8 +138,8 @@ class Troubleshooter:
 
     def _next_method(self, game: Game, stack: SettingsStack) -> tuple[list[str], list[Action]]:
         settings = stack.effective(game.id.key)
-        bios_folder = _bios_folder(settings)
-        has_bios = bool(with_roms_found(settings.console, bios_folder).bios)
+        bios_problem = _bios_problem(settings)
+        has_bios = not bios_problem
         opera = str(game.hosted.library) if game.hosted else _find_opera(stack)
 
         is_hosted = game.hosted is not None
@@ -145,14 +153,21 @@ class Troubleshooter:
             if (has_bios or not method.with_bios) and (opera or not method.on_opera)
         ]
 
+        def choose(method: BootMethod) -> Future[None]:
+            tried.add(method)  # even if it fails to start, so that the next one gets its turn
+            return self._restart(game, method.settings(opera))
+
         def offer(method: BootMethod, verb: str) -> Action:
-            changes = method.settings(opera)
-            return Action(f"{verb} {method.title}", partial(self._restart, game, changes))
+            return Action(f"{verb} {method.title}", partial(choose, method))
 
         if untried := [method for method in possible if method not in tried]:
             return [], [offer(untried[0], "Try")]
         back = [offer(METHODS[0], "Go back to")] if current != METHODS[0] else []
-        return _missing_files(None if has_bios else bios_folder, bool(opera)), back
+        missing = [bios_problem] if bios_problem else []
+        if not opera:
+            folder = usual_folder("cores")
+            missing.append(f"To try the Opera emulator, put {OPERA_FILE} in {folder}.")
+        return missing or ["You have tried Terzetto and Opera, with and without your BIOS."], back
 
 
 def _bios_folder(settings: Settings) -> Path:
@@ -165,13 +180,16 @@ def _find_opera(stack: SettingsStack) -> str:
     return next((str(core) for core in cores if is_3do_core(core) and core.is_file()), "")
 
 
-def _missing_files(bios_folder: Path | None, has_opera: bool) -> list[str]:
-    advice = []
-    if bios_folder:
-        advice.append(
-            f"To try your console's BIOS, put it in {bios_folder} "
+def _bios_problem(settings: Settings) -> str:
+    """Why a game cannot start from a BIOS, or nothing if it can."""
+    folder = _bios_folder(settings)
+    if not (bios := with_roms_found(settings.console, folder).bios):
+        return (
+            f"To try your console's BIOS, put it in {folder} "
             f"under its usual name, such as {BIOS_NAMES[1]}."
         )
-    if not has_opera:
-        advice.append(f"To try the Opera emulator, put {OPERA_FILE} in {usual_folder('cores')}.")
-    return advice or ["Every other way to start it has been tried."]
+    try:
+        read_bios_file(bios)
+    except TerzettoError as error:
+        return f"{error} To try your console's BIOS, choose it again in the settings."
+    return ""
