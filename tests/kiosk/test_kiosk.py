@@ -68,6 +68,23 @@ def test_it_is_played_and_left_with_keys_and_loads_no_qt(screen, tmp_path):
     assert read_settings(app.data / "settings.yaml")[0].sound.muted
 
 
+def test_the_offer_to_resume_is_answered_in_the_menu(screen, tmp_path):
+    with kiosk(tmp_path, screen, "--demo", "--frames=60") as app:
+        assert app.finish() == 0
+    with kiosk(tmp_path, screen, "--demo") as app:
+        app.wait_until(lambda: locate_ship(screen.screenshot()[2::4, 2::4]), "the ship")
+        screen.xdotool("key", "Escape")
+        first = app.wait_until(lambda: list(selected_rows(screen)), "the menu")
+        screen.xdotool("key", "Down")
+        app.wait_until(lambda: min(selected_rows(screen), default=0) > first[-1], "the answer")
+        screen.xdotool("key", "Return")
+        app.wait_until(lambda: not len(selected_rows(screen)), "the game")
+        screen.xdotool("key", "ctrl+q")
+        assert app.finish() == 0
+    # A short visit saves a state only if it resumed, and then keeps the one before.
+    assert len(list(app.data.glob("states/*/automatic*.state"))) == 2
+
+
 def test_the_library_learns_what_was_played_and_for_how_long(screen, tmp_path):
     with kiosk(tmp_path, screen, "--demo", "--frames=180") as app:
         assert app.finish() == 0

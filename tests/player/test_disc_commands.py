@@ -56,7 +56,7 @@ class Console:
     def answer(self, title):
         (question,) = self.questions
         self.deck.notices.take(question)
-        dict(question.actions)[title]().result()
+        next(each for each in question.actions if each.title == title).run().result()
         return self
 
 
@@ -167,6 +167,15 @@ def test_discs_that_were_played_apart_bring_their_saves_and_states(console, disc
     second = second.rename(first.with_name(second.name))
     assert console.open(second).saves == {"one", "two"}
     assert (console.state(1), console.state(2)) == (1000, 2000)
+
+
+def test_a_disc_with_a_damaged_memory_brings_its_last_good_version(console, deck, discs):
+    first, second = discs("red.iso", "blue.iso")
+    current = console.open(second).save("two").deck.game.saves.folder.path / "current.nvram"
+    console.open(first)
+    current.write_bytes(current.read_bytes()[:152].ljust(32_768, b"\1"))
+    deck.disc_commands.join([second]).result()
+    assert console.open(first).saves == {"two"}
 
 
 def test_another_games_disc_starts_as_that_game(console, deck, discs, listener):

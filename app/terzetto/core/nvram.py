@@ -72,11 +72,13 @@ def read_volume(image: bytes) -> Volume:
 
 
 def is_intact(image: bytes) -> bool:
-    """Whether the OS's check at start-up will find nothing to mend, and so will erase nothing."""
+    """Whether the OS's check at start-up will find nothing to erase or refuse."""
     if not any(image) or read_volume(image).damage:
         return False
-    start, _, _, _, unit, units, _, _, _, last_root, root = _LABEL.unpack_from(image)
+    start, _, name, _, unit, units, _, _, _, last_root, root = _LABEL.unpack_from(image)
     if (start, unit, units, last_root, root) != (LABEL_START + b"\2", 1, NVRAM_SIZE, 0, LABEL_SIZE):
+        return False
+    if not name.lower().startswith(b"nvram\0"):  # which it is mounted under
         return False
     place = LABEL_SIZE
     while True:  # `read_volume` has found that the blocks make a ring

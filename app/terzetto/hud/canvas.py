@@ -1,6 +1,6 @@
 """Painting a panel in units that scale with the window."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -59,6 +59,22 @@ class Canvas:
 
     def _pixels(self, x: float, y: float) -> tuple[int, int]:
         return round(x * self._scale), round(y * self._scale)
+
+
+def measurer(size: float, scale: float, lettering: Lettering) -> Callable[[str], float]:
+    return lambda text: lettering(text, max(1, round(size * scale))).shape[1] / scale
+
+
+def wrapped(text: str, room: float, measure: Callable[[str], float]) -> list[str]:
+    if measure(text) <= room:
+        return [text]
+    lines, used = [""], 0.0
+    for word in text.split():
+        needed = measure(f"{word} ")
+        if lines[-1] and used + needed > room:
+            lines, used = [*lines, ""], 0.0
+        lines[-1], used = f"{lines[-1]} {word}".lstrip(), used + needed
+    return lines
 
 
 @lru_cache(maxsize=16)

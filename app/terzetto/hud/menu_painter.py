@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from terzetto.hud.canvas import WHITE, Box, Canvas, Colour
+from terzetto.hud.canvas import WHITE, Box, Canvas, Colour, measurer, wrapped
 from terzetto.hud.host import Lettering
 from terzetto.hud.pages import Item, View
 from terzetto.video.geometry import Size
@@ -13,6 +13,7 @@ SMALLEST_SCALE = 0.25
 MARGIN, PADDING, RADIUS = 36, 16, 10
 HEADER, FOOTER = 64, 46
 ROW_WIDTH, ROW_HEIGHT, MOST_ROWS = 368, 46, 11
+NOTE_WIDTH, NOTE_TEXT, NOTE_LINE, MOST_NOTE_LINES = 440, 18, 26, 10
 TILE_WIDTH, TILE_HEIGHT, TILE_BORDER = 188, 180, 8
 PICTURE_WIDTH, PICTURE_HEIGHT = 172, 129
 TITLE_TEXT, ROW_TEXT, SMALL_TEXT = 23, 20, 14
@@ -27,14 +28,19 @@ def paint_menu(view: View, output: Size, lettering: Lettering) -> Panel:
     """A list keeps to the left, so that a change of filter can be seen. Tiles are centred."""
     page, is_list = view.page, view.page.columns == 1
     across, down = (ROW_WIDTH, ROW_HEIGHT) if is_list else (TILE_WIDTH, TILE_HEIGHT)
-    first = view.selected // MOST_ROWS * MOST_ROWS if is_list else 0
+    # A long list scrolls so that the row after the selected one shows.
+    first = max(0, min(view.selected + 2, len(page.items)) - MOST_ROWS) if is_list else 0
     items = page.items[first : first + MOST_ROWS] if is_list else page.items
     width = across * page.columns + 2 * PADDING
     height = HEADER + down * ceil(len(items) / page.columns) + FOOTER
     fit = min(output.width / DESIGN_SIZE.width, output.height / DESIGN_SIZE.height)
     scale = max(SMALLEST_SCALE, fit)
 
-    canvas = Canvas(width, height, scale, lettering)
+    note = page.items[view.selected].note
+    canvas = Canvas(width + (PADDING + NOTE_WIDTH if note else 0), height, scale, lettering)
+    if note:
+        lines = wrapped(note, NOTE_WIDTH - 2 * PADDING, measurer(NOTE_TEXT, scale, lettering))
+        _paint_note(canvas, width + PADDING, lines[:MOST_NOTE_LINES])
     canvas.box((0, 0, width, height), CARD, RADIUS + PADDING / 2)
     canvas.text((2 * PADDING, 0, width - 4 * PADDING, HEADER), page.title, TITLE_TEXT)
     canvas.text((0, height - FOOTER, width, FOOTER), view.hint, SMALL_TEXT, QUIET, align=0.5)
@@ -49,6 +55,13 @@ def paint_menu(view: View, output: Size, lettering: Lettering) -> Panel:
     left = MARGIN * scale if is_list else (output.width - width * scale) / 2
     top = (output.height - height * scale) / 2
     return Panel(canvas.finish(), offset=(max(0, round(left)), max(0, round(top))))
+
+
+def _paint_note(canvas: Canvas, left: float, lines: list[str]) -> None:
+    canvas.box((left, HEADER, NOTE_WIDTH, 2 * PADDING + NOTE_LINE * len(lines)), CARD, RADIUS)
+    for number, line in enumerate(lines):
+        top = HEADER + PADDING + number * NOTE_LINE
+        canvas.text((left + PADDING, top, NOTE_WIDTH - PADDING, NOTE_LINE), line, NOTE_TEXT)
 
 
 def _paint_row(canvas: Canvas, box: Box, item: Item, is_selected: bool) -> None:

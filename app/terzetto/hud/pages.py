@@ -15,6 +15,7 @@ class Item:
     detail: str = ""
     adjust: Callable[[int], None] | None = None  # by -1 for left and 1 for right
     picture: NDArray[np.uint8] | None = None  # RGB
+    note: str = ""  # shown beside it while it is selected
 
     @property
     def is_enabled(self) -> bool:

@@ -1,6 +1,6 @@
 """The quick menu's pages, and moving about in them. The game is paused while it is open."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from terzetto.controls.switchboard import Step
@@ -101,11 +101,7 @@ class QuickMenu:
         undo_save = Item(tr("Undo the save"), self._resuming(self._remote.undo_save))
         items = [
             Item(tr("Back to the game"), self._resuming()),
-            *(
-                Item(tr(action.title), self._resuming(partial(self._remote.answer, notice, action)))
-                for notice in self._remote.deck.notices.current
-                for action in notice.actions
-            ),
+            *self._answers(),
             Item(tr("Save state"), partial(self._read_slots, to_save=True)),
             Item(tr("Load state"), partial(self._read_slots, to_save=False)),
             *[undo_save] * game.states.can_undo_save,
@@ -124,6 +120,12 @@ class QuickMenu:
     def _troubleshoot(self) -> None:
         self._host.run("troubleshoot")
         self._trail[-1] = self._main_page, 0  # the answers are about to appear at the top
+
+    def _answers(self) -> Iterator[Item]:
+        for notice in self._remote.deck.notices.current:
+            for action in notice.actions:
+                answer = self._resuming(partial(self._remote.answer, notice, action))
+                yield Item(self.tr(action.title), answer, note=notice.text)
 
     def _next_filter(self, direction: int) -> None:
         names, current = self._host.filters, self._host.choices.current.video.filter

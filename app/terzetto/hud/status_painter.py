@@ -1,13 +1,13 @@
 """How messages and statistics look."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terzetto.capture.rates import Counts
-from terzetto.hud.canvas import Canvas, Colour
+from terzetto.hud.canvas import Canvas, Colour, measurer, wrapped
 from terzetto.hud.host import Lettering
 from terzetto.hud.pages import Notes
 from terzetto.video.overlay import Overlay, Panel
@@ -47,9 +47,9 @@ def paint_notes(notes: Notes, lettering: Lettering) -> Overlay:
 def _text_box(
     text: str, as_large_as: str, window_width: float, scale: float, lettering: Lettering
 ) -> NDArray[np.uint8]:
-    measure = _measurer(scale, lettering)
+    measure = measurer(TEXT, scale, lettering)
     room = max(TEXT, window_width / scale - 2 * (MARGIN + PADDING))
-    lines, pattern = (_wrapped(each, room, measure)[:MOST_LINES] for each in (text, as_large_as))
+    lines, pattern = (wrapped(each, room, measure)[:MOST_LINES] for each in (text, as_large_as))
     width = min(room, max(map(measure, lines + pattern)))
     canvas = _box(width, LINE * max(len(lines), len(pattern)), scale, lettering)
     for number, line in enumerate(lines):
@@ -61,7 +61,7 @@ def _statistics(
     text: str, intervals: Sequence[float] | None, scale: float, lettering: Lettering
 ) -> NDArray[np.uint8]:
     # The size does not follow the digits, so the renderer can keep its texture and commands.
-    width = _measurer(scale, lettering)("000.0 fps") if intervals is None else GRAPH_WIDTH
+    width = measurer(TEXT, scale, lettering)("000.0 fps") if intervals is None else GRAPH_WIDTH
     height = (LINE if text else 0) + (0 if intervals is None else GRAPH_HEIGHT)
     canvas = _box(width, height, scale, lettering)
     if text:
@@ -78,22 +78,6 @@ def _draw_graph(canvas: Canvas, bottom: float, intervals: Sequence[float]) -> No
     right, guide = PADDING + GRAPH_WIDTH, level(GRAPH_GUIDE_SECONDS)
     canvas.line([(PADDING, guide), (right, guide)], GUIDE)
     canvas.line([(right - age, level(each)) for age, each in enumerate(reversed(intervals))], GRAPH)
-
-
-def _measurer(scale: float, lettering: Lettering) -> Callable[[str], float]:
-    return lambda text: lettering(text, max(1, round(TEXT * scale))).shape[1] / scale
-
-
-def _wrapped(text: str, room: float, measure: Callable[[str], float]) -> list[str]:
-    if measure(text) <= room:
-        return [text]
-    lines, used = [""], 0.0
-    for word in text.split():
-        needed = measure(f"{word} ")
-        if lines[-1] and used + needed > room:
-            lines, used = [*lines, ""], 0.0
-        lines[-1], used = f"{lines[-1]} {word}".lstrip(), used + needed
-    return lines
 
 
 def _box(width: float, height: float, scale: float, lettering: Lettering) -> Canvas:

@@ -66,11 +66,11 @@ class Kiosk:
         self.post, screen = self._display.post, self._display.thread
         self._status = Status(screen, screen.frame_times, lettering)
         self.deck = Deck(launch.folders, self, switchboard := Switchboard(screen.layout))
-        self.deck.notices.on_change = partial(self.post, self._show_notices)
         self.deck.read_settings = lambda: self.choices.stack
         self.remote = Remote(self.deck, self)
         self.troubleshooter = Troubleshooter(self.deck, launch.folders, self.choices.store)
         self.cockpit = Cockpit(self, switchboard, screen, lettering)
+        self.deck.notices.on_change = partial(self.post, self.cockpit.menu.refresh)
         self.director = Director(launch, self.deck, self)
         self._play_clock = PlayClock(launch.folders.library_file, self._housekeeping)
         self._commands = game_commands(self)
@@ -94,6 +94,7 @@ class Kiosk:
             while not self._is_quitting:
                 self.cockpit.tick()
                 self._play_clock.tick(not self.deck.transport.paused)
+                self._show_notices()
                 self._status.tick(display.size.width, display.size.height / UNITS_DOWN)
                 if not display.wait(self.cockpit.tick_seconds):
                     self.quit()
@@ -125,7 +126,8 @@ class Kiosk:
             self.quit(TerzettoError(failure))
         elif self.deck.game:
             self._follow_game(disc)
-            self.tell(f"Menu: {self._menu_keys}" if self._menu_keys else "")
+            is_shown = any(notice.actions for notice in self.deck.notices.current)
+            self.tell(f"Menu: {self._menu_keys}" if self._menu_keys and not is_shown else "")
             for mistake in self.choices.mistakes:
                 self.warn(mistake)
 
@@ -150,10 +152,13 @@ class Kiosk:
         return ", ".join(map("+".join, ways))
 
     def _show_notices(self) -> None:
-        how = f" Answer in the menu: {self._menu_keys or 'Esc'}"
+        """While the menu is open it shows the questions itself, beside their answers."""
         notices = self.deck.notices.current
-        self._status.show_notices(tuple(each.text + how * bool(each.actions) for each in notices))
-        self.cockpit.menu.refresh()
+        texts = [notice.text for notice in notices if not notice.actions]
+        if not self.cockpit.menu.is_open and len(texts) < len(notices):
+            texts += [notice.text for notice in notices if notice.actions]
+            texts.append(f"Answer in the menu: {self._menu_keys or 'Esc'}")
+        self._status.show_notices(tuple(texts))
 
     def _apply_settings(self) -> None:
         settings = self.choices.current

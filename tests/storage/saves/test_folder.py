@@ -92,8 +92,19 @@ def test_a_save_that_cannot_be_read_is_not_replaced_by_an_empty_one(open_folder,
 
 GOOD = memory_with(one=b"1" * 100, two=b"2" * 100, three=b"3" * 100)
 BLOCKS = (132, 152, 316, 480, 644)
-# The label's version, sizes and root, every word of every block's header, and the files' lengths.
-STRUCTURE = [3, 76, 80, 96, 100, *(at + 4 * n for at in BLOCKS for n in range(5)), 172, 336, 500]
+# The label's version, name, sizes and root, each word of each block's header, and files' lengths.
+STRUCTURE = [
+    3,
+    40,
+    76,
+    80,
+    96,
+    100,
+    *(at + 4 * n for at in BLOCKS for n in range(5)),
+    172,
+    336,
+    500,
+]
 
 
 def scribbled(image, at, word=b"\x00\x00\x71\x11"):

@@ -112,11 +112,11 @@ class SaveFolder:
             self._rewound_file = kept
         self._warn(f"The game has saved over what you saved later on, which is kept as {kept}.")
 
-    def peek(self) -> bytes | None:
-        """What `load` would give, with nothing locked or written, but a damaged volume as it is."""
+    def peek(self, shows_damage: bool = True) -> bytes | None:
+        """What `load` would give, with nothing locked or written, or a damaged volume as it is."""
         try:
             image = read_kept(self._refugee) or read_kept(self._current)
-            if not (image and self._fits(image) and image.startswith(LABEL_START)):
+            if not (shows_damage and image and self._fits(image) and image.startswith(LABEL_START)):
                 image = image if image and self._is_sound(image) else self._stand_in_for(image)
             return self._with_waiting(image or b"", list(waiting_in(self.path))).image or None
         except OSError as error:

@@ -16,7 +16,7 @@ def best_owner(folders: Folders, owners: Iterable[str]) -> str:
 
     def weight(owner: str) -> tuple[bool, int]:
         is_played = _folder(folders, owner).saved_at() > 0 or (folders.states / owner).exists()
-        return is_played, len(ties.members(owner)) if is_played else 0
+        return is_played, len(ties.members(owner))
 
     return max(owners, key=weight)
 
@@ -58,7 +58,7 @@ def separate(folders: Folders, key: str) -> None:
 def _copy_saves(folders: Folders, old: str, owner: str) -> None:
     source, target = _folder(folders, old), folders.saves / owner
     with suppress(SaveError):  # what cannot be read stays where it is
-        if (image := source.peek()) and not find_copy(target, OTHER_DISC, image):
+        if (image := source.peek(shows_damage=False)) and not find_copy(target, OTHER_DISC, image):
             leave_waiting(target, OTHER_DISC, b"", image, source.saved_at() or None)
 
 
