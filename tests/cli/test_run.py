@@ -83,6 +83,19 @@ def test_nvram_is_made_and_then_kept(tmp_path):
     assert (saves[:1024], saves[1024]) == (blank_nvram()[:1024], 2)
 
 
+@pytest.mark.parametrize("place", [1, 132, 137, 155])
+def test_a_damaged_nvram_file_is_refused_and_left_as_it_is(tmp_path, capsys, place):
+    program_disc(tmp_path / "a.iso", SAVES_A_BYTE)
+    image = bytearray(write_volume([SaveFile("Progress", b"level 9")]))
+    image[place] ^= 0xFF
+    (tmp_path / "saves.bin").write_bytes(image)
+
+    assert run("a.iso --frames 1 --nvram saves.bin") == 1
+
+    assert "saves.bin is damaged" in capsys.readouterr().err
+    assert (tmp_path / "saves.bin").read_bytes() == image
+
+
 def test_an_old_state_does_not_take_newer_saves_out_of_the_nvram_file(tmp_path):
     program_disc(tmp_path / "a.iso", SAVES_ON_EACH_PASS)
     run("a.iso --frames 1 --state-out old")

@@ -13,7 +13,7 @@ from terzetto.cli.core_flags import add_core_flags, check_options, core_flags
 from terzetto.cli.progress import progress_line
 from terzetto.core import Core, Field
 from terzetto.core.field import SAMPLE_RATE
-from terzetto.core.nvram import NVRAM_SIZE
+from terzetto.core.nvram import NVRAM_SIZE, is_intact
 from terzetto.core.presses import Press, held_at
 from terzetto.errors import TerzettoError
 from terzetto.player.consoles import close_content
@@ -115,6 +115,8 @@ def _started(
         with progress_line("Unpacking") as report:
             game = open_content(demo_disc() if arguments.demo else arguments.disc, stack, report)
         running.callback(close_content, game)
+        if saves and not isinstance(game, Path) and not arguments.state_in:  # a state has its own
+            _refuse_if_damaged(arguments.nvram, saves)
         with progress_line("Compiling the console, for this first start only") as report:
             make_core = load_core(settings, Surroundings(log.info, seed=arguments.seed), report)
         is_misfit = saves is not None and len(saves) != NVRAM_SIZE and not isinstance(game, Path)
@@ -123,6 +125,14 @@ def _started(
         if hosted := as_hosted(core):
             check_options(hosted.info, settings.cores.options)
         yield core
+
+
+def _refuse_if_damaged(path: Path, saves: bytes) -> None:
+    if len(saves) == NVRAM_SIZE and any(saves) and not is_intact(saves):
+        raise TerzettoError(
+            f"{path} is damaged or is not a 3DO's save memory, and the disc's OS would erase it; "
+            "`terzetto nvram extract` copies out the saves that can still be read."
+        )
 
 
 def _check(arguments: argparse.Namespace) -> None:
