@@ -115,7 +115,7 @@ def write(path, content):
 
 def chdman(command, source, output, *options):
     arguments = ["chdman", command, "-i", source, "-o", output, "-np", "1", *options]
-    subprocess.run(arguments, check=True, capture_output=True)
+    subprocess.run(arguments, check=True, capture_output=True, timeout=120)
     return output
 
 

@@ -2,7 +2,7 @@
 
 import os.path
 from contextlib import suppress
-from pathlib import Path, PurePath, PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from terzetto.disc.archive.cache import claim, folder_for, unpacked_folder_of
@@ -19,7 +19,8 @@ from terzetto.disc.names import (
     set_place,
 )
 from terzetto.disc.source import File, Progress, no_progress
-from terzetto.disc.suffixes import DISC_SUFFIXES, disc_stem, is_disc_name
+from terzetto.disc.suffixes import DISC_SUFFIXES, is_disc_name
+from terzetto.disc.titles import disc_title
 from terzetto.names import folded
 
 
@@ -88,15 +89,7 @@ def is_unopened_archive(path: Path) -> bool:
 
 
 def _place(path: Path) -> SetPlace | None:
-    return set_place(_stem(path))
-
-
-def _stem(path: PurePath) -> str:
-    """For `archive#member`, the archive's if it has a disc's number, or else the member's."""
-    archive, _, member = path.name.rpartition("#")
-    if not is_disc_name(archive):
-        return disc_stem(path.name)
-    return disc_stem(archive if set_place(disc_stem(archive)) else member)
+    return set_place(disc_title(path))
 
 
 def _listed_discs(playlist: Path) -> list[Path]:
@@ -107,7 +100,7 @@ def _listed_discs(playlist: Path) -> list[Path]:
 
 
 def _of_playlist(playlist: Path, discs: list[Path], own: Path) -> DiscSet | None:
-    if not lists_one_game(playlist.stem, [_stem(disc) for disc in discs]):
+    if not lists_one_game(playlist.stem, [disc_title(disc) for disc in discs]):
         return None
     return DiscSet(own, discs, is_certain=all(_place(disc) for disc in discs))
 
@@ -138,7 +131,7 @@ def _may_make_a_set(playlist: Path, disc: Path) -> bool:
     names = [PureWindowsPath(name.strip(QUOTES)) for name in written_names(playlist)]
     if any(name.suffix.lower() in PLAYLIST_SUFFIXES for name in names):
         return True
-    stems, own = [_stem(name) for name in names], _stem(disc)
+    stems, own = [disc_title(name) for name in names], disc_title(disc)
     # Which letters stand for others depends on the playlist's code page.
     is_listed = any(
         folded(own) == folded(stem) or not (stem.isascii() or own.isascii()) for stem in stems
@@ -148,7 +141,7 @@ def _may_make_a_set(playlist: Path, disc: Path) -> bool:
 
 def _without_suffix(path: Path) -> tuple[str, str]:
     """Equal for a sheet and its data."""
-    return os.path.realpath(path.parent), _stem(path)
+    return os.path.realpath(path.parent), disc_title(path)
 
 
 def _by_name(path: Path) -> DiscSet | None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 from platformdirs import user_cache_path
 
-from terzetto.disc import DiscError, open_disc
+from terzetto.disc import DiscError, disc_title, open_disc
 from terzetto.disc.banner import read_banner
 from terzetto.disc.formats.sheet import files_in
 from terzetto.storage.files import write_atomically
@@ -49,7 +49,7 @@ class Pictures:
         return self._cached(game.key, partial(_read_banner, Path(game.path))) if game.key else None
 
     def _screenshot(self, game: Game) -> Image.Image | None:
-        newest = self._screenshots.get(Path(game.path).stem[:LONGEST_TITLE])
+        newest = self._screenshots.get(disc_title(Path(game.path))[:LONGEST_TITLE])
         return _load(newest) if newest else None
 
     @cached_property

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from os import fsdecode, fsencode
 from pathlib import Path
 
+from terzetto.disc import disc_title
 from terzetto.storage.folders import Folders
 from terzetto.storage.library.database import Database
 from terzetto.storage.library.records import STAND_IN, Catalogue, Finding, Game, History, Recent
@@ -107,7 +108,8 @@ class Store(Database):
             for key, last_path in connection.execute(statement, (MOST_RECENT,)).fetchall():
                 listed = connection.execute(_WHEREABOUTS, {"key": key, "path": last_path})
                 path, title = listed.fetchone() or (last_path, None)
-                found.append(Recent(fsdecode(path), title or title_of(Path(fsdecode(path)).stem)))
+                title = title or title_of(disc_title(Path(fsdecode(path))))
+                found.append(Recent(fsdecode(path), title))
         return found
 
     def clear_recent(self) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from terzetto.disc import disc_title
 from terzetto.errors import TerzettoError
 from terzetto.storage.files import reason, write_atomically
 from terzetto.storage.states.file import Label, pack_state, read_label, read_state
@@ -102,7 +103,7 @@ class StateStore:
     def _slot(self, number: int) -> Slot:
         if label := read_label(self.path(number)):
             thumbnail = decode_thumbnail(label.thumbnail)
-            return Slot(number, label.saved_at, label.disc_path.stem, thumbnail)
+            return Slot(number, label.saved_at, disc_title(label.disc_path), thumbnail)
         return Slot(number, self.saved_at(number))
 
     @contextmanager
