@@ -1,5 +1,6 @@
 """Which discs share their saves and states, through the deck."""
 
+import gzip
 import zipfile
 
 import pytest
@@ -202,3 +203,40 @@ def test_a_playlist_of_unlike_names_is_joined_on_the_players_word(console, discs
     playlist = write(tmp_path / "Saga.m3u", "red.iso\nblue.iso")
     console.open(playlist).save("one").answer("They are one game")
     assert (console.open(second).saves, console.open(playlist).questions) == ({"one"}, [])
+
+
+def tie(tmp_path, owner, *others):
+    for disc in others:
+        write(tmp_path / "data/saves/later-discs" / key_of(disc), key_of(owner))
+
+
+@pytest.mark.parametrize("owner", [0, 1])
+@pytest.mark.parametrize("opened", [1, 2])
+def test_a_set_that_is_tied_to_another_game_is_asked_about_and_leaves_whole(
+    console, discs, tmp_path, owner, opened
+):
+    doom, first, second = three = discs("Doom.iso", "Saga (Disc 1).iso", "Saga (Disc 2).iso")
+    tie(tmp_path, three[owner], *(disc for disc in three if disc != three[owner]))
+    console.open(doom).save("doom").save_state(1000)
+    console.open(three[opened]).save_state(2000).answer("They are different games")
+
+    console.open(first).save("saga")
+    assert (console.open(second).saves, console.state()) == ({"doom", "saga"}, 2000)
+    assert not console.questions
+    assert (console.open(doom).saves, console.state()) == ({"doom"}, 1000)
+
+
+def test_a_playlists_games_that_are_tied_are_separated_on_the_players_word(
+    console, discs, tmp_path
+):
+    doom, gex, _ = discs("Doom.iso", "Gex.iso", "Myst.iso")
+    tie(tmp_path, doom, gex)
+    playlist = write(tmp_path / "favourites.m3u", "Doom.iso\nGex.iso\nMyst.iso")
+    console.open(playlist).answer("They are different games").save("doom")
+    assert console.open(gex).saves == set()
+
+
+def test_a_slot_names_its_disc_without_the_formats_suffixes(console, deck, discs):
+    (disc,) = discs("Doom.iso")
+    console.open(write(disc.with_suffix(".iso.gz"), gzip.compress(disc.read_bytes()))).save_state(1)
+    assert deck.slots().result()[1].disc_name == "Doom"

@@ -54,7 +54,12 @@ class Changer:
 
     @property
     def only_listed(self) -> list[Path]:
-        """The discs in the playlist that was opened which nothing else shows to be the game's."""
+        """The discs in the playlist that was opened which nothing else shows to be the game's.
+
+        None while a stored tie is in doubt: that is to be settled first.
+        """
+        if len(self.joined) > 1 and not all(disc.is_confirmed for disc in self.joined):
+            return []
         ours = [*self.named.paths, *(disc.path for disc in self.joined if disc.path)]
         listed = self.named.listed or ()
         return [path for path in listed if not any(has_the_place_of(path, our) for our in ours)]

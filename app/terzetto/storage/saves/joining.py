@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
+from terzetto.disc.sets import are_named_alike
 from terzetto.storage.folders import Folders
 from terzetto.storage.saves.copies import OTHER_DISC, find_copy, leave_waiting
 from terzetto.storage.saves.folder import SaveError, SaveFolder
@@ -43,16 +44,28 @@ def separate(folders: Folders, key: str) -> None:
     """Each side keeps its own states. Both get the save memory, whose files name no disc."""
     ties = Ties(folders.saves)
     owner = ties.owner(key)
-    others = [each for each in ties.members(owner) if each != key]
-    leaving = others if key == owner else [key]
+    members = ties.members(owner)
+    going = _going_together(ties, key, members)
+    moving = [each for each in members if each not in going] if owner in going else going
     with _folder(folders, owner).unused():
-        if leaving:
-            _copy_saves(folders, owner, leaving[0])
-            move_states(folders.states / owner, folders.states / leaving[0], leaving)
-            ties.untie(leaving[0])
-            for each in leaving[1:]:
-                ties.tie(each, leaving[0])
-        ties.tie(key, key)
+        if moving:
+            _copy_saves(folders, owner, moving[0])
+            move_states(folders.states / owner, folders.states / moving[0], moving)
+            ties.untie(moving[0])
+            for each in moving[1:]:
+                ties.tie(each, moving[0])
+        if going == [key]:
+            ties.tie(key, key)
+
+
+def _going_together(ties: Ties, key: str, members: list[str]) -> list[str]:
+    """A numbered set that is tied to other games, with nothing to confirm it, leaves them whole."""
+    own = ties.known(key)
+    if own.is_confirmed or not own.path:
+        return [key]
+    discs = map(ties.known, members)
+    alike = [disc.key for disc in discs if disc.path and are_named_alike(disc.path, own.path)]
+    return alike if 1 < len(alike) < len(members) else [key]
 
 
 def _copy_saves(folders: Folders, old: str, owner: str) -> None:

@@ -1,4 +1,4 @@
-"""Which game a disc is of, and so which folder under `saves/` and `states/` it uses."""
+"""Which game a disc belongs to, and so which folder under `saves/` and `states/` it uses."""
 
 import os.path
 from collections.abc import Callable, Iterator
@@ -44,9 +44,12 @@ def file_disc(
         owner = running if running in owners else best_owner(folders, owners)
     with suppress(OSError):  # the names will tie them again next time
         join(folders, [disc.key for disc in fellows], owner)
-        for disc in fellows:
-            ties.note(*disc)
         members = ties.members(owner)
+        # A set's names say nothing of other discs that are tied to it, so the player is asked.
+        others = {*members} - {disc.key for disc in fellows}
+        is_settled = all(ties.known(other).is_confirmed for other in others)
+        for disc in fellows:
+            ties.note(disc.key, disc.path, disc.is_confirmed and is_settled)
         if len(members) > 1 or named.is_numbered or ties.known(key).path:
             ties.note(key, named.own)
         for member in members:  # one may have been played alone, or in a window that is still open
