@@ -240,3 +240,18 @@ def test_a_slot_names_its_disc_without_the_formats_suffixes(console, deck, discs
     (disc,) = discs("Doom.iso")
     console.open(write(disc.with_suffix(".iso.gz"), gzip.compress(disc.read_bytes()))).save_state(1)
     assert deck.slots().result()[1].disc_name == "Doom"
+
+
+@pytest.mark.parametrize("name", ["Disc {}", "game (Disc {})", "IMAGE_CD{}"])
+@pytest.mark.parametrize("is_swap", [False, True])
+def test_sets_whose_discs_have_no_title_of_their_own_stay_apart(
+    console, deck, discs, name, is_swap
+):
+    saga, _, epic, _ = discs(*(f"{game}/{name.format(n)}.iso" for game in "ab" for n in (1, 2)))
+    console.open(saga).save("saga")
+    if is_swap:
+        deck.swap_disc(epic).result()
+    else:
+        saga.unlink()
+        console.open(epic)
+    assert console.saves == set()

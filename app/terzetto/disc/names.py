@@ -16,6 +16,7 @@ _SERIES = re.compile(r"(?<![a-z])(?:samplers?|demos?|magazine|previews?)(?![a-z]
 _REGION = re.compile(r"(?<![a-z])(?:usa|europe|japan|korea|france|germany|pal|ntsc)(?![a-z])")
 _TAG = re.compile(r"\(.*?\)|\[.*?\]")
 _COUNT = re.compile(r"(?:\d\d?|(?<![a-z])(?:[a-h]|one|two|three|four|five|six))[\W_]*$")
+_PLACEHOLDER_TITLES = ("", "3do", "cd", "data", "disc", "disk", "game", "image", "rom", "track")
 
 
 class SetPlace(NamedTuple):
@@ -23,6 +24,11 @@ class SetPlace(NamedTuple):
     number: int
     rest: str
     is_certain: bool  # that the number counts the discs of one game, and not those of a series
+
+    @property
+    def names_a_game(self) -> bool:
+        """False for "Disc 1" or "game (Disc 1)", which any game's folder may hold."""
+        return plain(self.title) not in _PLACEHOLDER_TITLES
 
     def is_of_set(self, other: "SetPlace") -> bool:
         regions, others = (set(_REGION.findall(place.rest)) for place in (self, other))

@@ -72,7 +72,7 @@ def _set_of_file(path: Path, progress: Progress) -> DiscSet:
 def are_named_alike(one: Path, other: Path) -> bool:
     """Whether both are numbered as discs of one game, wherever they lie."""
     own, others = _place(one), _place(other)
-    return bool(own and others and own.title and own.is_of_set(others))
+    return bool(own and others and own.names_a_game and own.is_of_set(others))
 
 
 def has_the_place_of(one: Path, other: Path) -> bool:

@@ -202,8 +202,8 @@ class SaveFolder:
                 is_window = copy.path.name.startswith(SECOND_COPY)
                 self._warn(
                     f"What was saved {'in a second window' if is_window else 'with another disc'} "
-                    "has been added to this game's saves. Where both had a save of one name the "
-                    "newer is used, and the save manager lists the other."
+                    "has been added to this game's saves. Where two have one name, or not all "
+                    "fit, the newer are used, and the save manager lists the others."
                 )
 
     def _load_current(self) -> bytes:

@@ -12,7 +12,7 @@ from terzetto.storage.states.folder import move_states
 
 
 def best_owner(folders: Folders, owners: Iterable[str]) -> str:
-    """For these games made one: the owner that means the least moving, or else the first."""
+    """Which owner to keep on joining these games: one that has been played, else the first."""
     ties = Ties(folders.saves)
 
     def weight(owner: str) -> tuple[bool, int]:

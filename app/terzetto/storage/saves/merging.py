@@ -7,7 +7,7 @@ from terzetto.core.nvram import VolumeError, read_volume, write_volume
 
 class Merged(NamedTuple):
     image: bytes
-    loses_a_save: bool = False  # that `kept` had
+    loses_a_save: bool = False  # one that only `kept` had is not in `image`
 
 
 def merge(before: bytes, after: bytes, kept: bytes) -> Merged | None:

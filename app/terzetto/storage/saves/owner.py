@@ -33,22 +33,22 @@ def file_disc(
 ) -> Filing:
     """Join a disc to the others of its set, in whatever order they were played.
 
-    The ties are stored, so they outlast renaming, converting or moving the discs. The owner of
-    the game that is `running` stays one.
+    The ties are stored, so they outlast renaming, converting or moving the discs. `running` is the
+    owner of the game being played, which must keep its folder.
     """
     ties, named = Ties(folders.saves), find_set(opened_as, progress)
-    owner, fellows = ties.owner(key), []
+    owner, of_set = ties.owner(key), []
     if len(named.paths) > 1 and not ties.is_separated(key):
-        fellows = list(_discs_of_set(key, named, ties, progress, warn))
-        owners = [ties.owner(disc.key) for disc in fellows]
+        of_set = list(_discs_of_set(key, named, ties, progress, warn))
+        owners = [ties.owner(disc.key) for disc in of_set]
         owner = running if running in owners else best_owner(folders, owners)
     with suppress(OSError):  # the names will tie them again next time
-        join(folders, [disc.key for disc in fellows], owner)
+        join(folders, [disc.key for disc in of_set], owner)
         members = ties.members(owner)
         # A set's names say nothing of other discs that are tied to it, so the player is asked.
-        others = {*members} - {disc.key for disc in fellows}
+        others = {*members} - {disc.key for disc in of_set}
         is_settled = all(ties.known(other).is_confirmed for other in others)
-        for disc in fellows:
+        for disc in of_set:
             ties.note(disc.key, disc.path, disc.is_confirmed and is_settled)
         if len(members) > 1 or named.is_numbered or ties.known(key).path:
             ties.note(key, named.own)

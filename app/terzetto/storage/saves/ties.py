@@ -14,7 +14,7 @@ RECORDS = "known-discs"
 class KnownDisc(NamedTuple):
     key: str
     path: Path | None = None  # where it was last seen
-    is_confirmed: bool = False  # its name, or the player, has said which game it is of
+    is_confirmed: bool = False  # its name, or the player, has said which game it belongs to
 
 
 class Ties:
