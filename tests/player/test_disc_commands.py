@@ -7,6 +7,8 @@ import pytest
 
 from terzetto.disc import open_disc
 from terzetto.disc.identity import content_key
+from terzetto.storage.library.records import Finding
+from terzetto.storage.library.store import Store
 from terzetto.storage.settings.stack import SettingsStack
 from tests.support.discs import write
 from tests.support.displays import wait_until
@@ -255,3 +257,11 @@ def test_sets_whose_discs_have_no_title_of_their_own_stay_apart(
         saga.unlink()
         console.open(epic)
     assert console.saves == set()
+
+
+def test_a_tied_disc_that_only_the_library_has_seen_is_named(console, discs, tmp_path):
+    doom, gex = discs("Doom.iso", "Gex.iso")
+    tie(tmp_path, doom, gex)
+    found = {str(gex): Finding("", key_of(gex), "", 0, 0, ())}
+    Store(tmp_path / "data/library.sqlite", pytest.fail).record_scan(found, [], [])
+    assert console.open(doom).questions[0].text.endswith("with Gex.")

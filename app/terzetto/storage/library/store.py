@@ -6,6 +6,7 @@ from os import fsdecode, fsencode
 from pathlib import Path
 
 from terzetto.disc import disc_title
+from terzetto.disc.names import PLAYLIST_SUFFIXES
 from terzetto.storage.folders import Folders
 from terzetto.storage.library.database import Database
 from terzetto.storage.library.records import STAND_IN, Catalogue, Finding, Game, History, Recent
@@ -126,6 +127,15 @@ class Store(Database):
                 fsdecode(path): Finding._make((*facts, _split(parts)))
                 for path, *facts, parts in connection.execute("SELECT * FROM findings")
             }
+
+    def disc_paths(self) -> dict[str, Path]:
+        """Where the last scan found each disc, by its key."""
+        found = self.findings().items()
+        return {
+            finding.key: Path(path)
+            for path, finding in found
+            if not path.lower().endswith(PLAYLIST_SUFFIXES)
+        }
 
     def record_scan(
         self, learnt: Mapping[str, Finding], gone: Iterable[str], games: Iterable[Game]

@@ -1,5 +1,6 @@
 """Which game a disc belongs to, and so which folder under `saves/` and `states/` it uses."""
 
+import logging
 import os.path
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -11,9 +12,13 @@ from terzetto.disc.identity import content_key
 from terzetto.disc.sets import DiscSet, are_named_alike, find_set, is_unopened_archive
 from terzetto.disc.source import Progress
 from terzetto.storage.folders import Folders
+from terzetto.storage.library.database import LibraryError
+from terzetto.storage.library.store import Store
 from terzetto.storage.saves.joining import best_owner, bring_along, join
 from terzetto.storage.saves.ties import KnownDisc, Ties
 from terzetto.storage.states.file import read_label
+
+log = logging.getLogger(__name__)
 
 SHARED = "shared"
 
@@ -59,14 +64,22 @@ def file_disc(
 
 
 def joined_discs(owner: str, folders: Folders) -> list[KnownDisc]:
-    """All that use this owner's saves. Of one that is not on record, a state may know the path."""
+    """All that use this owner's saves."""
     ties = Ties(folders.saves)
     discs = [ties.known(key) for key in ties.members(owner)]
     if len(discs) > 1 and not all(disc.path for disc in discs):
-        labels = filter(None, map(read_label, (folders.states / owner).glob("*.state")))
-        paths = {label.disc_key: label.disc_path for label in labels}
+        paths = _paths_seen_elsewhere(owner, folders)
         discs = [disc._replace(path=disc.path or paths.get(disc.key)) for disc in discs]
     return sorted(discs, key=lambda disc: disc.path.name if disc.path else "")
+
+
+def _paths_seen_elsewhere(owner: str, folders: Folders) -> dict[str, Path]:
+    """A tie may have no path on record, and the player cannot tell a disc by its key."""
+    labels = filter(None, map(read_label, (folders.states / owner).glob("*.state")))
+    paths = {label.disc_key: label.disc_path for label in labels}
+    with suppress(LibraryError):
+        paths = Store(folders.library_file, log.warning).disc_paths() | paths
+    return paths
 
 
 def _key_of(path: Path, progress: Progress) -> str:
