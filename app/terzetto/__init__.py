@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from terzetto.assets import demo_disc
     from terzetto.console import Console, ConsoleSettings
     from terzetto.core import Button, FlightStick, LightGun, Mouse, Region
     from terzetto.errors import TerzettoError
-    from terzetto.resources import demo_disc
     from terzetto.video.reference import palette_pass
 
 __all__ = [
@@ -22,7 +22,7 @@ __all__ = [
     "demo_disc",
     "palette_pass",
 ]
-_HOMES = ("errors", "resources", "core", "video.reference", "console")  # the lightest first
+_HOMES = ("errors", "assets", "core", "video.reference", "console")  # the lightest first
 
 
 def __getattr__(name: str) -> Any:

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from terzetto.capture.activity import Setup
+from terzetto.capture.manager import CaptureManager
 from terzetto.capture.settings import CaptureError, CaptureSettings
-from terzetto.capture.studio import Studio
 from terzetto.video.ring import SLOTS
 from terzetto.video.settings import Aspect, Backend, VideoSettings
 from tests.support.displays import PATIENCE_SECONDS, validated  # noqa: F401
@@ -15,11 +15,11 @@ from tests.support.recordings import numbered_field
 
 
 class Game:
-    """Plays numbered fields to a studio by a clock of its own, and listens to it."""
+    """Plays numbered fields to a manager by a clock of its own, and listens to it."""
 
     def __init__(self):
         self.time, self.number, self.rate = 0.0, 0, NTSC_RATE
-        self.studio = Studio(self, clock=lambda: self.time)
+        self.manager = CaptureManager(self, clock=lambda: self.time)
         self.video = VideoSettings(backend=Backend.SOFTWARE, aspect=Aspect.STRETCH)
         self.lines, self.files, self.troubles, self.broken = [], [], [], []
 
@@ -33,18 +33,18 @@ class Game:
         for _ in range(fields):
             if waits:
                 self.wait_for_slots(1)
-            self.studio.offer(numbered_field(self.number, self.rate, picture))
+            self.manager.offer(numbered_field(self.number, self.rate, picture))
             self.number += 1
             self.time += 1 / self.rate / speed
 
     def wait_for_slots(self, count=SLOTS):
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while any(len(each.intake.free_slots) < count for each, _ in self.studio.running.values()):
+        while any(len(each.intake.free_slots) < count for each, _ in self.manager.running.values()):
             assert time.monotonic() < deadline, self.broken
             time.sleep(0.0001)
 
     def counts(self, activity):
-        return self.studio.running[activity].pipeline.counts
+        return self.manager.running[activity].pipeline.counts
 
     def rates(self, line):
         self.lines.append(line)
@@ -64,4 +64,4 @@ def game(validated):  # noqa: F811
     game = Game()
     yield game
     with suppress(CaptureError):
-        game.studio.close()
+        game.manager.close()

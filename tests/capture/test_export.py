@@ -38,8 +38,8 @@ def path():
 
 def export(game, path, backend=Backend.SOFTWARE):
     game.video = replace(game.video, filter="nearest")
-    game.studio.export(game.setup(backend, size=SIZE), path)
-    return game.studio.running[Activity.EXPORT].pipeline
+    game.manager.export(game.setup(backend, size=SIZE), path)
+    return game.manager.running[Activity.EXPORT].pipeline
 
 
 def connect(path, pipeline):
@@ -75,7 +75,7 @@ def test_the_consumer_receives_each_picture(
         for picture in pictures:
             game.play(1, picture)
         game.wait_for_slots()
-        game.studio.close()
+        game.manager.close()
 
     assert [number for number, _ in received.result()] == list(range(len(pictures)))
     for (_, pixels), picture in zip(received.result(), pictures, strict=True):
@@ -104,8 +104,8 @@ def test_only_this_user_can_open_the_socket(game, path):
 
 def test_a_consumer_that_stalls_and_dies_costs_nothing_and_another_follows(game, path, tmp_path):
     pipeline = export(game, path)
-    game.studio.record(game.setup(), tmp_path / "run.mp4")
-    recording = game.studio.running[Activity.RECORDING].pipeline
+    game.manager.record(game.setup(), tmp_path / "run.mp4")
+    recording = game.manager.running[Activity.RECORDING].pipeline
 
     with connect(path, pipeline):
         for _ in range(20):
@@ -116,7 +116,7 @@ def test_a_consumer_that_stalls_and_dies_costs_nothing_and_another_follows(game,
     with connect(path, pipeline) as another:
         game.play(1)
         assert json.loads(another.recv(1024))["frame"] == 20
-    game.studio.close()
+    game.manager.close()
 
     assert decode(tmp_path / "run.mp4").pictures == list(range(21))
 

@@ -15,7 +15,7 @@ import numpy as np
 import psutil
 import pytest
 
-from terzetto.capture import codecs, painter, studio
+from terzetto.capture import codecs, manager, painter
 from terzetto.capture.activity import Activity
 from terzetto.capture.encoder import Encoder
 from terzetto.capture.recording import MOST_PARCELS_WAITING, NewFile
@@ -60,10 +60,10 @@ def mp4(tmp_path):
 @pytest.mark.parametrize("rate", [60_000 / 1001, 50.0])
 def test_a_recording_holds_every_field_at_the_consoles_rate(game, path, rate):
     game.rate = rate
-    game.studio.record(game.setup(key_frame_seconds=1), path)
+    game.manager.record(game.setup(key_frame_seconds=1), path)
 
     game.play(130)
-    game.studio.close()
+    game.manager.close()
 
     decoded = decode(path)
     assert decoded.pictures == list(range(130))
@@ -85,14 +85,14 @@ def test_a_recording_holds_every_field_at_the_consoles_rate(game, path, rate):
 def test_the_picture_has_its_colours_and_bars_on_every_back_end(
     game, mp4, monkeypatch, caplog, backend, on_gpu, size
 ):
-    monkeypatch.setattr(studio, "is_gpu", lambda device: on_gpu)
+    monkeypatch.setattr(manager, "is_gpu", lambda device: on_gpu)
     monkeypatch.setattr(painter, "NUMPY_FILTERS", [])  # or the device would be passed over
     caplog.set_level(logging.INFO)
     game.video = replace(game.video, filter="nearest", aspect=Aspect.FOUR_THREE)
-    game.studio.record(game.setup(backend, size="{}x{}".format(*size)), mp4)
+    game.manager.record(game.setup(backend, size="{}x{}".format(*size)), mp4)
 
     game.play(6, PATCHES)
-    game.studio.close()
+    game.manager.close()
 
     decoded, even = decode(mp4, whole), [side // 2 * 2 for side in size]
     expected = render(SoftwareRenderer(), PATCHES, "nearest", even, aspect=Aspect.FOUR_THREE)
@@ -109,11 +109,11 @@ def test_lossless_keeps_every_pixel_and_sample_through_a_change_of_size(game, pa
         every_rule(39, 29),
         every_rule(32, 24),
     ]
-    game.studio.record(game.setup(lossless=True), path)
+    game.manager.record(game.setup(lossless=True), path)
 
     for picture in pictures:
         game.play(20, picture)
-    game.studio.close()
+    game.manager.close()
 
     decoded = decode(path, whole, keeps_sound=True)
     assert len(decoded.pictures) == 80
@@ -127,11 +127,11 @@ def test_lossless_keeps_every_pixel_and_sample_through_a_change_of_size(game, pa
 def test_a_gif_has_every_other_field_and_its_own_colours_in_each(game, tmp_path, backend):
     game.rate = 50.0
     game.video = replace(game.video, filter="nearest")
-    game.studio.record(game.setup(backend), gif := tmp_path / "clip.GIF")
+    game.manager.record(game.setup(backend), gif := tmp_path / "clip.GIF")
 
     game.play(20)
     game.play(10, PATCHES)
-    game.studio.close()
+    game.manager.close()
 
     decoded = decode(gif, whole)
     assert np.diff(decoded.times) == pytest.approx(0.04)
@@ -140,12 +140,12 @@ def test_a_gif_has_every_other_field_and_its_own_colours_in_each(game, tmp_path,
 
 
 def test_sound_and_picture_stay_together_for_ten_minutes(game, mp4):
-    game.studio.record(game.setup(size="32x24"), mp4)
+    game.manager.record(game.setup(size="32x24"), mp4)
 
     for _ in range(600):
         game.play(10)
         game.play(50, waits=False)  # most of these starve
-    game.studio.close()
+    game.manager.close()
 
     decoded = decode(mp4)
     errors = lip_sync_errors(decoded)
@@ -164,7 +164,7 @@ def test_an_encoder_that_takes_50_ms_starves_frames_and_holds_nothing_up(game, p
         take(*arguments)
 
     monkeypatch.setattr(Encoder, "take", slowly)
-    game.studio.record(game.setup(), path)
+    game.manager.record(game.setup(), path)
     counts = game.counts(Activity.RECORDING)
 
     game.play(60, waits=False)  # all offered while the encoder is stuck on the first
@@ -173,7 +173,7 @@ def test_an_encoder_that_takes_50_ms_starves_frames_and_holds_nothing_up(game, p
     for _ in range(10):
         game.play(1)
         game.play(5, waits=False)
-    game.studio.close()
+    game.manager.close()
 
     decoded = decode(path)
     assert len(decoded.pictures) == counts.encoded >= counts.admitted
@@ -185,7 +185,7 @@ def test_an_encoder_that_takes_50_ms_starves_frames_and_holds_nothing_up(game, p
 def test_a_stalled_disk_starves_frames_and_loses_none_that_were_encoded(game, mp4, monkeypatch):
     write, may_write = NewFile.write, threading.Event()
     monkeypatch.setattr(NewFile, "write", lambda *args: may_write.wait() and write(*args))
-    game.studio.record(game.setup(), mp4)
+    game.manager.record(game.setup(), mp4)
     counts = game.counts(Activity.RECORDING)
 
     while counts.encoded < MOST_PARCELS_WAITING:
@@ -193,18 +193,18 @@ def test_a_stalled_disk_starves_frames_and_loses_none_that_were_encoded(game, mp
     game.play(400, waits=False)
     assert counts.admitted < MOST_PARCELS_WAITING + 60
     may_write.set()
-    game.studio.close()
+    game.manager.close()
 
     assert len(decode(mp4).pictures) == counts.encoded >= counts.admitted
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_filters_sources_pauses_and_fast_forward_may_change_while_recording(game, mp4, backend):
-    game.studio.record(game.setup(backend), mp4)
+    game.manager.record(game.setup(backend), mp4)
 
     game.play(20)
     for name in ("nearest", "bicubic"):
-        game.studio.apply(replace(game.video, filter=name))
+        game.manager.apply(replace(game.video, filter=name))
         for size in [(64, 47), (32, 24)]:
             game.play(1, numbered_picture(game.number, *size))
             game.play(9)
@@ -212,7 +212,7 @@ def test_filters_sources_pauses_and_fast_forward_may_change_while_recording(game
     game.play(30)
     game.play(400, speed=4)
     game.play(120)
-    game.studio.close()
+    game.manager.close()
 
     decoded = decode(mp4)
     assert decoded.pictures[:90] == list(range(90))
@@ -225,15 +225,15 @@ def test_filters_sources_pauses_and_fast_forward_may_change_while_recording(game
 def test_a_new_filter_reaches_the_recording(game, mp4):
     edge = picture_of([[0, 0x7FFF]] * 2)
     game.video = replace(game.video, filter="nearest")
-    game.studio.record(game.setup(Backend.VULKAN), mp4)
+    game.manager.record(game.setup(Backend.VULKAN), mp4)
     game.play(1, edge)
     game.wait_for_slots()
-    drawing = game.studio.running[Activity.RECORDING].pipeline.painter
+    drawing = game.manager.running[Activity.RECORDING].pipeline.painter
 
-    game.studio.apply(replace(game.video, filter="bicubic"))
+    game.manager.apply(replace(game.video, filter="bicubic"))
     wait_until(lambda: game.play(1, edge) or drawing._settings.filter == "bicubic")
     game.play(3, edge)
-    game.studio.close()
+    game.manager.close()
 
     greys = decode(mp4, lambda rgb: ((rgb > 40) & (rgb < 215)).mean()).pictures
     assert greys[0] < 0.05 < 0.2 < greys[-1]
@@ -253,13 +253,13 @@ def test_a_full_disk_is_reported_and_the_file_so_far_plays(game, tmp_path, monke
     path = tmp_path / f"run.{suffix}"
     with monkeypatch.context() as patch:
         patch.setattr(Path, "open", lambda path, mode, buffering: SmallDisk(path, mode))
-        game.studio.record(game.setup(), path)
+        game.manager.record(game.setup(), path)
     monkeypatch.setattr(SmallDisk, "room", 30_000)
 
     while not game.broken:
         game.play(10)
     with pytest.raises(CaptureError, match=r"no space left on device\. What it holds so far can"):
-        game.studio.stop(Activity.RECORDING)
+        game.manager.stop(Activity.RECORDING)
 
     assert game.broken == [(Activity.RECORDING, None)]
     numbers = decode(path).pictures
@@ -268,19 +268,19 @@ def test_a_full_disk_is_reported_and_the_file_so_far_plays(game, tmp_path, monke
 
 
 def test_a_disk_that_fills_as_an_mp4_is_closed_leaves_it_playable(game, mp4, monkeypatch):
-    game.studio.record(game.setup(), mp4)
+    game.manager.record(game.setup(), mp4)
     game.play(200)
-    game.studio.close()
+    game.manager.close()
     monkeypatch.setattr(SmallDisk, "room", mp4.stat().st_size - 100)
     mp4.unlink()
     game.number = 0
     with monkeypatch.context() as patch:
         patch.setattr(Path, "open", lambda path, mode, buffering: SmallDisk(path, mode))
-        game.studio.record(game.setup(), mp4)
+        game.manager.record(game.setup(), mp4)
     game.play(200)
 
     with pytest.raises(CaptureError, match="no space"):
-        game.studio.close()
+        game.manager.close()
 
     assert decode(mp4).pictures[:150] == list(range(150))
 
@@ -290,24 +290,24 @@ def test_a_file_is_never_overwritten(game, mp4, contents):
     mp4.write_bytes(contents)
 
     with pytest.raises(CaptureError, match="exists already"):
-        game.studio.record(game.setup(), mp4)
+        game.manager.record(game.setup(), mp4)
 
-    assert (mp4.read_bytes(), game.studio.running) == (contents, {})
+    assert (mp4.read_bytes(), game.manager.running) == (contents, {})
 
 
 @pytest.mark.parametrize(("name", "complaint"), [("run.avi", "ends in"), ("no/run.mp4", "no such")])
 def test_a_name_that_will_not_do_is_explained(game, tmp_path, name, complaint):
     with pytest.raises(CaptureError, match=complaint):
-        game.studio.record(game.setup(), tmp_path / name)
+        game.manager.record(game.setup(), tmp_path / name)
 
     assert not list(tmp_path.iterdir())
 
 
 def test_a_recording_of_nothing_leaves_no_file(game, path):
-    game.studio.record(game.setup(), path)
+    game.manager.record(game.setup(), path)
 
     with pytest.raises(CaptureError, match="Nothing was shown"):
-        game.studio.close()
+        game.manager.close()
 
     assert not path.exists()
 
@@ -316,14 +316,14 @@ def test_a_lost_device_ends_the_recording_with_a_file_that_plays(game, mp4, monk
     def lost(*_):
         raise RendererLostError("It is gone.")
 
-    game.studio.record(game.setup(), mp4)
+    game.manager.record(game.setup(), mp4)
     game.play(30)
     game.wait_for_slots()
     monkeypatch.setattr(WaitingRing, "draw", lost)
 
     game.play(30, waits=False)
     wait_until(lambda: game.broken)
-    game.studio.close()
+    game.manager.close()
 
     assert [str(error) for _, error in game.broken] == ["It is gone."]
     assert decode(mp4).pictures == list(range(30))
@@ -333,29 +333,29 @@ def test_a_lost_device_ends_the_recording_with_a_file_that_plays(game, mp4, monk
 def test_a_hardware_encoder_is_taken_only_if_it_opens(game, mp4, monkeypatch, options, chosen):
     """x264 stands in for the hardware, which alone is given NV12 on this back end."""
     monkeypatch.setattr(codecs, "HARDWARE_ENCODERS", {"absent": {}, "libx264": options})
-    game.studio.record(game.setup(hardware_encoder=True), mp4)
-    video = game.studio.running[Activity.RECORDING].pipeline.consumer.codecs.video
+    game.manager.record(game.setup(hardware_encoder=True), mp4)
+    video = game.manager.running[Activity.RECORDING].pipeline.consumer.codecs.video
 
     game.play(5)
-    game.studio.close()
+    game.manager.close()
 
     assert video.pix_fmt == chosen
     assert decode(mp4).pictures == list(range(5))
 
 
 def test_the_bitrate_is_kept_to(game, mp4):
-    game.studio.record(game.setup(bitrate=300), mp4)
+    game.manager.record(game.setup(bitrate=300), mp4)
 
     for seed in range(300):
         game.play(1, every_rule(32, 24, seed))
-    game.studio.close()
+    game.manager.close()
 
     with av.open(mp4) as file:
         assert file.streams.video[0].bit_rate == pytest.approx(300_000, rel=0.25)
 
 
 def test_a_recording_is_on_disk_to_within_a_second_before_it_is_closed(game, path, tmp_path):
-    game.studio.record(game.setup(), path)
+    game.manager.record(game.setup(), path)
     game.play(290)
 
     def frames_if_killed_now():
@@ -369,7 +369,7 @@ def test_a_recording_is_on_disk_to_within_a_second_before_it_is_closed(game, pat
 
 def test_once_a_second_the_rates_are_logged(game, mp4, caplog):
     caplog.set_level(logging.INFO)
-    game.studio.record(game.setup(), mp4)
+    game.manager.record(game.setup(), mp4)
     game.play(10, flat(RED, 32, 24))
 
     line = wait_until(lambda: next((each for each in game.lines if each in caplog.messages), None))
@@ -383,8 +383,8 @@ def test_once_a_second_the_rates_are_logged(game, mp4, caplog):
 
 def test_the_rates_of_two_encoders_are_told_apart(game, mp4, caplog):
     caplog.set_level(logging.INFO)
-    game.studio.record(game.setup(lossless=True), mp4)
-    game.studio.keep_replay(game.setup())
+    game.manager.record(game.setup(lossless=True), mp4)
+    game.manager.keep_replay(game.setup())
 
     wait_until(lambda: sum(each.endswith("ms (recording)") for each in caplog.messages) >= 2)
 
@@ -393,11 +393,11 @@ def test_the_rates_of_two_encoders_are_told_apart(game, mp4, caplog):
 
 
 def test_a_replay_is_the_last_30_seconds(game, path):
-    game.studio.keep_replay(game.setup(size="32x24"))
+    game.manager.keep_replay(game.setup(size="32x24"))
     game.play(2400)
     game.wait_for_slots()
 
-    game.studio.save_replay(path)
+    game.manager.save_replay(path)
 
     decoded = decode(path)
     assert 30 <= decoded.times[-1] < 32.1
@@ -407,15 +407,15 @@ def test_a_replay_is_the_last_30_seconds(game, path):
 
 
 def test_a_recording_joins_and_leaves_the_replays_encoder(game, path):
-    game.studio.keep_replay(game.setup())
+    game.manager.keep_replay(game.setup())
     game.play(45)
     game.wait_for_slots()
 
-    game.studio.record(game.setup(), path)
-    assert len({pipeline for pipeline, _ in game.studio.running.values()}) == 1
+    game.manager.record(game.setup(), path)
+    assert len({pipeline for pipeline, _ in game.manager.running.values()}) == 1
     game.play(45)
     game.wait_for_slots()
-    game.studio.stop(Activity.RECORDING)
+    game.manager.stop(Activity.RECORDING)
     game.play(10)
 
     decoded = decode(path)
@@ -431,11 +431,11 @@ def test_a_finished_recording_is_freed_without_the_garbage_collector(game, mp4, 
     request.addfinalizer(gc.enable)
     gc.disable()
     before = threads()
-    game.studio.record(game.setup(backend, size="320x240"), mp4)
+    game.manager.record(game.setup(backend, size="320x240"), mp4)
     game.play(3)
-    pipeline = weakref.ref(game.studio.running[Activity.RECORDING].pipeline)
+    pipeline = weakref.ref(game.manager.running[Activity.RECORDING].pipeline)
 
-    game.studio.stop(Activity.RECORDING)
+    game.manager.stop(Activity.RECORDING)
 
     assert pipeline() is None
     wait_until(lambda: threads() <= before, "the encoder's threads to end")

@@ -8,7 +8,7 @@ from terzetto.capture.address import StreamAddress
 from terzetto.capture.settings import CaptureError, size_named
 from terzetto.cli.capture_flags import add_capture_flags, capture_orders
 from terzetto.errors import TerzettoError
-from terzetto.storage.settings.sections import parse_setting
+from terzetto.settings.sections import parse_setting
 
 
 @pytest.mark.parametrize("text", ["640x480", " 640 X 480\n", "640\N{MULTIPLICATION SIGN}480"])

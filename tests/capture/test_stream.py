@@ -54,8 +54,8 @@ def background():
 
 def start(game, scheme, server, **settings):
     address = StreamAddress.parse(f"{scheme}://{HERE}:{server.getsockname()[1]}/live/{KEY}")
-    game.studio.stream(game.setup(**settings), address)
-    return game.studio.running[Activity.STREAM].sink
+    game.manager.stream(game.setup(**settings), address)
+    return game.manager.running[Activity.STREAM].sink
 
 
 def connected(sink):
@@ -112,13 +112,13 @@ def test_mpeg_ts_over_tcp_and_a_recording_at_once(game, server, background, tmp_
     server.listen()
     received = background(receive_all, server)
     sink = start(game, "tcp", server)
-    game.studio.record(game.setup(), tmp_path / "run.mkv")
+    game.manager.record(game.setup(), tmp_path / "run.mkv")
     connected(sink)
 
     play_evenly(game, sink, 100)
     game.wait_for_slots()
-    game.studio.stop(Activity.RECORDING)
-    game.studio.close()
+    game.manager.stop(Activity.RECORDING)
+    game.manager.close()
 
     assert_whole(received.result())
     assert decode(tmp_path / "run.mkv").pictures[:99] == list(range(99))
@@ -139,7 +139,7 @@ def test_mpeg_ts_over_udp(game):
         for _ in range(100):
             play_evenly(game, sink, 1)
             collect()
-        game.studio.close()
+        game.manager.close()
         collect()
 
     assert {len(each) % 188 for each in datagrams} == {0}
@@ -155,7 +155,7 @@ def test_rtmp_to_a_server_that_starts_late(game, server, background):
     connected(sink)
 
     play_evenly(game, sink, 100)
-    game.studio.close()
+    game.manager.close()
 
     assert_whole(received.result())
     assert "connection refused" in game.troubles[0]
@@ -188,7 +188,7 @@ def test_rtmps_to_a_trusted_server(game, server, background, tls, tmp_path, monk
             connected(sink)
 
             play_evenly(game, sink, 100)
-            game.studio.close()
+            game.manager.close()
 
             assert_whole(received.result())
 
@@ -214,7 +214,7 @@ def test_a_server_that_never_answers_holds_up_neither_the_game_nor_the_end(
 
         game.play(100)
         with pytest.raises(CaptureError, match="never reached") as failure:
-            game.studio.close()
+            game.manager.close()
 
     assert KEY not in str(failure.value)
     assert "capture sending" not in [thread.name for thread in threading.enumerate()]
@@ -237,7 +237,7 @@ def test_a_server_that_stalls_drops_and_comes_back(game, server, background, mon
 
     first = game.number
     play_evenly(game, sink, 30)
-    game.studio.close()
+    game.manager.close()
 
     decoded = decode(received.result())
     assert (decoded.pictures, decoded.keys[0]) == (list(range(first, first + 30)), 0)
@@ -260,13 +260,13 @@ def test_a_stalled_stream_costs_a_recording_nothing(game, server, tmp_path, monk
     monkeypatch.setattr(stream, "FAREWELL_SECONDS", 0.2)
     server.listen()
     connected(sink := start(game, "tcp", server, **HEAVY))
-    game.studio.record(game.setup(**HEAVY), tmp_path / "run.mkv")
+    game.manager.record(game.setup(**HEAVY), tmp_path / "run.mkv")
     counts = game.counts(Activity.STREAM)
 
     while not counts.dropped:
         game.play(1, NOISES[game.number % 4])
         assert len(sink._backlog) <= 70
-    game.studio.close()
+    game.manager.close()
 
     assert counts.starved == 0
     assert len(decode(tmp_path / "run.mkv").times) == game.number
@@ -284,7 +284,7 @@ def test_a_pause_is_filled_with_the_last_picture(game, server, background):
         return counts.encoded >= 30
 
     wait_until(idle)
-    game.studio.close()
+    game.manager.close()
 
     decoded = decode(received.result())
     assert decoded.pictures[9:] == [9] * (counts.encoded - 9)

@@ -1,7 +1,7 @@
 import pytest
 
+from terzetto.controls.router import InputRouter
 from terzetto.controls.settings import PORTS, BindingSettings, Device, PortSettings
-from terzetto.controls.switchboard import Switchboard
 from terzetto.video.geometry import Rect, Size
 from terzetto.video.layout import Layout
 from tests.support.pads import no_real_pads  # noqa: F401
@@ -9,7 +9,7 @@ from tests.support.pads import no_real_pads  # noqa: F401
 WIDE_WINDOW = Layout(Size(1280, 720), Rect(160, 0, 960, 720), Rect(0, 0, 320, 240))
 
 
-class Board(Switchboard):
+class Board(InputRouter):
     layout = WIDE_WINDOW
 
     def __init__(self):

@@ -89,7 +89,7 @@ def test_the_second_gun_is_aimed_by_a_stick(board, plug):
     pad.push(LEFT_Y, -1)
     pad.hold("Pad West")
     assert sees(board, LightGun(), LightGun((319, 0), trigger=True))
-    assert board.sights(board.layout) == {1: (1119, 0)}
+    assert board.crosshairs(board.layout) == {1: (1119, 0)}
 
 
 def test_two_buttons_together_open_the_menu_and_leave_the_game(board, plug):

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from terzetto.controls.inputs import KEYS, PAD_INPUTS, parse_chords, spell_chords
 from terzetto.errors import TerzettoError
-from terzetto.storage.settings.file import update_settings
+from terzetto.settings.file import update_settings
 from tests.support.settings import read_settings
 
 

@@ -12,10 +12,10 @@ play = Kiosk.play
 
 
 def leave(kiosk):
-    wait_until(lambda: kiosk.deck.game)
-    pad = VirtualPad(kiosk.cockpit.switchboard)
+    wait_until(lambda: kiosk.emulator.game)
+    pad = VirtualPad(kiosk.input_controller.router)
     pad.tap("Pad Guide")
-    wait_until(lambda: kiosk.cockpit.view)
+    wait_until(lambda: kiosk.input_controller.view)
     pad.tap("Pad Up", "Pad South")
 
 

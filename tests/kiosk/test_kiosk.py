@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from terzetto.controls.defaults import COMMANDS, FAST_FORWARD, QUICK_MENU, REWIND
-from terzetto.hud.menu_painter import SELECTED
 from terzetto.kiosk.app import Kiosk
 from terzetto.kiosk.commands import game_commands
-from terzetto.player.launch import Launch
+from terzetto.osd.menu_painter import SELECTED
+from terzetto.session.launch import Launch
 from terzetto.storage.folders import Folders
 from terzetto.storage.library.store import Store
 from tests.support.app import running_app

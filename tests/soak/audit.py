@@ -8,7 +8,7 @@ import av
 from PIL import Image
 
 from terzetto.errors import TerzettoError
-from terzetto.storage.settings.file import read_stack
+from terzetto.settings.file import read_stack
 from terzetto.storage.states.file import read_label, read_state
 from tests.support.displays import VALIDATION_MESSAGE
 from tests.support.recordings import decode

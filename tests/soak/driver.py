@@ -17,8 +17,8 @@ from terzetto.cli.main import main
 from terzetto.storage.states.store import AUTOMATIC
 from terzetto.ui.main_window import MainWindow
 from tests.soak.gauges import Gauges
-from tests.soak.hands import Hands
 from tests.soak.journal import Journal
+from tests.soak.moves import Moves
 from tests.soak.script import Visit, round_of
 
 POLL_MS = 10
@@ -28,7 +28,7 @@ HANG_SECONDS = 120  # for one step; then every thread's stack is printed, and th
 class Driver:
     def __init__(self, window, visit):
         self._visit, self._journal, self._gauges = visit, Journal(visit.home), Gauges()
-        self._window, self._hands = window, Hands(window, visit, self._journal)
+        self._window, self._moves = window, Moves(window, visit, self._journal)
         self._script, self._is_due = self._play(), lambda: True
         self._timer = QTimer(window, interval=POLL_MS)
         self._timer.timeout.connect(self._advance)
@@ -38,11 +38,11 @@ class Driver:
         visit, number = self._visit, 0
         end = time.monotonic() + visit.seconds
         if visit.fewest_rounds or visit.last_steps:
-            yield from self._watched("begin", self._hands.begin())
+            yield from self._watched("begin", self._moves.begin())
         while number < visit.fewest_rounds or time.monotonic() < end:
             for step in round_of(visit.seed, number):
                 yield from self._take(step)
-            yield from self._watched("settle", self._hands.settle())
+            yield from self._watched("settle", self._moves.settle())
             self._journal.note("gauges", readings=self._gauges.read())
             number += 1
         last_steps = round_of(visit.seed, 0)[: visit.last_steps]
@@ -53,7 +53,7 @@ class Driver:
             yield from self._take(step)
 
     def _take(self, step):
-        move = getattr(self._hands, step.move)
+        move = getattr(self._moves, step.move)
         yield from self._watched(step.move, move(random.Random(step.seed)))
         yield step.rest
 
@@ -73,16 +73,16 @@ class Driver:
 
     def _quit(self):
         self._timer.stop()
-        game, way = self._window.playback.deck.game, self._visit.way_to_quit
-        is_resumable = game and not (game.player.is_booting or game.player.is_broken)
+        game, way = self._window.playback.emulator.game, self._visit.way_to_quit
+        is_resumable = game and not (game.thread.is_booting or game.thread.is_broken)
         automatic = (
-            is_resumable and not self._hands.is_changing_discs and game.states.store.path(AUTOMATIC)
+            is_resumable and not self._moves.is_changing_discs and game.states.store.path(AUTOMATIC)
         )
         self._journal.note("quit", way=way, automatic=automatic and str(automatic))
         if way == "signal":
             os.kill(os.getpid(), signal.SIGTERM)
         else:
-            self._hands.quit(way)
+            self._moves.quit(way)
 
 
 def _after(seconds):

@@ -12,8 +12,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from terzetto.console.compiler import prepare
+from terzetto.settings.file import update_settings
 from terzetto.storage.folders import Folders
-from terzetto.storage.settings.file import update_settings
 from terzetto.video.settings import Backend
 from tests.soak.audit import alarms_in, losses, remarks_in
 from tests.soak.gauges import ALLOWANCES, early_and_late

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from terzetto.resources import demo_disc
+from terzetto.assets import demo_disc
 
 DEMO_DISC = demo_disc()
 

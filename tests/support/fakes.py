@@ -5,15 +5,15 @@ from functools import partial
 import numpy as np
 import pytest
 
+from terzetto.assets import demo_disc
 from terzetto.core import Button, Field, Picture
 from terzetto.core.field import LINE_BACKGROUND, LINE_WORDS, SAMPLE_RATE
 from terzetto.core.nvram import CAPACITY, FILE_HEADER_SIZE, SaveFile, read_volume, write_volume
 from terzetto.disc.identity import content_key
+from terzetto.emulation import emulator
 from terzetto.errors import TerzettoError
-from terzetto.player import deck
-from terzetto.resources import demo_disc
 
-LOAD_CONSOLE = "terzetto.player.cores.load_console"
+LOAD_CONSOLE = "terzetto.emulation.cores.load_console"
 NTSC_RATE = 60_000 / 1001
 LIT_COLOUR = (0x20, 0x40, 0x60)
 DARK = Picture(np.zeros((240, 320), np.uint16), np.zeros((240, LINE_WORDS), np.uint32))
@@ -151,7 +151,7 @@ class FakeSoundDevice:
 
 @pytest.fixture
 def cores(monkeypatch, tmp_path):
-    """Gives every Deck fake cores and no speaker, and lists the cores made."""
+    """Gives every Emulator fake cores and no speaker, and lists the cores made."""
     made = []
 
     def make_core(chosen, disc, nvram):
@@ -165,7 +165,7 @@ def cores(monkeypatch, tmp_path):
         raise TerzettoError("There is no speaker.")
 
     monkeypatch.setattr(LOAD_CONSOLE, lambda chosen, *_: partial(make_core, chosen))
-    monkeypatch.setattr(deck, "open_speaker", open_speaker)
+    monkeypatch.setattr(emulator, "open_speaker", open_speaker)
     monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", "1")  # leave the real screen saver alone
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     return made

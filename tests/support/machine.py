@@ -20,7 +20,7 @@ from terzetto.console.machine import FIELD_DONE, Machine
 from terzetto.console.output import Output
 from terzetto.console.scheduler import run_machine
 from terzetto.core import Button, Region
-from terzetto.core.memory_sizes import RAM_SIZE
+from terzetto.core.console_settings import RAM_SIZE
 from tests.support.discs import make_volume
 
 SPORT, MADAM, CLIO = 0x0320_0000, 0x0330_0000, 0x0340_0000

@@ -3,7 +3,7 @@
 import pytest
 
 from terzetto.controls.inputs import PAD_BUTTONS
-from terzetto.player.sdl import sdl2
+from terzetto.sdl import sdl2
 from tests.support.displays import wait_until
 
 LEFT_X, LEFT_Y, RIGHT_X, RIGHT_Y, LEFT_TRIGGER, RIGHT_TRIGGER = range(6)
@@ -11,15 +11,15 @@ FULL = 32_767
 
 
 class VirtualPad:
-    def __init__(self, switchboard):
-        self._switchboard = switchboard
-        before = len(switchboard.pad_names)
+    def __init__(self, router):
+        self._router = router
+        before = len(router.pad_names)
         wait_until(lambda: sdl2.SDL_WasInit(sdl2.SDL_INIT_GAMECONTROLLER), "SDL")
         sdl2.SDL_LockJoysticks()
         index = sdl2.SDL_JoystickAttachVirtual(sdl2.SDL_JOYSTICK_TYPE_GAMECONTROLLER, 6, 15, 0)
         self._joystick = sdl2.SDL_JoystickOpen(index)
         sdl2.SDL_UnlockJoysticks()
-        wait_until(lambda: len(switchboard.pad_names) > before, "the pad to be noticed")
+        wait_until(lambda: len(router.pad_names) > before, "the pad to be noticed")
 
     def hold(self, *names, down=True):
         for name in names:
@@ -39,13 +39,13 @@ class VirtualPad:
         sdl2.SDL_JoystickUpdate()
 
     def unplug(self):
-        before = len(self._switchboard.pad_names)
+        before = len(self._router.pad_names)
         sdl2.SDL_LockJoysticks()
         instance = sdl2.SDL_JoystickInstanceID(self._joystick)
         instances = map(sdl2.SDL_JoystickGetDeviceInstanceID, range(sdl2.SDL_NumJoysticks()))
         sdl2.SDL_JoystickDetachVirtual(list(instances).index(instance))
         sdl2.SDL_UnlockJoysticks()
-        wait_until(lambda: len(self._switchboard.pad_names) < before, "the pad to be missed")
+        wait_until(lambda: len(self._router.pad_names) < before, "the pad to be missed")
 
 
 @pytest.fixture(autouse=True)

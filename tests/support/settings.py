@@ -1,6 +1,6 @@
 """Looking at a settings file."""
 
-from terzetto.storage.settings.file import read_stack
+from terzetto.settings.file import read_stack
 
 
 def read_settings(path, game_key=None):

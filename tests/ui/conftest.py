@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 
-from terzetto.player.launch import Launch
+from terzetto.session.launch import Launch
 from terzetto.storage.folders import Folders
 from terzetto.ui.main_window import MainWindow
 from terzetto.video.settings import Backend

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from terzetto.player.pacing import STALE_REFRESH_SECONDS, Pacer, Refresh
+from terzetto.emulation.pacing import STALE_REFRESH_SECONDS, Pacer, Refresh
 from terzetto.video.refresh import LONGEST_LOOK_SECONDS, SLICE_SECONDS, RefreshWatch
 from tests.support.fakes import NTSC_RATE
 

@@ -25,8 +25,8 @@ from terzetto.capture.activity import Activity, Listener, Setup
 from terzetto.capture.painter import is_gpu
 from terzetto.capture.settings import CaptureSettings
 from terzetto.core.field import SAMPLE_RATE, Field
-from terzetto.player.launch import prepare_for_real_time
-from terzetto.player.pacing import Clock, Pacer
+from terzetto.emulation.pacing import Clock, Pacer
+from terzetto.session.launch import prepare_for_real_time
 from terzetto.video.backends import candidates, open_renderer
 from terzetto.video.geometry import Size
 from terzetto.video.plan import plan_frame
@@ -48,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:
-    from terzetto.capture.studio import Studio  # loads FFmpeg
+    from terzetto.capture.manager import CaptureManager  # loads FFmpeg
 
     prepare_for_real_time()
     logging.getLogger("terzetto").setLevel(logging.WARNING)
@@ -56,15 +56,15 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
     with (
         closing(_Window(video)) as window,
         tempfile.TemporaryDirectory() as folder,
-        closing(Studio(Listener())) as studio,
+        closing(CaptureManager(Listener())) as manager,
     ):
         size, seconds = ("1920x1080", 60) if is_gpu(window.renderer.info) else ("640x480", 10)
         size, seconds = arguments.size or size, arguments.seconds or seconds
         setup, fields = Setup(CaptureSettings(size), video, FIELD_RATE), _fields()
-        without = _play(fields, min(seconds, LONGEST_BASELINE_SECONDS), window, studio.offer)
-        studio.record(setup, Path(folder, "bench.mp4"))
-        pipeline = studio.running[Activity.RECORDING].pipeline
-        recording = _play(fields, seconds, window, studio.offer)
+        without = _play(fields, min(seconds, LONGEST_BASELINE_SECONDS), window, manager.offer)
+        manager.record(setup, Path(folder, "bench.mp4"))
+        pipeline = manager.running[Activity.RECORDING].pipeline
+        recording = _play(fields, seconds, window, manager.offer)
     counts, codec = pipeline.counts, pipeline.consumer.codecs.video
     yield Table(
         "CPU time a frame, on the game's threads",

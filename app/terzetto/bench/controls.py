@@ -15,13 +15,13 @@ from terzetto.bench.measure import milliseconds
 from terzetto.bench.report import Row, Table
 from terzetto.controls.gamepads import POLL_SECONDS, Gamepads
 from terzetto.controls.inputs import PAD_AXES, PAD_BUTTONS
-from terzetto.controls.switchboard import Switchboard
+from terzetto.controls.router import InputRouter
 from terzetto.errors import TerzettoError
-from terzetto.hud.menu_painter import paint_menu
-from terzetto.hud.pages import Item, Page, View
-from terzetto.hud.quick_menu import SLOT_COLUMNS
-from terzetto.kiosk.lettering import lettering
-from terzetto.player.sdl import sdl2
+from terzetto.kiosk.text import render_text
+from terzetto.osd.menu_painter import paint_menu
+from terzetto.osd.pages import Item, Page, View
+from terzetto.sdl import sdl2
+from terzetto.session.quick_menu import SLOT_COLUMNS
 from terzetto.video.geometry import Size
 
 PAD_COUNTS = (0, 2, 8)
@@ -44,9 +44,9 @@ def _mean_ms(job: Callable[[], object], times: int) -> float:
 
 
 def _reading() -> Iterator[Row]:
-    switchboard, stop = Switchboard(lambda: None), threading.Event()
-    idle = switchboard.before_read
-    pads = Gamepads(switchboard, lambda *_: None, lambda _: None)
+    router, stop = InputRouter(lambda: None), threading.Event()
+    idle = router.before_read
+    pads = Gamepads(router, lambda *_: None, lambda _: None)
     thread = threading.Thread(target=pads.run, args=[Path(os.devnull), stop])
     thread.start()
 
@@ -57,13 +57,13 @@ def _reading() -> Iterator[Row]:
             time.sleep(POLL_SECONDS)
 
     try:
-        wait_until(lambda: switchboard.before_read is not idle)
+        wait_until(lambda: router.before_read is not idle)
         for count in PAD_COUNTS:
-            for _ in range(count - len(switchboard.pad_names)):
+            for _ in range(count - len(router.pad_names)):
                 kind = sdl2.SDL_JOYSTICK_TYPE_GAMECONTROLLER
                 sdl2.SDL_JoystickAttachVirtual(kind, len(PAD_AXES), len(PAD_BUTTONS), 0)
-            wait_until(partial(lambda wanted: len(switchboard.pad_names) >= wanted, count))
-            yield {"pads": len(switchboard.pad_names), "ms": _mean_ms(switchboard.read, READS)}
+            wait_until(partial(lambda wanted: len(router.pad_names) >= wanted, count))
+            yield {"pads": len(router.pad_names), "ms": _mean_ms(router.read, READS)}
     finally:
         stop.set()
         thread.join()
@@ -76,5 +76,5 @@ def _painting() -> Iterator[Row]:
         times = {}
         for name, columns in (("list_ms", 1), ("states_ms", SLOT_COLUMNS)):
             view = View(Page("Game", items, columns), 0, "")
-            times[name] = _mean_ms(partial(paint_menu, view, screen, lettering), PAINTS)
+            times[name] = _mean_ms(partial(paint_menu, view, screen, render_text), PAINTS)
         yield {"screen": f"{screen.width}x{screen.height}", **times}

@@ -11,12 +11,12 @@ from tempfile import TemporaryDirectory
 from terzetto.bench.measure import best_of, output_of
 from terzetto.bench.report import Table
 from terzetto.core.nvram import CAPACITY, FILE_HEADER_SIZE, SaveFile, write_volume
+from terzetto.settings.file import read_stack, update_settings
+from terzetto.settings.sections import Theme
+from terzetto.settings.stack import GameId
 from terzetto.storage.files import write_atomically
 from terzetto.storage.folders import Folders
 from terzetto.storage.saves.folder import CURRENT
-from terzetto.storage.settings.file import read_stack, update_settings
-from terzetto.storage.settings.sections import Theme
-from terzetto.storage.settings.stack import GameId
 
 REPEATS = 3
 GAMES = 100
@@ -44,7 +44,7 @@ def _fill(folders: Folders) -> None:
 def _steps(folders: Folders) -> Iterator[Step]:
     from PySide6.QtCore import QEventLoop
 
-    from terzetto.player.launch import Launch
+    from terzetto.session.launch import Launch
     from terzetto.ui.main_window import MainWindow
 
     yield f"read settings with {GAMES} games", partial(read_stack, folders.settings_file)

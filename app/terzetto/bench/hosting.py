@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
+from terzetto.assets import demo_disc
 from terzetto.bench.measure import milliseconds
 from terzetto.bench.options import count
 from terzetto.bench.report import Row, Table
 from terzetto.bench.scenes import Scene
-from terzetto.resources import demo_disc
 
 WARM_UP_FIELDS = 60
 WAIT_REPEATS = 5

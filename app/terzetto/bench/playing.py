@@ -9,14 +9,14 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+from terzetto.assets import demo_disc
 from terzetto.bench.measure import milliseconds
 from terzetto.bench.options import count
 from terzetto.bench.report import Row, Table
 from terzetto.bench.scenes import Scene, scenes_in
 from terzetto.console.compiler import prepare
 from terzetto.core import Button
-from terzetto.player.timeline import Timeline
-from terzetto.resources import demo_disc
+from terzetto.emulation.core_runner import CoreRunner
 from terzetto.storage.states.file import Label
 from terzetto.storage.states.store import SLOT_NUMBERS, StateStore
 from terzetto.storage.states.thumbnails import encode_thumbnail
@@ -48,54 +48,54 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
     rewinds, flows = [], []
     for scene in scenes:
         with scene.on_console(instant_cels=False) as console:
-            timeline = Timeline(console, _NoSaves(), print)
-            with closing(timeline.history):
-                rewinds.append({"scene": scene.name, **_rewind(timeline, scene, arguments.frames)})
-                flows.append({"scene": scene.name, **_flows(timeline)})
+            runner = CoreRunner(console, _NoSaves(), print)
+            with closing(runner.rewind_buffer):
+                rewinds.append({"scene": scene.name, **_rewind(runner, scene, arguments.frames)})
+                flows.append({"scene": scene.name, **_flows(runner)})
     yield Table("Rewind: CPU time a field, on the emulation thread and beside it", rewinds)
     yield Table("Median times of states and run-ahead", flows)
 
 
-def _rewind(timeline: Timeline, scene: Scene, fields: int) -> Row:
+def _rewind(runner: CoreRunner, scene: Scene, fields: int) -> Row:
     own_ns = 0
     process_start, thread_start = time.process_time_ns(), time.thread_time_ns()
     for controllers in scene.pads(fields - scene.fields):
-        timeline.history.settle()  # as a player's pause between fields allows
+        runner.rewind_buffer.settle()  # as a player's pause between fields allows
         start = time.thread_time_ns()
-        timeline.remember()
+        runner.remember()
         own_ns += time.thread_time_ns() - start
-        timeline.advance(controllers)
+        runner.advance(controllers)
     other_ns = time.process_time_ns() - process_start - (time.thread_time_ns() - thread_start)
-    moments = timeline.history.moments
+    moments = runner.rewind_buffer.moments
     row: Row = {
         "emulation_ms": own_ns / 1e6 / fields,
         "packer_ms": other_ns / 1e6 / fields,
         "seconds_kept": moments[-1] - moments[0],
         "snapshots": len(moments),
-        "megabytes": timeline.history.size / 1e6,
+        "megabytes": runner.rewind_buffer.size / 1e6,
     }
     start = time.thread_time_ns()
     for _ in range(REWOUND_TICKS):
-        timeline.rewind(IDLE)
+        runner.rewind(IDLE)
     return {**row, "going_back_ms": (time.thread_time_ns() - start) / 1e6 / REWOUND_TICKS}
 
 
-def _flows(timeline: Timeline) -> Row:
+def _flows(runner: CoreRunner) -> Row:
     with tempfile.TemporaryDirectory() as folder:
         store, slot = StateStore(Path(folder)), SLOT_NUMBERS[0]
-        picture = timeline.advance(IDLE).picture
+        picture = runner.advance(IDLE).picture
 
         def save() -> None:
             label = Label("", "", Path(), time.time(), encode_thumbnail(picture))
-            store.write(slot, timeline.core.save_state(), label)
+            store.write(slot, runner.core.save_state(), label)
 
         return {
             "save_ms": _median_ms(save),
-            "load_ms": _median_ms(lambda: timeline.jump(store.read(slot)[0], IDLE)),
+            "load_ms": _median_ms(lambda: runner.jump(store.read(slot)[0], IDLE)),
             "list_ms": _median_ms(store.slots),
-            "field_ms": _median_ms(partial(timeline.advance, IDLE)),
-            "ahead_1_ms": _median_ms(partial(timeline.glance_ahead, IDLE, 1)),
-            "ahead_2_ms": _median_ms(partial(timeline.glance_ahead, IDLE, 2)),
+            "field_ms": _median_ms(partial(runner.advance, IDLE)),
+            "ahead_1_ms": _median_ms(partial(runner.glance_ahead, IDLE, 1)),
+            "ahead_2_ms": _median_ms(partial(runner.glance_ahead, IDLE, 2)),
         }
 
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from terzetto.bench.options import add_gpu, count
 from terzetto.bench.report import Row, Table
-from terzetto.player.launch import prepare_for_real_time
+from terzetto.session.launch import prepare_for_real_time
 from terzetto.video.filters import FILTERS
 from terzetto.video.geometry import Size
 from terzetto.video.plan import Plan, plan_frame

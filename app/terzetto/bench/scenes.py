@@ -16,16 +16,14 @@ from terzetto.core.presses import Press, held_at
 from terzetto.core.region import RegionChoice
 from terzetto.disc import DISC_SUFFIXES, open_disc
 from terzetto.disc.source import no_progress
+from terzetto.emulation.cores import Surroundings, load_console, start_hosted
 from terzetto.errors import TerzettoError
 from terzetto.libretro import HostedCore
 from terzetto.libretro.model import WIDE_PAL
 from terzetto.names import folded
-from terzetto.player.consoles import load_console
-from terzetto.player.core_settings import CoreChoices
-from terzetto.player.cores import Surroundings, start_hosted
-from terzetto.player.settings import ConsoleChoices
+from terzetto.settings.emulation import ConsoleChoices, CoreChoices
+from terzetto.settings.sections import Settings
 from terzetto.storage.files import read_whole, reason, write_output
-from terzetto.storage.settings.sections import Settings
 
 log = logging.getLogger(__name__)
 

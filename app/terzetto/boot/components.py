@@ -3,7 +3,7 @@
 import struct
 from dataclasses import dataclass
 
-from terzetto.core.memory_sizes import DRAM_SIZE
+from terzetto.core.console_settings import DRAM_SIZE
 from terzetto.disc.model import Disc, DiscError
 from terzetto.disc.volume import RomTag, read_bytes
 

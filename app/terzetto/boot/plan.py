@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from terzetto.boot.components import Block, cannot_start, read_component
+from terzetto.core.console_settings import DRAM_SIZE
 from terzetto.core.field import DEFAULT_CONTROL
-from terzetto.core.memory_sizes import DRAM_SIZE
 from terzetto.core.region import Region
 from terzetto.disc.model import Disc, DiscError
 from terzetto.disc.volume import find_label, read_rom_tags

@@ -3,7 +3,7 @@
 from itertools import chain
 
 from terzetto.boot.plan import HARDWARE_WRITES, STACKS, BootPlan, firmware, words
-from terzetto.core.memory_sizes import DRAM_SIZE, ROM_SIZE
+from terzetto.core.console_settings import DRAM_SIZE, ROM_SIZE
 from terzetto.errors import TerzettoError
 
 

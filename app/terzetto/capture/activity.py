@@ -29,7 +29,7 @@ class Setup:
 
 
 @dataclass(frozen=True)
-class Orders:
+class CaptureFlags:
     """What the command line asks for."""
 
     record: Path | None = None

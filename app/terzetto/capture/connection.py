@@ -27,7 +27,7 @@ import av.container.output
 from terzetto.capture.address import StreamAddress
 
 SILENCE_SECONDS = 5.0  # a server that takes nothing for this long is given up
-DATAGRAM_BYTES = 7 * 188  # whole transport packets, within any link's frame
+DATAGRAM_BYTES = 7 * 188  # whole run_state packets, within any link's frame
 FOR_WRITING = 2
 ERROR_TEXT_BYTES = 128
 

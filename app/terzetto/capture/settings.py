@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Annotated
 
 from terzetto.errors import TerzettoError
-from terzetto.storage.settings.schema import About
+from terzetto.schema import About
 from terzetto.video.geometry import Size
 
 AUTOMATIC = "auto"

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from terzetto.capture.activity import Orders
+    from terzetto.capture.activity import CaptureFlags
 
 KEY_VARIABLE = "TERZETTO_STREAM_KEY"
 
@@ -21,8 +21,8 @@ def add_capture_flags(parser: argparse.ArgumentParser) -> None:
     add("--export", type=Path, metavar="SOCKET", help="hand frames to another process")
 
 
-def capture_orders(arguments: argparse.Namespace) -> "Orders":
-    from terzetto.capture.activity import Orders
+def capture_orders(arguments: argparse.Namespace) -> "CaptureFlags":
+    from terzetto.capture.activity import CaptureFlags
     from terzetto.capture.address import StreamAddress
     from terzetto.capture.recipe import container_of
     from terzetto.capture.settings import split_key
@@ -33,4 +33,4 @@ def capture_orders(arguments: argparse.Namespace) -> "Orders":
     if (url := arguments.stream) is not None:
         has_key = bool(split_key(url)[1])
         address = StreamAddress.parse(url, "" if has_key else os.environ.get(KEY_VARIABLE, ""))
-    return Orders(arguments.record, address, arguments.export)
+    return CaptureFlags(arguments.record, address, arguments.export)

@@ -25,12 +25,12 @@ from terzetto.cli.progress import progress_line
 from terzetto.console import compiler
 from terzetto.disc.names import PLAYLIST_SUFFIXES
 from terzetto.disc.suffixes import is_disc_name
+from terzetto.emulation.cores import console_settings
+from terzetto.emulation.roms import with_roms_found
 from terzetto.errors import TerzettoError
 from terzetto.libretro.discovery import find_system_folder
 from terzetto.names import printable
-from terzetto.player.consoles import console_settings
-from terzetto.player.roms import with_roms_found
-from terzetto.player.settings import ConsoleChoices
+from terzetto.settings.emulation import ConsoleChoices
 from terzetto.storage.files import write_output
 from terzetto.storage.library.examining import SHEET_SUFFIXES, examine
 from terzetto.storage.library.survey import Survey

@@ -14,9 +14,9 @@ from terzetto.console import Console
 from terzetto.core import Region
 from terzetto.disc import disc_set, open_disc
 from terzetto.disc.identity import content_key
+from terzetto.emulation.cores import console_settings
 from terzetto.errors import TerzettoError
-from terzetto.player.consoles import console_settings
-from terzetto.player.settings import ConsoleChoices
+from terzetto.settings.emulation import ConsoleChoices
 
 SECONDS = 60  # of console time
 LOG_TAIL = 2000  # characters

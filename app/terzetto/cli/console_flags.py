@@ -42,8 +42,8 @@ def trouble_with_advice(core: "Core") -> str | None:
 
 def console_flags(arguments: argparse.Namespace) -> dict[str, Any]:
     """The values of those that were given, by their keys in the settings' `console` section."""
-    from terzetto.player.settings import BiosUse, ConsoleChoices  # --help needs neither
-    from terzetto.storage.settings.sections import parse_setting
+    from terzetto.settings.emulation import BiosUse, ConsoleChoices  # --help needs neither
+    from terzetto.settings.sections import parse_setting
 
     values = {}
     for key in (field.name for field in fields(ConsoleChoices)):

@@ -8,7 +8,7 @@ from terzetto.errors import TerzettoError
 
 if TYPE_CHECKING:
     from terzetto.libretro import CoreInfo
-    from terzetto.storage.settings.sections import Changes
+    from terzetto.settings.sections import Changes
 
 CONSOLE_TUNING = ("overclock", "real_seeks", "fast_loading")
 

@@ -11,11 +11,11 @@ from terzetto.cli.progress import progress_line
 from terzetto.core.nvram import read_volume
 from terzetto.errors import TerzettoError
 from terzetto.names import printable
+from terzetto.settings.file import read_stack
 from terzetto.storage.files import write_output
 from terzetto.storage.folders import Folders
 from terzetto.storage.saves import manager
 from terzetto.storage.saves.manager import SaveMemory
-from terzetto.storage.settings.file import read_stack
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
     for mistake in mistakes:
         _warn(mistake)
     with progress_line("Unpacking") as report:
-        memory = manager.memory_at(arguments.memory, folders, settings, report, _warn)
+        memory = manager.memory_at(arguments.memory, folders, settings.shares_saves, report, _warn)
     arguments.carry_out(memory, arguments)
     return 0
 

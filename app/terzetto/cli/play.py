@@ -13,7 +13,7 @@ from terzetto.cli.core_flags import add_core_flags, core_flags
 from terzetto.errors import TerzettoError
 
 if TYPE_CHECKING:
-    from terzetto.storage.settings.sections import Changes
+    from terzetto.settings.sections import Changes
 
 # Flags that stand for one setting: the flag, its section and key, and its placeholder and help.
 SETTING_FLAGS = (
@@ -50,8 +50,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from terzetto.player.launch import Launch
-    from terzetto.resources import demo_disc
+    from terzetto.assets import demo_disc
+    from terzetto.session.launch import Launch
     from terzetto.storage.folders import Folders
     from terzetto.ui.system import why_qt_failed
 
@@ -79,7 +79,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def overrides_from(arguments: argparse.Namespace) -> "Changes":
-    from terzetto.storage.settings.sections import parse_setting
+    from terzetto.settings.sections import parse_setting
 
     overrides: Changes = {("console", key): each for key, each in console_flags(arguments).items()}
     overrides |= core_flags(arguments)

@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from terzetto.assets import demo_disc
 from terzetto.cli.console_flags import add_console_flags, console_flags, trouble_with_advice
 from terzetto.cli.core_flags import add_core_flags, check_options, core_flags
 from terzetto.cli.progress import progress_line
@@ -15,11 +16,10 @@ from terzetto.core import Core, Field
 from terzetto.core.field import SAMPLE_RATE
 from terzetto.core.nvram import NVRAM_SIZE, is_intact
 from terzetto.core.presses import Press, held_at
+from terzetto.emulation.cores import Surroundings, as_hosted, close_content, load_core, open_content
+from terzetto.emulation.nvram_merger import NvramMerger
 from terzetto.errors import TerzettoError
-from terzetto.player.consoles import close_content
-from terzetto.player.cores import Surroundings, as_hosted, load_core, open_content
-from terzetto.player.save_guard import SaveGuard
-from terzetto.resources import demo_disc
+from terzetto.settings.stack import SettingsStack
 from terzetto.storage.files import (
     real_path,
     typed_path,
@@ -29,7 +29,6 @@ from terzetto.storage.files import (
 from terzetto.storage.png import encode_png
 from terzetto.storage.rzip import read_save_file
 from terzetto.storage.saves.folder import LARGEST_SAVE_RAM, keep_dated_copy
-from terzetto.storage.settings.stack import SettingsStack
 from terzetto.storage.states.file import pack_state, read_state
 from terzetto.video.reference import palette_pass
 
@@ -72,7 +71,7 @@ def run(arguments: argparse.Namespace) -> int:
     path, largest = arguments.nvram, LARGEST_SAVE_RAM if arguments.core else NVRAM_SIZE
     saves = read_save_file(path, largest) if path and path.exists() else None
     with _started(arguments, stack, saves) as core:
-        guard = SaveGuard(core, _SaveFile(path if saves is not None else None))
+        guard = NvramMerger(core, _SaveFile(path if saves is not None else None))
         if arguments.state_in:
             state = read_state(arguments.state_in)
             with _naming(arguments.state_in), guard.ignoring():

@@ -6,7 +6,7 @@ from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
 from terzetto.console.madam.registers import read_madam, write_madam
 from terzetto.console.video.sport import read_sport, write_sport
-from terzetto.core.memory_sizes import ROM_SIZE
+from terzetto.core.console_settings import ROM_SIZE
 from terzetto.core.nvram import NVRAM_SIZE
 
 # The megabyte that each device answers in.

@@ -22,9 +22,8 @@ from terzetto.console.ports import chain_report
 from terzetto.console.scheduler import run_machine
 from terzetto.console.states import StateCodec
 from terzetto.core import Button, Controller, Field, Region
-from terzetto.core.console_settings import ConsoleSettings
+from terzetto.core.console_settings import RAM_SIZE, ConsoleSettings
 from terzetto.core.hosted_state import refuse_hosted_state
-from terzetto.core.memory_sizes import RAM_SIZE
 from terzetto.core.nvram import NVRAM_SIZE, blank_nvram
 from terzetto.core.region import RegionChoice
 from terzetto.disc import Disc, open_disc
@@ -41,7 +40,7 @@ class Console:
 
     `seed` is short for the setting of that name.
 
-    >>> from terzetto.resources import demo_disc
+    >>> from terzetto.assets import demo_disc
     >>> console = Console(demo_disc())
     >>> fields = [console.run_field([Button.LEFT]) for _ in range(60)]
     >>> fields[-1].picture.pixels.shape

@@ -10,8 +10,8 @@ from terzetto.console.clock import SECOND
 from terzetto.console.compiler.layout import raw_bytes
 from terzetto.console.machine import Machine
 from terzetto.core import Field
+from terzetto.core.console_settings import RAM_SIZE
 from terzetto.core.interface import LONGEST_BOOT_SECONDS, STAYED_DARK
-from terzetto.core.memory_sizes import RAM_SIZE
 
 BRANCH_TO_ITSELF = 0xEAFF_FFFE
 LONGEST_LOG = 1 << 16

@@ -21,7 +21,7 @@ from terzetto.console.drive.state import Drive
 from terzetto.console.dsp.state import Dsp, Translation
 from terzetto.console.madam.state import Madam
 from terzetto.console.video.state import Display, Scanout
-from terzetto.core.memory_sizes import RAM_SIZE, ROM_SIZE
+from terzetto.core.console_settings import RAM_SIZE, ROM_SIZE
 from terzetto.core.nvram import NVRAM_SIZE
 
 # Row loops check their bounds once, before they start, and may then run this far past RAM's end.

@@ -2,7 +2,7 @@
 
 from terzetto.console.compiler.marks import inline
 from terzetto.console.machine import Machine
-from terzetto.core.memory_sizes import RAM_SIZE
+from terzetto.core.console_settings import RAM_SIZE
 
 DMA_ADDRESS = 0xFF_FFFF  # the chips have 24 address lines
 

@@ -4,8 +4,14 @@ import math
 from collections.abc import Sequence
 
 from terzetto.console.machine import PLAYER_BUS_SIZE
-from terzetto.core.controllers import MOST_CONTROLLERS, Controller, FlightStick, LightGun, Mouse
-from terzetto.core.pad import Button
+from terzetto.core.controllers import (
+    MOST_CONTROLLERS,
+    Button,
+    Controller,
+    FlightStick,
+    LightGun,
+    Mouse,
+)
 
 PAD_ID, PAD_BUTTONS = 0x8000, 0x1FFC
 STICK_ID, MOUSE_ID, GUN_ID = b"\x01\x7b\x08", b"\x49", b"\x4d"

@@ -17,8 +17,7 @@ from terzetto.console.compiler.layout import clear, raw_bytes
 from terzetto.console.diagnosis import BRANCH_TO_ITSELF
 from terzetto.console.dsp.state import CODE_SIZE, SLEEP_WORD
 from terzetto.console.machine import DRIVE_EVENT, PLAYER_BUS_EVENT, TIMER_EVENT, Machine
-from terzetto.core.console_settings import ConsoleSettings
-from terzetto.core.memory_sizes import ROM_SIZE
+from terzetto.core.console_settings import ROM_SIZE, ConsoleSettings
 from terzetto.core.region import Region
 
 ROM_ADDRESS = 0x0300_0000

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from terzetto.controls.inputs import PAD_AXES, PAD_BUTTONS
+from terzetto.controls.router import InputRouter
 from terzetto.controls.settings import PLAYERS
-from terzetto.controls.switchboard import Switchboard
-from terzetto.player.sdl import last_error, sdl2, start_subsystem, stop_subsystem
+from terzetto.sdl import last_error, sdl2, start_subsystem, stop_subsystem
 
 log = logging.getLogger(__name__)
 
@@ -33,11 +33,11 @@ class Gamepads:
 
     def __init__(
         self,
-        switchboard: Switchboard,
+        router: InputRouter,
         on_change: Callable[[int | None, str, bool], None],
         warn: Callable[[str], None],
     ) -> None:
-        self._switchboard, self._on_change, self._warn = switchboard, on_change, warn
+        self._router, self._on_change, self._warn = router, on_change, warn
         self._open: dict[int, tuple[int, Any]] = {}  # player and handle, by SDL's instance id
         self._events = (sdl2.SDL_Event * EVENTS_AT_ONCE)()
         self._has_news_of_devices = True
@@ -52,7 +52,7 @@ class Gamepads:
             self._warn(f"Pads cannot be used ({last_error()}).")
             return
         self._read_mappings(mappings)
-        self._switchboard.before_read = self.poll
+        self._router.before_read = self.poll
         while not stop.is_set():
             self.poll()
             if self._has_news_of_devices:
@@ -108,7 +108,7 @@ class Gamepads:
 
     def _move(self, instance: int, name: str, strength: float) -> None:
         if instance in self._open:
-            self._switchboard.move_pad(self._open[instance][0], name, strength)
+            self._router.move_pad(self._open[instance][0], name, strength)
 
     def _take_stock(self) -> None:
         self._has_news_of_devices = False
@@ -116,8 +116,8 @@ class Gamepads:
             if not sdl2.SDL_GameControllerGetAttached(handle):
                 del self._open[instance]
                 sdl2.SDL_GameControllerClose(handle)
-                name = self._switchboard.pad_names[player]
-                self._switchboard.disconnect_pad(player)
+                name = self._router.pad_names[player]
+                self._router.disconnect_pad(player)
                 self._on_change(player, name, False)
         for index in range(sdl2.SDL_NumJoysticks()):
             instance = sdl2.SDL_JoystickGetDeviceInstanceID(index)
@@ -127,7 +127,7 @@ class Gamepads:
     def _admit(self, index: int, instance: int) -> None:
         """A new pad becomes the first player who has none."""
         name = _text(sdl2.SDL_JoystickNameForIndex(index))
-        taken = self._switchboard.pad_names
+        taken = self._router.pad_names
         player = next((each for each in range(len(PLAYERS)) if each not in taken), None)
         if not sdl2.SDL_IsGameController(index):
             self._unmapped.add(instance)
@@ -135,7 +135,7 @@ class Gamepads:
         elif player is not None and (handle := sdl2.SDL_GameControllerOpen(index)):
             self._open[instance] = player, handle
             sdl2.SDL_GameControllerSetPlayerIndex(handle, player)  # lights the pad's own number
-            self._switchboard.connect_pad(player, name)
+            self._router.connect_pad(player, name)
             self._on_change(player, name, True)
 
 

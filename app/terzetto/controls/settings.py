@@ -7,7 +7,7 @@ from typing import Annotated
 from terzetto.controls.inputs import parse_chords, spell_chords
 from terzetto.core.controllers import MOST_CONTROLLERS
 from terzetto.errors import TerzettoError
-from terzetto.storage.settings.schema import About
+from terzetto.schema import About
 
 PORTS = tuple(f"port{number}" for number in range(1, MOST_CONTROLLERS + 1))
 PLAYERS = tuple(f"player{number}" for number in range(1, MOST_CONTROLLERS + 1))

@@ -1,9 +1,8 @@
 """The seam between a machine and everything that shows, plays or records it."""
 
-from terzetto.core.controllers import Controller, FlightStick, LightGun, Mouse
+from terzetto.core.controllers import Button, Controller, FlightStick, LightGun, Mouse
 from terzetto.core.field import Field, Picture
 from terzetto.core.interface import Core
-from terzetto.core.pad import Button
 from terzetto.core.region import Region
 
 __all__ = [

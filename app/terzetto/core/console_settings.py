@@ -1,9 +1,13 @@
-"""The ways in which a console may differ from a stock one."""
+"""The sizes of a console's memories, and the ways in which it may differ from a stock one."""
 
 from dataclasses import dataclass, field
 
-from terzetto.core.memory_sizes import ROM_SIZE
 from terzetto.errors import TerzettoError
+
+DRAM_SIZE = 0x20_0000
+RAM_SIZE = 0x30_0000  # VRAM follows DRAM, and is ordinary memory too
+ROM_SIZE = 0x10_0000  # of each bank
+
 
 SLOWEST_CPU, FASTEST_CPU = 0.5, 8.0
 

@@ -1,8 +1,25 @@
-"""The controllers besides the pad. Up to eight of any kind hang in one chain."""
+"""The devices that plug into a 3DO: the pad, the flight stick, the mouse and the light gun."""
 
 from dataclasses import dataclass
+from enum import IntFlag
 
-from terzetto.core.pad import Button
+
+class Button(IntFlag):
+    """Held buttons. The values are their places in the pad's 16-bit report."""
+
+    NONE = 0
+    L = 1 << 2
+    R = 1 << 3
+    X = 1 << 4  # stop
+    P = 1 << 5  # play and pause
+    C = 1 << 6
+    B = 1 << 7
+    A = 1 << 8
+    LEFT = 1 << 9
+    RIGHT = 1 << 10
+    UP = 1 << 11
+    DOWN = 1 << 12
+
 
 MOST_CONTROLLERS = 8
 

@@ -69,8 +69,8 @@ def _renderer(backend: str) -> Iterator[Fact]:
 
 
 def sound() -> Iterator[Fact]:
-    from terzetto.player.sdl import sdl2
-    from terzetto.player.speaker import Speaker
+    from terzetto.emulation.speaker import Speaker
+    from terzetto.sdl import sdl2
 
     yield "sdl", ".".join(map(str, sdl2.dll.version_tuple))
     with closing(Speaker()):
@@ -80,7 +80,7 @@ def sound() -> Iterator[Fact]:
 
 
 def pads() -> Iterator[Fact]:
-    from terzetto.player.sdl import last_error, sdl2, start_subsystem
+    from terzetto.sdl import last_error, sdl2, start_subsystem
 
     def describe(index: int) -> str:
         guid = bytes(sdl2.SDL_JoystickGetDeviceGUID(index).data).hex()

@@ -17,10 +17,10 @@ from terzetto.children import child_command
 from terzetto.doctor import probes
 from terzetto.doctor.probes import FACT_MARK, PROBES, PROBLEM
 from terzetto.names import printable
+from terzetto.schema import Key
+from terzetto.settings.file import read_stack
+from terzetto.settings.sections import DEFAULTS, SETTINGS
 from terzetto.storage.folders import PLATFORM, Folders
-from terzetto.storage.settings.file import read_stack
-from terzetto.storage.settings.schema import Key
-from terzetto.storage.settings.sections import DEFAULTS, SETTINGS
 from terzetto.ui import system
 
 Facts = dict[str, str | list[str]]
@@ -111,7 +111,7 @@ def _system() -> Facts:
 def _folders(folders: Folders) -> Facts:
     places = {"settings": folders.config, "data": folders.data, "cache": PLATFORM.user_cache_path}
     facts: Facts = {name: _describe_folder(path) for name, path in places.items()}
-    facts["unwritten_saves"] = [str(path) for path in folders.refuge.glob("*.nvram")]
+    facts["unwritten_saves"] = [str(path) for path in folders.fallback.glob("*.nvram")]
     return facts
 
 

@@ -1,4 +1,4 @@
-"""The kiosk: it owns the parts, and is the host of the cockpit and the listener of the deck."""
+"""The kiosk: it owns the parts, and is the host of the input_controller and the listener of the emulator."""
 
 import logging
 import math
@@ -11,28 +11,28 @@ from pathlib import Path
 from typing import Any
 
 from terzetto.capture.activity import Activity
-from terzetto.capture.director import Director
 from terzetto.controls.bindings import Target
 from terzetto.controls.defaults import QUICK_MENU
+from terzetto.controls.router import InputRouter
 from terzetto.controls.settings import HOTKEYS
-from terzetto.controls.switchboard import Switchboard
 from terzetto.core import Field
 from terzetto.disc import DiscError
+from terzetto.emulation.emulator import WAIT_EXPLANATIONS, Emulator, Wait
+from terzetto.emulation.pacing import Refresh
+from terzetto.emulation.troubleshooting import Troubleshooter
 from terzetto.errors import TerzettoError
-from terzetto.hud.cockpit import Cockpit
-from terzetto.hud.host import Cursor
-from terzetto.hud.status import Status
 from terzetto.kiosk.choices import KioskChoices
 from terzetto.kiosk.commands import game_commands
 from terzetto.kiosk.display import Display
-from terzetto.kiosk.lettering import lettering
 from terzetto.kiosk.play_clock import PlayClock
-from terzetto.player.deck import WAIT_EXPLANATIONS, Deck, Wait
-from terzetto.player.display_loss import DisplayLoss
-from terzetto.player.launch import Launch, prepare_for_real_time, quit_signals
-from terzetto.player.pacing import Refresh
-from terzetto.player.remote import Remote, deliver, failure_of
-from terzetto.player.troubleshooting import Troubleshooter
+from terzetto.kiosk.text import render_text
+from terzetto.osd.status import Status
+from terzetto.session.capture_controller import CaptureController
+from terzetto.session.display_loss import DisplayLoss
+from terzetto.session.host import Cursor
+from terzetto.session.input_controller import InputController
+from terzetto.session.launch import Launch, prepare_for_real_time, quit_signals
+from terzetto.session.remote import Remote, deliver, failure_of
 from terzetto.storage.saves.folder import SaveAtRiskError, SaveError
 from terzetto.storage.screenshots import save_screenshot
 from terzetto.video.backends import filters_offered
@@ -64,39 +64,45 @@ class Kiosk:
         self.choices = KioskChoices(launch, self._later, self._apply_settings)
         self._display = Display(self.choices.current.video)
         self.post, screen = self._display.post, self._display.thread
-        self._status = Status(screen, screen.frame_times, lettering)
-        self.deck = Deck(launch.folders, self, switchboard := Switchboard(screen.layout))
-        self.deck.read_settings = lambda: self.choices.stack
-        self.remote = Remote(self.deck, self)
-        self.troubleshooter = Troubleshooter(self.deck, launch.folders, self.choices.store)
-        self.cockpit = Cockpit(self, switchboard, screen, lettering)
-        self.deck.notices.on_change = partial(self.post, self.cockpit.menu.refresh)
-        self.director = Director(launch, self.deck, self)
+        self._status = Status(screen, screen.frame_times, render_text)
+        self.emulator = Emulator(launch.folders, self, router := InputRouter(screen.layout))
+        self.emulator.read_settings = lambda: self.choices.stack
+        self.remote = Remote(self.emulator, self)
+        self.troubleshooter = Troubleshooter(self.emulator, launch.folders, self.choices.store)
+        self.input_controller = InputController(self, router, screen, render_text)
+        self.emulator.notices.on_change = partial(self.post, self.input_controller.menu.refresh)
+        self.capture_controller = CaptureController(launch, self.emulator, self)
         self._play_clock = PlayClock(launch.folders.library_file, self._housekeeping)
         self._commands = game_commands(self)
-        self._display_loss = DisplayLoss(self.deck.close, self.director.close)
+        self._display_loss = DisplayLoss(self.emulator.close, self.capture_controller.close)
 
     def play(self, disc: Path) -> None:
         display = self._display
         with self._housekeeping, ExitStack() as ending:
-            for part in (display, self._status, self.director, self.deck, self.cockpit):
+            for part in (
+                display,
+                self._status,
+                self.capture_controller,
+                self.emulator,
+                self.input_controller,
+            ):
                 ending.callback(part.close)  # the last is closed first
             ending.callback(self._play_clock.close)
             ending.callback(self.quit)
-            display.open(self.cockpit)
+            display.open(self.input_controller)
             self._display_loss.watch_xlib()
             self._apply_settings()
-            self.cockpit.take_mouse()
-            self.cockpit.start_pads(self._launch.folders.pad_mappings)
+            self.input_controller.take_mouse()
+            self.input_controller.start_pads(self._launch.folders.pad_mappings)
             stack, limit = self.choices.stack, self._launch.field_limit
-            opening = self.deck.submit(self.deck.insert, disc, stack, limit)
+            opening = self.emulator.submit(self.emulator.insert, disc, stack, limit)
             opening.add_done_callback(lambda _: self.post(partial(self._on_opened, disc, opening)))
             while not self._is_quitting:
-                self.cockpit.tick()
-                self._play_clock.tick(not self.deck.transport.paused)
+                self.input_controller.tick()
+                self._play_clock.tick(not self.emulator.run_state.paused)
                 self._show_notices()
                 self._status.tick(display.size.width, display.size.height / UNITS_DOWN)
-                if not display.wait(self.cockpit.tick_seconds):
+                if not display.wait(self.input_controller.tick_seconds):
                     self.quit()
         if isinstance(self._save_failure, SaveAtRiskError):
             raise self._save_failure
@@ -107,7 +113,7 @@ class Kiosk:
         self._is_quitting, self._failure = True, self._failure or failure
 
     def take_screenshot(self, as_shown: bool) -> None:
-        if game := self.deck.game:
+        if game := self.emulator.game:
             picture, folder = self._display.thread.screenshot(as_shown), self._launch.folders
             saving = self._housekeeping.submit(
                 lambda: save_screenshot(picture.result(), folder.screenshots, game.id.title)
@@ -124,15 +130,15 @@ class Kiosk:
     def _on_opened(self, disc: Path, opening: Future[None]) -> None:
         if failure := failure_of(opening):
             self.quit(TerzettoError(failure))
-        elif self.deck.game:
+        elif self.emulator.game:
             self._follow_game(disc)
-            is_shown = any(notice.actions for notice in self.deck.notices.current)
+            is_shown = any(notice.actions for notice in self.emulator.notices.current)
             self.tell(f"Menu: {self._menu_keys}" if self._menu_keys and not is_shown else "")
             for mistake in self.choices.mistakes:
                 self.warn(mistake)
 
     def _follow_game(self, disc: Path) -> None:
-        if game := self.deck.game:
+        if game := self.emulator.game:
             self.choices.follow_game(game.id)
             self._play_clock.start(disc, game)
             self.troubleshooter.mention_kanji_rom()
@@ -141,21 +147,23 @@ class Kiosk:
         is_unreadable = isinstance(error, DiscError) and isinstance(error.__cause__, OSError)
         if is_unreadable and not self._launch.field_limit:
             self.warn(str(error))
-            if not self.cockpit.menu.is_open:  # to go on once the drive is back, or to quit
-                self.cockpit.menu.toggle()
+            if (
+                not self.input_controller.menu.is_open
+            ):  # to go on once the drive is back, or to quit
+                self.input_controller.menu.toggle()
         else:
             self.quit(error)
 
     @property
     def _menu_keys(self) -> str:
-        ways = self.cockpit.switchboard.bindings.chords[Target(HOTKEYS, QUICK_MENU)]
+        ways = self.input_controller.router.bindings.chords[Target(HOTKEYS, QUICK_MENU)]
         return ", ".join(map("+".join, ways))
 
     def _show_notices(self) -> None:
         """While the menu is open it shows the questions itself, beside their answers."""
-        notices = self.deck.notices.current
+        notices = self.emulator.notices.current
         texts = [notice.text for notice in notices if not notice.actions]
-        if not self.cockpit.menu.is_open and len(texts) < len(notices):
+        if not self.input_controller.menu.is_open and len(texts) < len(notices):
             texts += [notice.text for notice in notices if notice.actions]
             texts.append(f"Answer in the menu: {self._menu_keys or 'Esc'}")
         self._status.show_notices(tuple(texts))
@@ -164,14 +172,14 @@ class Kiosk:
         settings = self.choices.current
         self._display.apply(settings.video)
         self._status.show_statistics(settings.overlay.frame_rate, settings.overlay.graph)
-        self.deck.apply(settings)
-        self.director.apply(settings)
-        self.cockpit.apply_settings()
+        self.emulator.apply(settings)
+        self.capture_controller.apply(settings)
+        self.input_controller.apply_settings()
 
     def _later(self, job: Callable[..., object], *arguments: object) -> None:
         self.when_done(self._housekeeping.submit(job, *arguments), lambda _: None)
 
-    # For the cockpit, the remote and the director.
+    # For the input_controller, the remote and the capture_controller.
 
     @property
     def filters(self) -> list[str]:
@@ -179,7 +187,7 @@ class Kiosk:
 
     @property
     def is_recording(self) -> bool:
-        return Activity.RECORDING in self.director.wanted
+        return Activity.RECORDING in self.capture_controller.wanted
 
     def show_capture(self, rates: str, trouble: str) -> None:
         self._status.show_capture_rates(trouble or rates)
@@ -199,16 +207,16 @@ class Kiosk:
     def run(self, command: str) -> None:
         if command == "quit":
             self._quit_if_meant()
-        elif self.deck.game:
+        elif self.emulator.game:
             self._commands[command]()
 
     def set_paused(self, paused: bool) -> None:
-        self.deck.transport.set_paused(paused)
+        self.emulator.run_state.set_paused(paused)
 
     def set_cursor(self, cursor: Cursor) -> None:
         self._display.events.set_cursor(cursor)
 
-    # The deck's listener: called on its threads.
+    # The emulator's listener: called on its threads.
 
     def disc_accepted(self) -> None:
         if self._is_quitting:
@@ -239,7 +247,7 @@ class Kiosk:
 
     def present(self, field: Field) -> None:
         self._display.thread.show_field(field)
-        self.director.offer(field)
+        self.capture_controller.offer(field)
 
     def latest_refresh(self) -> Refresh | None:
         rate = self._display.refresh_rate

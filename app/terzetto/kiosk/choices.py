@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from terzetto.player.launch import Launch
-from terzetto.storage.settings.file import read_stack, update_settings
-from terzetto.storage.settings.sections import Changes
-from terzetto.storage.settings.stack import GameId
+from terzetto.session.launch import Launch
+from terzetto.settings.file import read_stack, update_settings
+from terzetto.settings.sections import Changes
+from terzetto.settings.stack import GameId
 
 
 class KioskChoices:

@@ -11,19 +11,19 @@ if TYPE_CHECKING:
 
 
 def game_commands(kiosk: "Kiosk") -> dict[str, Callable[[], object]]:
-    remote, choices, transport = kiosk.remote, kiosk.choices, kiosk.deck.transport
+    remote, choices, run_state = kiosk.remote, kiosk.choices, kiosk.emulator.run_state
 
     def switch_pause() -> None:
-        kiosk.set_paused(not transport.paused)
-        kiosk.tell("Paused" if transport.paused else "")
+        kiosk.set_paused(not run_state.paused)
+        kiosk.tell("Paused" if run_state.paused else "")
 
     def reset() -> None:
-        transport.reset()
+        run_state.reset()
         kiosk.set_paused(False)
 
     return {
         "pause": switch_pause,
-        "frame-step": transport.step,
+        "frame-step": run_state.step,
         "slow-motion": remote.switch_slow_motion,
         "fast-forward-lock": remote.switch_fast_forward,
         "reset": reset,
@@ -41,7 +41,7 @@ def game_commands(kiosk: "Kiosk") -> dict[str, Callable[[], object]]:
         "volume-down": partial(remote.turn_volume, choices, -1),
         "screenshot": partial(kiosk.take_screenshot, as_shown=False),
         "screenshot-as-shown": partial(kiosk.take_screenshot, as_shown=True),
-        "record": kiosk.director.switch_recording,
-        "save-replay": kiosk.director.save_replay,
-        "leave-full-screen": kiosk.cockpit.menu.toggle,  # there is no window to go back to
+        "record": kiosk.capture_controller.switch_recording,
+        "save-replay": kiosk.capture_controller.save_replay,
+        "leave-full-screen": kiosk.input_controller.menu.toggle,  # there is no window to go back to
     }

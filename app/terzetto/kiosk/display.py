@@ -8,8 +8,8 @@ from queue import SimpleQueue
 
 import glfw
 
-from terzetto.hud.cockpit import Cockpit
 from terzetto.kiosk.events import Events
+from terzetto.session.input_controller import InputController
 from terzetto.video import backends
 from terzetto.video.geometry import Size
 from terzetto.video.glfw_window import GlfwWindow
@@ -44,10 +44,10 @@ class Display:
     def backend(self) -> Backend:
         return self._candidates[0]
 
-    def open(self, cockpit: Cockpit) -> None:
+    def open(self, input_controller: InputController) -> None:
         self.window = GlfwWindow(TITLE, None, self.backend)
         self._is_open = True
-        self.events = Events(self.window.handle, cockpit)
+        self.events = Events(self.window.handle, input_controller)
         self.size, self.refresh_rate = self.window.size, self.window.refresh_rate
         glfw.set_framebuffer_size_callback(self.window.handle, lambda *_: self._redraw())
         glfw.set_window_refresh_callback(self.window.handle, lambda *_: self._redraw())
@@ -55,7 +55,9 @@ class Display:
         gpu, pool_mb = self._settings.gpu, self._settings.target_pool_mb
         opener = partial(backends.open_renderer, self.backend, self.window, gpu, pool_mb=pool_mb)
         self.thread.open(
-            opener, self.size, lambda reason: self.post(partial(self._fall_back, cockpit, reason))
+            opener,
+            self.size,
+            lambda reason: self.post(partial(self._fall_back, input_controller, reason)),
         )
 
     def apply(self, settings: VideoSettings) -> None:
@@ -91,9 +93,9 @@ class Display:
         self.size = self.window.size
         self.thread.show_window(self.size)
 
-    def _fall_back(self, cockpit: Cockpit, reason: str) -> None:
+    def _fall_back(self, input_controller: InputController, reason: str) -> None:
         self._close_window()
         if not (remaining := backends.fall_back(self._candidates, reason)):
             raise VideoError(reason)
         self._candidates = remaining
-        self.open(cockpit)
+        self.open(input_controller)

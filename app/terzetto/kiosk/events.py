@@ -1,4 +1,4 @@
-"""A glfw window's keys and mouse, handed to the cockpit."""
+"""A glfw window's keys and mouse, handed to the input_controller."""
 
 from typing import Any
 
@@ -6,8 +6,8 @@ import glfw
 
 from terzetto.controls.inputs import KEYS, key_name
 from terzetto.controls.pointer import Click
-from terzetto.hud.cockpit import Cockpit
-from terzetto.hud.host import Cursor
+from terzetto.session.host import Cursor
+from terzetto.session.input_controller import InputController
 
 MODIFIERS = {"Ctrl": "CONTROL", "Alt": "ALT", "Shift": "SHIFT", "Meta": "SUPER"}  # as glfw has them
 NAMES: dict[int, str] = {
@@ -32,8 +32,12 @@ CURSOR_MODES = {Cursor.HIDDEN: glfw.CURSOR_HIDDEN, Cursor.CAPTURED: glfw.CURSOR_
 
 
 class Events:
-    def __init__(self, window: Any, cockpit: Cockpit) -> None:
-        self._window, self._cockpit, self._switchboard = window, cockpit, cockpit.switchboard
+    def __init__(self, window: Any, input_controller: InputController) -> None:
+        self._window, self._input_controller, self._router = (
+            window,
+            input_controller,
+            input_controller.router,
+        )
         self._crosshair = glfw.create_standard_cursor(glfw.CROSSHAIR_CURSOR)
         self._pressed_as: dict[int, str] = {}  # the layout may change under a held key
         self._last: tuple[float, float] | None = None
@@ -41,7 +45,7 @@ class Events:
         glfw.set_cursor_pos_callback(window, self._on_move)
         glfw.set_mouse_button_callback(window, self._on_click)
         glfw.set_window_focus_callback(window, self._on_focus)
-        self.set_cursor(cockpit.cursor)
+        self.set_cursor(input_controller.cursor)
 
     def set_cursor(self, cursor: Cursor) -> None:
         glfw.set_input_mode(self._window, glfw.CURSOR, CURSOR_MODES.get(cursor, glfw.CURSOR_NORMAL))
@@ -51,28 +55,28 @@ class Events:
 
     def _on_key(self, _: Any, key: int, code: int, action: int, mods: int) -> None:
         if action == glfw.RELEASE and code in self._pressed_as:
-            self._switchboard.release_key(self._pressed_as.pop(code))
+            self._router.release_key(self._pressed_as.pop(code))
         elif action == glfw.PRESS and (
             name := key_name(glfw.get_key_name(key, code) or "", NAMES.get(key))
         ):
             self._pressed_as[code] = name
             held = [each for each, bit in MODIFIERS.items() if mods & getattr(glfw, f"MOD_{bit}")]
-            self._switchboard.press_key(name, held)
+            self._router.press_key(name, held)
 
     def _on_move(self, window: Any, x: float, y: float) -> None:
         ratio = glfw.get_framebuffer_size(window)[0] / max(1, glfw.get_window_size(window)[0])
         last, self._last = self._last, (x * ratio, y * ratio)
-        self._cockpit.point_at(self._last)
-        if last and self._last and self._cockpit.cursor is Cursor.CAPTURED:
-            self._switchboard.pointer.move_by(self._last[0] - last[0], self._last[1] - last[1])
+        self._input_controller.point_at(self._last)
+        if last and self._last and self._input_controller.cursor is Cursor.CAPTURED:
+            self._router.pointer.move_by(self._last[0] - last[0], self._last[1] - last[1])
 
     def _on_click(self, window: Any, button: int, action: int, _: int) -> None:
         if button in CLICKS:
             self._on_move(window, *glfw.get_cursor_pos(window))  # it may never have moved
-            self._cockpit.click(CLICKS[button], action == glfw.PRESS)
+            self._input_controller.click(CLICKS[button], action == glfw.PRESS)
 
     def _on_focus(self, _: Any, has_focus: int) -> None:
         if has_focus:
-            self._cockpit.take_mouse()
+            self._input_controller.take_mouse()
         else:
-            self._cockpit.lose_focus()
+            self._input_controller.lose_focus()

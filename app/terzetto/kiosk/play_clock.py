@@ -6,8 +6,8 @@ import time
 from concurrent.futures import Executor
 from pathlib import Path
 
+from terzetto.emulation.emulator import Game
 from terzetto.errors import as_sentence
-from terzetto.player.deck import Game
 from terzetto.storage.library.play_log import Change, PlayLog
 
 log = logging.getLogger(__name__)

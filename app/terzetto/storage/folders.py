@@ -62,13 +62,13 @@ class Folders:
         return self.data / "library.sqlite"
 
     @property
-    def refuge(self) -> Path:
+    def fallback(self) -> Path:
         """For saves that their own folder would not take, so it never follows `data`."""
         return PLATFORM.user_state_path / "unwritten-saves"
 
     def remove_drafts(self) -> None:
         """Clear up, in all of them, after writers that were killed."""
-        for folder in (self.config, self.screenshots, self.refuge):
+        for folder in (self.config, self.screenshots, self.fallback):
             remove_drafts(folder)
         for folder in (self.saves, self.core_saves, self.states):
             remove_drafts(folder, "*/.*")

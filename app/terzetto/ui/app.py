@@ -19,9 +19,9 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from terzetto.player.display_loss import DisplayLoss
-from terzetto.player.launch import Launch, prepare_for_real_time, quit_signals
-from terzetto.resources import ICON_FILE
+from terzetto.assets import ICON_FILE
+from terzetto.session.display_loss import DisplayLoss
+from terzetto.session.launch import Launch, prepare_for_real_time, quit_signals
 from terzetto.ui.main_window import MainWindow
 from terzetto.ui.system import why_qt_failed
 
@@ -66,7 +66,7 @@ def start_qt() -> QApplication:
 @contextmanager
 def _on_display_loss(window: MainWindow) -> Iterator[None]:
     """Qt has no signal for it: it logs a line and ends the process, on X11 and on Wayland."""
-    loss = DisplayLoss(window.playback.shut_down, window.capture.director.close)
+    loss = DisplayLoss(window.playback.shut_down, window.capture.capture_controller.close)
     loss.watch_xlib()
 
     def hear(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:

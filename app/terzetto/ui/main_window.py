@@ -9,10 +9,10 @@ from PySide6.QtCore import QEvent, QSize, Qt, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDesktopServices
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
+from terzetto.assets import demo_disc
+from terzetto.emulation.troubleshooting import Troubleshooter
 from terzetto.errors import TerzettoError
-from terzetto.player.launch import Launch
-from terzetto.player.troubleshooting import Troubleshooter
-from terzetto.resources import demo_disc
+from terzetto.session.launch import Launch
 from terzetto.storage.saves.folder import SaveAtRiskError
 from terzetto.storage.window_state import read_geometry, write_geometry
 from terzetto.ui.capture.camera import Camera
@@ -57,14 +57,14 @@ class MainWindow(QMainWindow):
         self._applied = self.preferences.current
         self.view = VideoView(self._applied.video)
         self.playback = Playback(folders, self.view, self)
-        self.playback.deck.read_settings = lambda: self.preferences.stack
+        self.playback.emulator.read_settings = lambda: self.preferences.stack
         video_choices = VideoChoices(lambda: self.view.backend, housekeeping, self)
         self.menus = Menus(self, self.preferences, video_choices)
         self.home = Home(launch, self.playback, self.menus)
         self.notice_bar = NoticeBar()
         self.notice_list = NoticeList(self.playback)
         self.progress = ProgressWindow(self)
-        troubleshooter = Troubleshooter(self.playback.deck, folders, self.preferences.store)
+        troubleshooter = Troubleshooter(self.playback.emulator, folders, self.preferences.store)
         self.play_menus = PlayMenus(
             self, self.menus, self.playback, self.preferences, troubleshooter
         )
@@ -178,12 +178,12 @@ class MainWindow(QMainWindow):
 
     def _connect_parts(self) -> None:
         self._picker.picked.connect(self.open_disc)
-        self._picker.folder_dropped.connect(self.home.librarian.add_folder)
+        self._picker.folder_dropped.connect(self.home.library.add_folder)
         self.home.play_wanted.connect(self.open_disc)
         self.home.resume_wanted.connect(self._resume_disc)
         self.cores.play_wanted.connect(self.open_disc)
         self.home.saves_wanted.connect(self.saves.open)
-        self.home.librarian.warned.connect(self._warn)
+        self.home.library.warned.connect(self._warn)
         self.input.warned.connect(self._warn)
         self.capture.warned.connect(self._warn)
         self.playback.accepted.connect(self._on_accepted)
@@ -192,7 +192,7 @@ class MainWindow(QMainWindow):
         self.playback.opened.connect(self._on_opened)
         self.playback.not_opened.connect(self._on_not_opened)
         self.playback.ejected.connect(self._on_ejected)
-        self.playback.notices_changed.connect(self.input.cockpit.menu.refresh)
+        self.playback.notices_changed.connect(self.input.input_controller.menu.refresh)
         self.playback.stopped.connect(self._on_stopped)
         self.progress.rejected.connect(self.playback.cancel_opening)
         self.progress.rejected.connect(lambda: self._show_game(self._game))
@@ -204,7 +204,7 @@ class MainWindow(QMainWindow):
 
     def _show_game(self, game: Path | None) -> None:
         self._game = game
-        running = self.playback.deck.game
+        running = self.playback.emulator.game
         self.preferences.follow_game(running.id if running else None)
         self._camera.title = game.stem if game else ""
         self._show_page(self.view if game else self.home)
@@ -267,7 +267,7 @@ class MainWindow(QMainWindow):
 
     def _resume_disc(self, path: Path) -> None:
         self.open_disc(path)
-        self.playback.follow(self.playback.deck.resume_if_offered(), "")
+        self.playback.follow(self.playback.emulator.resume_if_offered(), "")
 
     def _eject(self) -> None:
         if self._may_leave_game():

@@ -1,11 +1,11 @@
-"""The deck's notices, above the picture, each with a button for every answer."""
+"""The emulator's notices, above the picture, each with a button for every answer."""
 
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
-from terzetto.player.notices import Notice
+from terzetto.emulation.notices import Notice
 from terzetto.ui.commands import literal
 from terzetto.ui.playback import Playback
 
@@ -26,7 +26,7 @@ class NoticeList(QWidget):
         self.hide()
 
     def _refresh(self) -> None:
-        notices = self._remote.deck.notices.current
+        notices = self._remote.emulator.notices.current
         for gone in self._rows.keys() - notices:
             row = self._rows.pop(gone)
             row.hide()

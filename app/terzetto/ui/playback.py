@@ -1,4 +1,4 @@
-"""The deck as the window sees it: commands that return at once, and signals on the GUI thread."""
+"""The emulator as the window sees it: commands that return at once, and signals on the GUI thread."""
 
 import logging
 import threading
@@ -11,15 +11,15 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
-from terzetto.controls.switchboard import Switchboard
+from terzetto.controls.router import InputRouter
 from terzetto.core import Field
+from terzetto.emulation.emulator import Emulator, Wait
+from terzetto.emulation.pacing import Refresh
 from terzetto.errors import TerzettoError, as_sentence
-from terzetto.player.deck import Deck, Wait
-from terzetto.player.pacing import Refresh
-from terzetto.player.remote import Remote, deliver
+from terzetto.session.remote import Remote, deliver
+from terzetto.settings.stack import SettingsStack
 from terzetto.storage.folders import Folders
 from terzetto.storage.saves.folder import SaveError
-from terzetto.storage.settings.stack import SettingsStack
 from terzetto.ui.video import VideoView
 
 log = logging.getLogger(__name__)
@@ -43,10 +43,10 @@ class Playback(QObject):
         self.display_rate: float | None = None  # in Hz; the window keeps it up to date
         self.onlookers: list[Callable[[Field], None]] = []  # given each field; they may not wait
         self._view = view
-        self.switchboard = Switchboard(view.render_thread.layout)
-        self.deck = Deck(folders, self, self.switchboard)
-        self.deck.notices.on_change = self.notices_changed.emit
-        self.remote = Remote(self.deck, self)
+        self.router = InputRouter(view.render_thread.layout)
+        self.emulator = Emulator(folders, self, self.router)
+        self.emulator.notices.on_change = self.notices_changed.emit
+        self.remote = Remote(self.emulator, self)
         self._cancel_latest = threading.Event()
         self._cancel_change = threading.Event()  # a change of discs may have one to unpack
         self._cancel_current = self._cancel_latest  # of the opening that the worker is busy with
@@ -55,13 +55,13 @@ class Playback(QObject):
     @property
     def save_failure(self) -> SaveError | None:
         """What keeps the running game's save from its folder."""
-        game = self.deck.game
+        game = self.emulator.game
         return game.saves.failure if game else None
 
     def open(self, path: Path, settings: SettingsStack, field_limit: int | None = None) -> None:
         self.cancel_opening()
         self._cancel_latest = threading.Event()
-        self.deck.submit(self._open, path, settings, field_limit, self._cancel_latest)
+        self.emulator.submit(self._open, path, settings, field_limit, self._cancel_latest)
 
     def cancel_opening(self) -> None:
         self._cancel_latest.set()
@@ -69,18 +69,18 @@ class Playback(QObject):
 
     def eject(self) -> None:
         self.cancel_opening()
-        self.deck.submit(self._eject)
+        self.emulator.submit(self._eject)
 
     def set_playing(self, playing: bool) -> None:
-        self.deck.transport.set_paused(not playing)
+        self.emulator.run_state.set_paused(not playing)
 
     def reset(self) -> None:
-        self.deck.transport.reset()
+        self.emulator.run_state.reset()
 
     def shut_down(self) -> None:
         """Returns once the save is on disk."""
         self.cancel_opening()
-        self.deck.close()
+        self.emulator.close()
 
     def tell(self, message: str) -> None:
         """Over the picture, for a few seconds."""
@@ -115,7 +115,7 @@ class Playback(QObject):
     ) -> None:
         self._cancel_current = cancel
         try:
-            self.deck.insert(path, settings, field_limit)
+            self.emulator.insert(path, settings, field_limit)
         except CancelledError:
             self.not_opened.emit(None)
         except Exception as error:  # the executor would swallow it
@@ -126,14 +126,14 @@ class Playback(QObject):
         self._cancel_current = self._cancel_change
 
     def _eject(self) -> None:
-        self.deck.eject()
+        self.emulator.eject()
         self.ejected.emit()
 
     def _stop_if_cancelled(self) -> None:
         if self._cancel_current.is_set():
             raise CancelledError
 
-    # The deck's listener: called on its threads.
+    # The emulator's listener: called on its threads.
 
     def disc_accepted(self) -> None:
         self._stop_if_cancelled()

@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from terzetto.errors import TerzettoError
-from terzetto.storage.settings.file import read_stack, update_settings
-from terzetto.storage.settings.sections import Changes, Settings
-from terzetto.storage.settings.stack import GameId, SettingsStack
+from terzetto.settings.file import read_stack, update_settings
+from terzetto.settings.sections import Changes, Settings
+from terzetto.settings.stack import GameId, SettingsStack
 
 WRITE_DELAY_MS = 300  # a dragged slider is written once
 

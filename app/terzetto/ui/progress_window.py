@@ -9,7 +9,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from terzetto.player.deck import WAIT_EXPLANATIONS, Wait
+from terzetto.emulation.emulator import WAIT_EXPLANATIONS, Wait
 
 WIDTH = 420
 

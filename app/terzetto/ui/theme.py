@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QLabel
 
-from terzetto.storage.settings.sections import Theme
+from terzetto.settings.sections import Theme
 
 Role = QPalette.ColorRole
 SCHEMES = {

@@ -6,8 +6,7 @@ from typing import Annotated
 
 from terzetto.errors import TerzettoError
 from terzetto.names import choose
-from terzetto.storage.settings.schema import About
-from terzetto.storage.settings.text import parse_ratio
+from terzetto.schema import About, parse_ratio
 from terzetto.video.filters import FILTERS, filter_named
 from terzetto.video.pool import DEFAULT_CAP_MB
 

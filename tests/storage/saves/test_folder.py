@@ -25,7 +25,7 @@ def game(tmp_path):
 
 @pytest.fixture
 def open_folder(tmp_path, game, warnings):
-    return lambda: SaveFolder(game, tmp_path / "refuge", warnings.append)
+    return lambda: SaveFolder(game, tmp_path / "fallback", warnings.append)
 
 
 def session(open_folder, *images):
@@ -219,7 +219,7 @@ def test_a_save_that_its_folder_refuses_comes_home_later(
 
     assert session(open_folder) == nvram_image(2)
     assert (game / "current.nvram").read_bytes() == nvram_image(2)
-    assert images_in(tmp_path / "refuge") == []
+    assert images_in(tmp_path / "fallback") == []
 
 
 def test_with_no_room_anywhere_the_old_save_stands(open_folder, tmp_path, monkeypatch):
@@ -259,7 +259,7 @@ def test_two_hundred_kills_at_random_moments_lose_nothing(
     open_folder, game, tmp_path, warnings, pytestconfig
 ):
     moments = random.Random(1)
-    command = [sys.executable, "-c", KILLER, game, tmp_path / "refuge"]
+    command = [sys.executable, "-c", KILLER, game, tmp_path / "fallback"]
     with subprocess.Popen(
         command, cwd=pytestconfig.rootpath, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as killer:

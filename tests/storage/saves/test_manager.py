@@ -23,7 +23,7 @@ IMAGE = write_volume([QUEST, SCORES])
 
 @pytest.fixture
 def open_folder(tmp_path):
-    return lambda name="game": SaveFolder(tmp_path / name, tmp_path / "refuge", pytest.fail)
+    return lambda name="game": SaveFolder(tmp_path / name, tmp_path / "fallback", pytest.fail)
 
 
 @pytest.fixture(params=["folder", "image file"])

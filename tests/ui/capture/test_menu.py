@@ -5,9 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QLineEdit
 
-from terzetto.capture.activity import Activity, Orders
-from terzetto.capture.studio import Studio
-from terzetto.storage.settings.sections import parse_setting
+from terzetto.capture.activity import Activity, CaptureFlags
+from terzetto.capture.manager import CaptureManager
+from terzetto.settings.sections import parse_setting
 from terzetto.ui.capture.stream_dialog import StreamDialog
 from tests.support.fakes import LIT_COLOUR, write_disc
 from tests.support.menus import choose
@@ -27,9 +27,11 @@ def window(start_window, wait, tmp_path):
 @pytest.fixture
 def encoded(wait):
     def wait_for_frames(window, activity, count=10):
-        director = window.capture.director
-        wait(lambda: director._studio and activity in director._studio.running)
-        counts = director._studio.running[activity].pipeline.counts
+        capture_controller = window.capture.capture_controller
+        wait(
+            lambda: capture_controller._manager and activity in capture_controller._manager.running
+        )
+        counts = capture_controller._manager.running[activity].pipeline.counts
         wanted = counts.encoded + count
         wait(lambda: counts.encoded >= wanted)
 
@@ -62,7 +64,7 @@ def test_a_recording_from_the_menu_goes_on_while_the_window_is_hidden(window, fo
 
 
 def test_quitting_before_a_recordings_first_frame_is_no_failure(window, folders, monkeypatch):
-    monkeypatch.setattr(Studio, "offer", lambda studio, field: None)
+    monkeypatch.setattr(CaptureManager, "offer", lambda manager, field: None)
     window.capture.record.trigger()
 
     window.quit_unasked()
@@ -106,7 +108,7 @@ def test_a_folder_that_cannot_be_made_is_a_notice(window, folders, wait):
 
 
 def test_an_ordered_recording_has_the_games_rate_and_its_first_field(start_window, wait, tmp_path):
-    disc, orders = write_disc(tmp_path / "game.iso"), Orders(record=tmp_path / "run.mp4")
+    disc, orders = write_disc(tmp_path / "game.iso"), CaptureFlags(record=tmp_path / "run.mp4")
     overrides = {**SMALL, ("console", "region"): parse_setting("console", "region", "pal")}
 
     window = start_window(overrides, disc=disc, field_limit=4, capture=orders)

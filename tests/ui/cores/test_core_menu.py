@@ -6,9 +6,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
-from terzetto.storage.settings.file import read_stack
-from terzetto.storage.settings.schema import Page
-from terzetto.storage.settings.stack import GameId
+from terzetto.schema import Page
+from terzetto.settings.file import read_stack
+from terzetto.settings.stack import GameId
 from terzetto.ui.cores.panels import CoreChoice, CoreOptions
 from tests.support.cores import brightness, gambatte, write_rom
 from tests.support.menus import choose, find_item
@@ -49,27 +49,30 @@ def test_with_no_game_the_menu_offers_the_cores_found_as_the_default(start_windo
 def test_a_game_restarts_on_the_core_browsed_to_and_keeps_it(
     hosting, start_window, wait, folders, tmp_path
 ):
-    other, deck = shutil.copy(gambatte(), tmp_path / "other_libretro.so"), hosting.playback.deck
-    key = deck.game.id.key
+    other, emulator = (
+        shutil.copy(gambatte(), tmp_path / "other_libretro.so"),
+        hosting.playback.emulator,
+    )
+    key = emulator.game.id.key
     browse_to(hosting, other)
-    wait(lambda: (game := deck.game) and game.hosted.library == other)
+    wait(lambda: (game := emulator.game) and game.hosted.library == other)
     assert find_item(hosting, "Console", "Core", "Other").isChecked()
     assert stored(hosting, folders).games == {key: {LIBRARY: str(other)}}
 
     later = start_window(disc=tmp_path / "tone.gb")
     wait(later.menus.pause.isEnabled)
-    assert later.playback.deck.game.hosted.library == other
+    assert later.playback.emulator.game.hosted.library == other
 
 
 @pytest.mark.parametrize("reason", ["does not play game.iso", "cannot be loaded as a core"])
 def test_a_core_that_does_not_suit_leaves_the_game_running(playing, wait, tmp_path, reason):
-    game, junk = playing.playback.deck.game, tmp_path / "junk.so"
+    game, junk = playing.playback.emulator.game, tmp_path / "junk.so"
     junk.write_text("junk")
     browse_to(playing, gambatte() if "play" in reason else junk)
     wait(lambda: playing.notice_bar.notices)
 
     assert reason in playing.notice_bar.notices[0]
-    assert playing.playback.deck.game is game
+    assert playing.playback.emulator.game is game
     assert playing.preferences.current.cores.path is None
 
 
@@ -82,35 +85,35 @@ def test_only_3do_cores_are_offered_for_a_3do_disc(playing):
 
 
 def test_a_crash_offers_to_start_again(hosting, wait):
-    game, bar = hosting.playback.deck.game, hosting.notice_bar
+    game, bar = hosting.playback.emulator.game, hosting.notice_bar
     os.kill(first := game.hosted.pid, signal.SIGKILL)
     wait(lambda: bar.offer_buttons)
     assert [notice.lower() for notice in bar.notices] == ["the core gambatte crashed (killed)."]
 
     bar.offer_buttons[0].click()
-    wait(lambda: game.hosted.pid != first and not game.player.is_broken)
+    wait(lambda: game.hosted.pid != first and not game.thread.is_broken)
     assert not bar.notices
 
 
 def test_the_player_is_told_that_a_core_cannot_rewind(hosting, monkeypatch):
     told, playback = [], hosting.playback
     monkeypatch.setattr(hosting.view, "show_message", told.append)
-    playback.deck.game.player.timeline.has_states = False
+    playback.emulator.game.thread.runner.has_states = False
     playback.remote.hold_rewind(True)
 
     assert "this core cannot save states quickly" in told[-1]
-    assert not playback.deck.transport.rewinding
+    assert not playback.emulator.run_state.rewinding
 
 
 def test_an_option_reaches_the_running_core_and_the_file(hosting, wait, folders):
-    timeline = hosting.playback.deck.game.player.timeline
-    wait(lambda: timeline.latest and brightness(timeline.latest) > 200)
+    runner = hosting.playback.emulator.game.thread.runner
+    wait(lambda: runner.latest and brightness(runner.latest) > 200)
 
     inverted = {COLOURS: "internal", "gambatte_gb_internal_palette": "GBC - Inverted"}
     editors = hosting.menus.settings.open(page=Page.CORES).findChild(CoreOptions).editors
     for key, value in inverted.items():
         editors[key].activated.emit(editors[key].findText(value, Qt.MatchFlag.MatchFixedString))
-    wait(lambda: brightness(timeline.latest) < 16)
+    wait(lambda: brightness(runner.latest) < 16)
 
     assert stored(hosting, folders).common["cores", "options"] == inverted
 

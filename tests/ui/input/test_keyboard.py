@@ -32,11 +32,9 @@ def comes_to(cores, wait):
 
 
 def test_a_repeating_key_is_one_long_press(send, playing, comes_to, monkeypatch):
-    switchboard, released = playing.playback.switchboard, []
-    release = switchboard.release_key
-    monkeypatch.setattr(
-        switchboard, "release_key", lambda name: released.append(name) or release(name)
-    )
+    router, released = playing.playback.router, []
+    release = router.release_key
+    monkeypatch.setattr(router, "release_key", lambda name: released.append(name) or release(name))
     known = [key(kind, Key.Key_Z, repeat=True) for kind in (RELEASE, PRESS)]
     unrecognised = [key(kind, Key.Key_Z) for kind in (RELEASE, PRESS)]  # at the same instant
     send(key(PRESS, Key.Key_Z), *known, *unrecognised)
@@ -72,11 +70,11 @@ def test_keys_reach_the_game_and_an_opening_menu_releases_them(playing, cores, q
     ("code", "state"), [(Key.Key_Tab, "fast_forward"), (Key.Key_R, "rewinding")]
 )
 def test_a_held_command_lasts_as_long_as_its_key(playing, qtbot, wait, code, state):
-    transport = playing.playback.deck.transport
+    run_state = playing.playback.emulator.run_state
     qtbot.keyPress(playing.view, code)
-    wait(lambda: getattr(transport, state))
+    wait(lambda: getattr(run_state, state))
     qtbot.keyRelease(playing.view, code)
-    wait(lambda: not getattr(transport, state))
+    wait(lambda: not getattr(run_state, state))
 
 
 def test_every_command_of_the_menus_can_have_a_hotkey(start_window):
@@ -90,7 +88,7 @@ def test_every_command_of_the_menus_can_have_a_hotkey(start_window):
 
 def test_no_two_commands_want_the_same_key(start_window):
     window = start_window()
-    chords = window.playback.switchboard.bindings.chords
+    chords = window.playback.router.bindings.chords
     for name, keys in window.input.hotkeys.defaults.items():
         assert parse_chords(keys) == chords["hotkeys", name], name
 

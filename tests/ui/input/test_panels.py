@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from terzetto.controls.bindings import Target
 from terzetto.controls.settings import Control
 from terzetto.core import Button, LightGun
-from terzetto.storage.settings.schema import Page
+from terzetto.schema import Page
 from terzetto.ui.input.controller_panel import ControllerPanel
 from terzetto.ui.input.hotkey_panel import KEY, PAD, HotkeyPanel
 from terzetto.ui.input.port_panel import PortPanel

@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from terzetto.core import Button
-from terzetto.hud.screen_saver import ScreenSaver
-from terzetto.player.notices import Action, Notice
+from terzetto.emulation.notices import Action, Notice
+from terzetto.session.screen_saver import ScreenSaver
 from tests.support.fakes import write_disc
 from tests.support.pads import VirtualPad
 
@@ -18,7 +18,7 @@ class Player:
 
     @property
     def view(self):
-        return self.window.input.cockpit.view
+        return self.window.input.input_controller.view
 
     def press(self, button):
         def seen():
@@ -56,7 +56,7 @@ def player(playing, pad, wait):
 
 def test_it_pauses_the_game_and_keeps_its_buttons_from_it(player, playing, cores, wait):
     player.press("Pad Guide")
-    assert playing.playback.deck.transport.paused
+    assert playing.playback.emulator.run_state.paused
     player.press("Pad Up")
     assert player.view.page.items[player.view.selected].title == "Quit"
     player.press("Pad East")
@@ -68,15 +68,15 @@ def test_it_pauses_the_game_and_keeps_its_buttons_from_it(player, playing, cores
 def test_a_game_that_was_paused_stays_paused_when_the_menu_is_left(playing, qtbot, wait):
     playing.menus.pause.trigger()
     qtbot.keyClick(playing, Qt.Key.Key_F2)
-    wait(lambda: playing.input.cockpit.view)
+    wait(lambda: playing.input.input_controller.view)
     qtbot.keyClick(playing, Qt.Key.Key_Escape)
-    wait(lambda: not playing.input.cockpit.view)
-    assert playing.playback.deck.transport.paused
+    wait(lambda: not playing.input.input_controller.view)
+    assert playing.playback.emulator.run_state.paused
 
 
 def test_a_state_is_saved_shown_with_its_picture_and_loaded(player, playing, cores, wait):
     player.choose("Save state", "Slot 3")
-    wait(lambda: playing.playback.deck.game.states.can_undo_save)
+    wait(lambda: playing.playback.emulator.game.states.can_undo_save)
     player.choose("Load state")
     wait(lambda: player.view.page.title == "Load state")
     offered = [item for item in player.view.page.items if item.is_enabled]
@@ -84,11 +84,11 @@ def test_a_state_is_saved_shown_with_its_picture_and_loaded(player, playing, cor
     assert (offered[0].title, offered[0].picture.shape) == ("Slot 3", (120, 160, 3))
     assert player.view.page.items[0].title == "Where you left off"
     player.choose("Slot 3")
-    wait(lambda: playing.playback.deck.game.states.can_undo_load)
+    wait(lambda: playing.playback.emulator.game.states.can_undo_load)
 
 
 def test_a_notice_is_answered_from_it(player, playing, wait):
-    answers, notices = [], playing.playback.deck.notices
+    answers, notices = [], playing.playback.emulator.notices
     actions = tuple(Action(title, partial(answers.append, title)) for title in ("Tea", "Coffee"))
     notices.show(Notice("drink", "What will you have?", actions))
     player.choose("Coffee")
@@ -109,8 +109,8 @@ def test_it_swaps_the_discs_of_a_set(start_window, tmp_path, wait):
     first, second = (write_disc(tmp_path / f"Epic (Disc {n}).iso", n) for n in (1, 2))
     window = start_window(disc=first)
     wait(window.menus.pause.isEnabled)
-    Player(window, VirtualPad(window.playback.switchboard), wait).choose("Change disc", "Disc 2")
-    wait(lambda: window.playback.deck.game.discs.current == second)
+    Player(window, VirtualPad(window.playback.router), wait).choose("Change disc", "Disc 2")
+    wait(lambda: window.playback.emulator.game.discs.current == second)
 
 
 def test_it_starts_and_stops_a_recording(player, playing, cores, folders, wait):

@@ -42,7 +42,7 @@ def open_library(start_window, wait, store, games):
         store.add_folder(games)
         window = start_window()
         window.activateWindow()
-        wait(lambda: window.home.page and not window.home.librarian.is_scanning)
+        wait(lambda: window.home.page and not window.home.library.is_scanning)
         wait(window.home.page.view.hasFocus)
         return window
 
@@ -153,7 +153,7 @@ def test_a_disc_on_the_command_line_is_recent_but_starts_no_scan(start_window, w
     recent = find_item(window, "File", "Recent")
     wait(recent.isEnabled)
     assert window.home.page is None
-    assert not window.home.librarian.is_scanning
+    assert not window.home.library.is_scanning
     assert store.findings() == {}
 
     choose(window, "File", "Close")
@@ -249,12 +249,12 @@ def test_tab_reaches_every_control_and_each_has_a_name(page, press):
 
 
 def test_a_pad_browses_and_plays(window, page, wait):
-    switchboard = window.playback.switchboard
-    switchboard.connect_pad(0, "Test pad")
+    router = window.playback.router
+    router.connect_pad(0, "Test pad")
 
     def tap(button):
         for strength in (1, 0):
-            switchboard.move_pad(0, button, strength)
+            router.move_pad(0, button, strength)
             window.home.pad.poll()
 
     tap("Pad Right")

@@ -12,9 +12,9 @@ from tests.support.menus import choose, find_item
 @pytest.fixture
 def paused(playing, wait):
     """The window with its game paused; `told` lists what it shows over the picture."""
-    wait(lambda: not playing.playback.deck.game.player.is_booting)
+    wait(lambda: not playing.playback.emulator.game.thread.is_booting)
     choose(playing, "Console", "Pause")
-    with playing.playback.deck.game.player.paused():
+    with playing.playback.emulator.game.thread.paused():
         playing.told = []
     playing.view.show_message = playing.told.append
     return playing
@@ -49,10 +49,10 @@ def test_an_empty_slot_is_named(paused, wait):
 
 
 def test_the_slots_dialog_works_from_the_keyboard_and_pauses_the_game(playing, cores, wait, qtbot):
-    wait(lambda: not playing.playback.deck.game.player.is_booting)
+    wait(lambda: not playing.playback.emulator.game.thread.is_booting)
     choose(playing, "States", "All slots")
     dialog = playing.findChild(StatesDialog)
-    assert playing.playback.deck.transport.paused
+    assert playing.playback.emulator.run_state.paused
     qtbot.keyClick(dialog.tiles, Qt.Key.Key_Right)
     assert not dialog.load.isEnabled()
     dialog.save.click()
@@ -63,7 +63,7 @@ def test_the_slots_dialog_works_from_the_keyboard_and_pauses_the_game(playing, c
     cores[0].since_reset = 10**6
     qtbot.keyClick(dialog.tiles, Qt.Key.Key_Return)
     wait(lambda: cores[0].since_reset < 10**6)
-    assert (playing.playback.remote.slot, playing.playback.deck.transport.paused) == (2, False)
+    assert (playing.playback.remote.slot, playing.playback.emulator.run_state.paused) == (2, False)
 
 
 def test_leaving_a_game_offers_to_resume_it_without_a_question(paused, cores, wait, tmp_path):
@@ -97,7 +97,7 @@ def test_discs_are_changed_from_the_set_or_from_any_file(start_window, cores, wa
 
 def test_discs_are_joined_and_separated_from_the_menu(playing, wait, tmp_path):
     def joined():
-        game = playing.playback.deck.game
+        game = playing.playback.emulator.game
         return game and len(game.discs.joined)
 
     choose(playing, "Console", "Change disc", "Another disc")
@@ -111,26 +111,26 @@ def test_discs_are_joined_and_separated_from_the_menu(playing, wait, tmp_path):
 
 
 def test_frame_step_pauses_and_then_goes_field_by_field(playing, cores, wait):
-    transport = playing.playback.deck.transport
+    run_state = playing.playback.emulator.run_state
     choose(playing, "Console", "Speed", "Frame step")
-    wait(lambda: not transport.is_moving)
-    with playing.playback.deck.game.player.paused():
+    wait(lambda: not run_state.is_moving)
+    with playing.playback.emulator.game.thread.paused():
         fields = cores[0].since_reset
     choose(playing, "Console", "Speed", "Frame step")
     wait(lambda: cores[0].since_reset == fields + 1)
     assert "paused" in playing.windowTitle()
 
 
-def test_speed_and_sound_choices_reach_the_deck_at_once(paused):
-    deck = paused.playback.deck
+def test_speed_and_sound_choices_reach_the_emulator_at_once(paused):
+    emulator = paused.playback.emulator
     for path in (["Slow"], ["Fast"], ["Run-ahead", "2"], ["Allow"]):
         choose(paused, "Console", "Speed", *path)
-    assert deck.transport.slow_motion and deck.transport.fast_forward
-    assert (deck.transport.settings.run_ahead, deck.transport.settings.rewind) == (2, False)
+    assert emulator.run_state.slow_motion and emulator.run_state.fast_forward
+    assert (emulator.run_state.settings.run_ahead, emulator.run_state.settings.rewind) == (2, False)
     choose(paused, "Console", "Sound", "Mute")
-    assert (deck.sound.gain, paused.told[-1]) == (0, "Muted")
+    assert (emulator.sound.gain, paused.told[-1]) == (0, "Muted")
     choose(paused, "Console", "Sound", "Volume down")
-    assert (deck.sound.gain, paused.told[-1]) == (pytest.approx(0.81), "Volume 90 %")
+    assert (emulator.sound.gain, paused.told[-1]) == (pytest.approx(0.81), "Volume 90 %")
 
 
 def log_buttons(window):
@@ -139,7 +139,7 @@ def log_buttons(window):
 
 def test_a_crash_is_reported_with_a_log_to_read_copy_and_save(playing, cores, wait, tmp_path):
     cores[0].debug_log, cores[0].trouble = "<b>Panic</b>\n", "The disc's system has crashed."
-    notices = playing.playback.deck.notices
+    notices = playing.playback.emulator.notices
     wait(lambda: notices.current)
     wait(lambda: log_buttons(playing))
     log_buttons(playing)[0].click()

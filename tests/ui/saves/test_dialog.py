@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from terzetto.core.nvram import SaveFile, read_volume, write_volume
-from terzetto.storage.settings.stack import GameId
+from terzetto.settings.stack import GameId
 from terzetto.ui.saves.dialog import SavesDialog
 from tests.support.menus import choose
 
@@ -86,7 +86,7 @@ def test_a_running_games_saves_show_as_it_writes_and_change_once_it_is_closed(pl
     choose(playing, "File", "Manage saves")
     dialog = playing.findChild(SavesDialog)
     wait(dialog.close_game.isVisible)
-    with playing.playback.deck.game.player.paused():
+    with playing.playback.emulator.game.thread.paused():
         cores[0].save(IMAGE)
     wait(lambda: names(dialog) == ["Quest", "Scores"])
     assert (dialog.export.isEnabled(), dialog.add.isEnabled()) == (True, False)

@@ -7,9 +7,9 @@ from PySide6.QtGui import QPalette, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QLineEdit, QSlider, QToolButton
 
-from terzetto.storage.settings.file import read_stack
-from terzetto.storage.settings.schema import Page
-from terzetto.storage.settings.sections import DEFAULTS, SETTINGS
+from terzetto.schema import Page
+from terzetto.settings.file import read_stack
+from terzetto.settings.sections import DEFAULTS, SETTINGS
 from terzetto.ui.notice_bar import NoticeBar
 from terzetto.ui.settings.dialog import SettingsDialog
 from terzetto.video.filters import FILTERS

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QMenu
 
 from terzetto.core import Region
-from terzetto.storage.settings.sections import DEFAULTS
+from terzetto.settings.sections import DEFAULTS
 from terzetto.video.filters import FILTERS
 from terzetto.video.settings import Aspect, Backend, Deinterlace, PresentMode
 from tests.support.menus import choose, find_item

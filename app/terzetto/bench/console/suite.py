@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
+from terzetto.assets import demo_disc
 from terzetto.bench.measure import milliseconds, output_of
 from terzetto.bench.options import count
 from terzetto.bench.report import Row, Table
@@ -15,7 +16,6 @@ from terzetto.bench.scenes import Scene
 from terzetto.console.compiler import prepare
 from terzetto.console.compiler.marks import UNITS
 from terzetto.console.compiler.pool import compile_units
-from terzetto.resources import demo_disc
 
 STATE_REPEATS, START_REPEATS = 200, 3
 BYTES_IN_A_MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024

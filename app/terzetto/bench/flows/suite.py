@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
+from terzetto.assets import demo_disc
 from terzetto.bench.measure import has_display, output_of
 from terzetto.bench.options import count
 from terzetto.bench.report import Row, Table
 from terzetto.console.compiler import prepare
-from terzetto.resources import demo_disc
 
 log = logging.getLogger(__name__)
 

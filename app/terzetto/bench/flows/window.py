@@ -16,7 +16,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer, SignalInstance
 from PySide6.QtWidgets import QApplication
 
 from terzetto.core import Field
-from terzetto.player.launch import Launch, prepare_for_real_time
+from terzetto.session.launch import Launch, prepare_for_real_time
 from terzetto.storage.folders import Folders
 from terzetto.ui.main_window import MainWindow
 
@@ -79,7 +79,7 @@ def _flows(window: MainWindow, disc: Path) -> Iterator[Flow]:
     yield "open a disc, to its first picture", partial(window.open_disc, disc), opened
     yield "save a state", partial(remote.save_state, 1), _once(playback.finished)
     yield "load a state", partial(remote.load_state, 1), _once(playback.finished)
-    rewinding = _picture_after(window, lambda: playback.deck.transport.rewinding)
+    rewinding = _picture_after(window, lambda: playback.emulator.run_state.rewinding)
     yield "rewind, to its first picture", partial(remote.hold_rewind, True), rewinding
     remote.hold_rewind(False)
     switch = partial(window.preferences.change, "video", filter="nearest")

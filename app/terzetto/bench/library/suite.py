@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from terzetto.assets import demo_disc
 from terzetto.bench.measure import best_of, milliseconds, output_of
 from terzetto.bench.options import count
 from terzetto.bench.report import Row, Table
-from terzetto.resources import demo_disc
 from terzetto.storage.folders import Folders
 from terzetto.storage.library.scanner import Scanner
 from terzetto.storage.library.store import Store

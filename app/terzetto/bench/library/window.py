@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
-from terzetto.player.launch import Launch, prepare_for_real_time
+from terzetto.session.launch import Launch, prepare_for_real_time
 from terzetto.storage.folders import Folders
 from terzetto.ui.main_window import MainWindow
 

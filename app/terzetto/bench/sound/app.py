@@ -14,10 +14,10 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from terzetto.assets import demo_disc
 from terzetto.bench.sound.tone import signal
-from terzetto.player.audio import Samples
-from terzetto.player.launch import Launch, prepare_for_real_time
-from terzetto.resources import demo_disc
+from terzetto.emulation.sound import Samples
+from terzetto.session.launch import Launch, prepare_for_real_time
 from terzetto.storage.folders import Folders
 from terzetto.ui.main_window import MainWindow
 
@@ -32,7 +32,7 @@ class RestlessPlayer:
         self._menus = cycle(window.menuBar().actions())
         self._samples = 0
         self._last_tick: float | None = None
-        sound = window.playback.deck.sound
+        sound = window.playback.emulator.sound
         self._play, sound.play = sound.play, self._play_signal  # type: ignore[method-assign]
         self._timer = QTimer(window, interval=MENU_MS)
         self._timer.timeout.connect(self._open_next_menu)
@@ -41,21 +41,21 @@ class RestlessPlayer:
 
     def _begin(self) -> None:
         self._timer.start()
-        self._window.home.librarian.scan_ended.connect(self._scan_again)
+        self._window.home.library.scan_ended.connect(self._scan_again)
         self._scan_again()
 
     def _scan_again(self) -> None:
         """The folder is forgotten in between, so that every disc is opened again."""
-        librarian, self._has_games = self._window.home.librarian, not self._has_games
+        library, self._has_games = self._window.home.library, not self._has_games
         if self._has_games:
             self.figures["scans"] += 1
-            librarian.add_folder(self._games)
+            library.add_folder(self._games)
         else:
-            librarian.remove_folder(str(self._games.resolve()))
+            library.remove_folder(str(self._games.resolve()))
 
     def _play_signal(self, samples: Samples, stretch: float) -> None:
         now = time.monotonic()
-        control = self._window.playback.deck.sound.control
+        control = self._window.playback.emulator.sound.control
         if control and not self.figures["menus"]:
             control.times_empty = control.ticks_dropped = 0
         elif control and self._last_tick:

@@ -25,13 +25,13 @@ import numpy as np
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
+from terzetto.assets import demo_disc
 from terzetto.bench.pattern import FIELD_RATE, endless_fields
 from terzetto.bench.video.marks import DATA_VARIABLE, PREFIX, Mark
-from terzetto.player.launch import Launch, prepare_for_real_time
-from terzetto.player.pacing import Clock, Pacer
-from terzetto.resources import demo_disc
+from terzetto.emulation.pacing import Clock, Pacer
+from terzetto.session.launch import Launch, prepare_for_real_time
+from terzetto.settings.sections import Changes
 from terzetto.storage.folders import Folders
-from terzetto.storage.settings.sections import Changes
 from terzetto.ui.main_window import MainWindow
 from terzetto.ui.video import VideoView
 from terzetto.video.geometry import Size

@@ -28,7 +28,7 @@ from terzetto.console.arm.transfer import read_word, swap, transfer_many, transf
 from terzetto.console.bits import signed
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
-from terzetto.core.memory_sizes import RAM_SIZE
+from terzetto.core.console_settings import RAM_SIZE
 
 ALWAYS = 14
 NOT_AN_INSTRUCTION = 0xE7F0_00F0

@@ -20,7 +20,7 @@ from terzetto.console.clock import end_slice
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
 from terzetto.console.memory import BYTE_ORDER
-from terzetto.core.memory_sizes import RAM_SIZE
+from terzetto.core.console_settings import RAM_SIZE
 
 # Bits of an instruction's `form`, which is its bits 27 to 20.
 LOAD = 0x01

@@ -15,7 +15,7 @@ from terzetto.console.clio.interrupts import interrupt_is_asserted
 from terzetto.console.clock import SECOND
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
-from terzetto.core.memory_sizes import RAM_SIZE
+from terzetto.core.console_settings import RAM_SIZE
 
 # With instant cels, drawing past this much in a field takes time again, so that every field ends.
 FREE_DRAWING_TIME = SECOND

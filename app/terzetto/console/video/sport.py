@@ -3,7 +3,7 @@
 from terzetto.console.compiler.marks import inline, routine
 from terzetto.console.machine import Machine
 from terzetto.console.video.state import PAGE_WORDS
-from terzetto.core.memory_sizes import DRAM_SIZE
+from terzetto.core.console_settings import DRAM_SIZE
 
 COPY, SET_FILL_WORD, FILL = range(3)
 

@@ -54,12 +54,12 @@ class SaveAtRiskError(SaveError):
 class SaveFolder:
     """Reads and writes at once, on the caller's thread. `warn` gets sentences for the player."""
 
-    def __init__(self, path: Path, refuge: Path, warn: Callable[[str], None]) -> None:
+    def __init__(self, path: Path, fallback: Path, warn: Callable[[str], None]) -> None:
         self.path = path
         self.in_machine = b""  # the image that the game last loaded or stored
         self._on_disk = b""  # the same, plus whatever another window has saved meanwhile
         self._current = path / CURRENT
-        self._refugee = refuge / f"{hashlib.sha1(bytes(path)).hexdigest()}{SUFFIX}"
+        self._refugee = fallback / f"{hashlib.sha1(bytes(path)).hexdigest()}{SUFFIX}"
         self._warn = warn
         self._lock = FileLock(path / "lock", timeout=0, thread_local=False)
         self._is_second_copy = False
@@ -89,7 +89,7 @@ class SaveFolder:
                 self._store_here(self._on_disk)
         except OSError as error:
             failure = f"Your save could not be written to {self.path}: {reason(error)}"
-            if self._give_refuge(image):
+            if self._give_fallback(image):
                 raise SaveError(f"{failure}; it is kept in {self._refugee} for now.") from error
             raise SaveAtRiskError(f"{failure}; it will be lost if you quit now.") from error
 
@@ -338,7 +338,7 @@ class SaveFolder:
         for old in {*versions[VERSIONS_KEPT - 1 :]} - {next(good, None)}:
             old.unlink()
 
-    def _give_refuge(self, image: bytes) -> bool:
+    def _give_fallback(self, image: bytes) -> bool:
         if self._is_second_copy:  # the first copy would take it for its own
             return False
         try:

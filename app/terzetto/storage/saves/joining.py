@@ -76,4 +76,4 @@ def _copy_saves(folders: Folders, old: str, owner: str) -> None:
 
 
 def _folder(folders: Folders, owner: str) -> SaveFolder:
-    return SaveFolder(folders.saves / owner, folders.refuge, warn=lambda sentence: None)
+    return SaveFolder(folders.saves / owner, folders.fallback, warn=lambda sentence: None)

@@ -27,12 +27,12 @@ from terzetto.storage.rzip import read_save_file
 from terzetto.storage.saves.copies import BEFORE_CHANGE, Kept, keep_dated_copy, kept_in
 from terzetto.storage.saves.folder import CURRENT, SaveError, SaveFolder
 from terzetto.storage.saves.owner import SHARED, file_disc
-from terzetto.storage.settings.stack import SettingsStack
 
 IMAGE_SUFFIXES = (".nvram", ".srm", ".ram")  # ours, Opera's, and 4DO's and 5DO's
 SAFE_IN_FILE_NAMES = " !#$&'()+,;=@[]^`{}"
 
 Warn = Callable[[str], None]
+IsShared = Callable[[str], bool]  # whether the game with this key uses the memory of all games
 
 
 class SaveMemory(Protocol):
@@ -75,26 +75,26 @@ class ImageFile:
         return f"{self.path.name} {BEFORE_CHANGE}"
 
 
-def memory_of_game(key: str, folders: Folders, settings: SettingsStack, warn: Warn) -> SaveFolder:
-    owner = SHARED if settings.effective(key).saves.shared else key
-    return SaveFolder(folders.saves / owner, folders.refuge, warn)
+def memory_of_game(key: str, folders: Folders, is_shared: IsShared, warn: Warn) -> SaveFolder:
+    owner = SHARED if is_shared(key) else key
+    return SaveFolder(folders.saves / owner, folders.fallback, warn)
 
 
 def memory_at(
-    path: Path, folders: Folders, settings: SettingsStack, progress: Progress, warn: Warn
+    path: Path, folders: Folders, is_shared: IsShared, progress: Progress, warn: Warn
 ) -> SaveMemory:
     """That of a disc, or a save folder, or an image file."""
     if real_path(path).name == CURRENT:  # a game may have it open
-        return SaveFolder(real_path(path).parent, folders.refuge, warn)
+        return SaveFolder(real_path(path).parent, folders.fallback, warn)
     if (path / CURRENT).is_file():
-        return SaveFolder(real_path(path), folders.refuge, warn)
+        return SaveFolder(real_path(path), folders.fallback, warn)
     if path.suffix.lower() in IMAGE_SUFFIXES or (
         path.is_file() and path.stat().st_size == NVRAM_SIZE
     ):
         return ImageFile(path)
     with open_disc(path, progress) as disc:
         key = file_disc(content_key(disc), path, folders, progress, warn).owner
-    return memory_of_game(key, folders, settings, warn)
+    return memory_of_game(key, folders, is_shared, warn)
 
 
 def read_image(path: Path) -> bytes:

@@ -8,12 +8,12 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
 from terzetto.core.interface import CoreLostError
+from terzetto.emulation.emulator import Game
 from terzetto.errors import TerzettoError
 from terzetto.libretro import CoreInfo
 from terzetto.libretro.discovery import is_3do_core
-from terzetto.player.core_settings import CoreChoices
-from terzetto.player.deck import Game
-from terzetto.storage.settings.schema import Page
+from terzetto.schema import Page
+from terzetto.settings.emulation import CoreChoices
 from terzetto.ui.commands import literal
 from terzetto.ui.cores.catalogue import LIBRARY, Catalogue
 from terzetto.ui.cores.panels import core_panels
@@ -42,7 +42,7 @@ class CoreMenu(QMenu):
         self._catalogue = Catalogue(preferences, playback)
         self._restart = QAction(self.tr("Start a&gain"), self)
         menus.console.addMenu(self)
-        menus.settings.panels.extend(core_panels(self._catalogue, playback.deck))
+        menus.settings.panels.extend(core_panels(self._catalogue, playback.emulator))
 
         self._restart.triggered.connect(menus.reset.trigger)
         self._catalogue.changed.connect(self._fill)
@@ -53,7 +53,7 @@ class CoreMenu(QMenu):
             signal.connect(lambda: notice_bar.withdraw(self._loss))
 
     def _fill(self) -> None:
-        game = self._playback.deck.game
+        game = self._playback.emulator.game
         self.clear()
         for old in self.findChildren(QActionGroup):
             old.deleteLater()
@@ -73,7 +73,7 @@ class CoreMenu(QMenu):
         self.addAction(self.tr("Core &settings…"), self._show_settings)
 
     def _in_use(self) -> Path | None:
-        if game := self._playback.deck.game:
+        if game := self._playback.emulator.game:
             return game.hosted.library if game.hosted else None
         return self._preferences.current.cores.path
 
@@ -85,7 +85,7 @@ class CoreMenu(QMenu):
 
     def _choose(self, library: str) -> None:
         """The game goes on until the core is known to suit it."""
-        game, path = self._playback.deck.game, CoreChoices(library).path
+        game, path = self._playback.emulator.game, CoreChoices(library).path
         if path:
             self._catalogue.describe(path, partial(self._check, library, game), self)
         else:
@@ -97,7 +97,7 @@ class CoreMenu(QMenu):
         elif game and not _suits(info, game):
             refusal = self.tr("The core {0} does not play {1}.")
             self._playback.warn(refusal.format(info.name, game.discs.current.name))
-        elif game is self._playback.deck.game:
+        elif game is self._playback.emulator.game:
             self._adopt(library, game)
 
     def _adopt(self, library: str, game: Game | None) -> None:
@@ -110,7 +110,7 @@ class CoreMenu(QMenu):
         if isinstance(error, CoreLostError):
             self._loss = str(error)
             self._notice_bar.add(self._loss, self._restart)
-            if (game := self._playback.deck.game) and game.discs.is_3do:
+            if (game := self._playback.emulator.game) and game.discs.is_3do:
                 self._playback.guest_troubled.emit("")
 
 

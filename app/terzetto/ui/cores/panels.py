@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QPushButton, QWidget
 
+from terzetto.emulation.emulator import Emulator
 from terzetto.errors import TerzettoError
 from terzetto.libretro import CoreInfo, CoreOption
-from terzetto.player.deck import Deck
-from terzetto.storage.settings.schema import Page
-from terzetto.storage.settings.sections import SETTINGS
+from terzetto.schema import Page
+from terzetto.settings.sections import SETTINGS
 from terzetto.ui.cores.catalogue import LIBRARY, Catalogue
 from terzetto.ui.settings.editors import Choice, Link
 from terzetto.ui.settings.pages import Panel
@@ -22,11 +22,11 @@ from terzetto.ui.theme import Hint
 OPTIONS = ("cores", "options")
 
 
-def core_panels(catalogue: Catalogue, deck: Deck) -> list[Panel]:
+def core_panels(catalogue: Catalogue, emulator: Emulator) -> list[Panel]:
     choice, options = (translated(SETTINGS[key].about.title) for key in (LIBRARY, OPTIONS))
     return [
         Panel(Page.CORES, choice, partial(CoreChoice, catalogue), [LIBRARY], is_wide=False),
-        Panel(Page.CORES, options, partial(CoreOptions, catalogue, deck), [OPTIONS]),
+        Panel(Page.CORES, options, partial(CoreOptions, catalogue, emulator), [OPTIONS]),
     ]
 
 
@@ -56,9 +56,9 @@ class CoreChoice(QWidget):
 class CoreOptions(QWidget):
     """Those of the running core if it is the chosen one, as some come only with a game."""
 
-    def __init__(self, catalogue: Catalogue, deck: Deck, scope: Scope) -> None:
+    def __init__(self, catalogue: Catalogue, emulator: Emulator, scope: Scope) -> None:
         super().__init__()
-        self._catalogue, self._deck, self._scope = catalogue, deck, scope
+        self._catalogue, self._emulator, self._scope = catalogue, emulator, scope
         self._library: Path | None = None
         self.editors: dict[str, OptionChoice] = {}
         self.status = Hint()
@@ -76,7 +76,7 @@ class CoreOptions(QWidget):
         self._library, self.editors = library, {}
         while self._form.rowCount() > 1:
             self._form.removeRow(1)
-        running = game.hosted if (game := self._deck.game) else None
+        running = game.hosted if (game := self._emulator.game) else None
         if library is None:
             self.status.setText(self.tr("Our own console's settings are on the Console page."))
         elif running and running.library == library:

@@ -187,7 +187,7 @@ class ControllerPanel(QWidget):
             button.show_player(PLAYERS[self.player.currentIndex()])
 
     def _light(self) -> None:
-        lit = self._rebinder.switchboard.held_by(self.player.currentIndex())
+        lit = self._rebinder.router.held_by(self.player.currentIndex())
         for control, button in self.picture.buttons.items():
             if button.hasFocus() or button.underMouse():
                 lit.add(control)

@@ -1,10 +1,10 @@
-"""Hands the window's keys to the switchboard."""
+"""Hands the window's keys to the router."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from terzetto.controls.switchboard import Switchboard
+from terzetto.controls.router import InputRouter
 from terzetto.ui.input.keys import modifiers_in, name_of
 from terzetto.ui.video import VideoView
 
@@ -18,9 +18,9 @@ REPEAT_FOLLOWS_MS = 4
 class Keyboard(QObject):
     focus_lost = Signal()
 
-    def __init__(self, switchboard: Switchboard, window: QWidget, view: VideoView) -> None:
+    def __init__(self, router: InputRouter, window: QWidget, view: VideoView) -> None:
         super().__init__(view)
-        self._switchboard, self._window, self._view = switchboard, window, view
+        self._router, self._window, self._view = router, window, view
         self._pressed_as: dict[int, str] = {}  # by scan code: a modifier can rename a held key
         self._releasing: tuple[str, int] | None = None  # a key, and the time of its release
         self._release_timer = QTimer(self, singleShot=True, interval=REPEAT_FOLLOWS_MS)
@@ -40,9 +40,7 @@ class Keyboard(QObject):
             elif event.type() == QEvent.Type.KeyPress:
                 return self._press(event, name)
             elif self._view.isVisible():  # Qt asks before it tries its shortcuts
-                event.setAccepted(
-                    self._switchboard.needs_key(name, modifiers_in(event.modifiers()))
-                )
+                event.setAccepted(self._router.needs_key(name, modifiers_in(event.modifiers())))
                 return event.isAccepted()
         return False
 
@@ -56,7 +54,7 @@ class Keyboard(QObject):
         if event.isAutoRepeat():
             return is_in_game
         self._pressed_as[event.nativeScanCode()] = name
-        return self._switchboard.press_key(name, modifiers)
+        return self._router.press_key(name, modifiers)
 
     def _release(self, event: QKeyEvent, name: str) -> None:
         if not event.isAutoRepeat():
@@ -67,7 +65,7 @@ class Keyboard(QObject):
 
     def _finish_release(self) -> None:
         if self._releasing:
-            self._switchboard.release_key(self._releasing[0])
+            self._router.release_key(self._releasing[0])
             self._releasing = None
 
     def _check_focus(self) -> None:

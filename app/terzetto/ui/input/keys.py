@@ -41,7 +41,7 @@ def modifiers_in(flags: Qt.KeyboardModifier) -> list[str]:
 
 
 def as_shortcut(chord: Chord) -> QKeySequence | None:
-    """None for what Qt has no shortcut for, which still works through the switchboard."""
+    """None for what Qt has no shortcut for, which still works through the router."""
     *held, key = chord
     if key not in QT_KEYS or key in MODIFIERS:
         return None

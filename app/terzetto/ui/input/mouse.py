@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QCursor, QMouseEvent, QWindow
 
 from terzetto.controls.pointer import Click
-from terzetto.hud.cockpit import Cockpit
-from terzetto.hud.host import Cursor
+from terzetto.session.host import Cursor
+from terzetto.session.input_controller import InputController
 
 CLICKS = {
     Qt.MouseButton.LeftButton: Click.LEFT,
@@ -22,9 +22,9 @@ LEASH = 0.25  # of the window's shorter side: how far a captured pointer may str
 
 
 class MouseOverPicture(QObject):
-    def __init__(self, cockpit: Cockpit, window: QWindow, parent: QObject) -> None:
+    def __init__(self, input_controller: InputController, window: QWindow, parent: QObject) -> None:
         super().__init__(parent)
-        self._cockpit, self._window = cockpit, window
+        self._input_controller, self._window = input_controller, window
         self._last: QPointF | None = None
         self._sent_to: QPoint | None = None  # a jump of ours that has not been reported yet
         window.installEventFilter(self)
@@ -36,16 +36,18 @@ class MouseOverPicture(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
         if kind == QEvent.Type.Leave:
-            self._cockpit.point_at(None)
-            if self._cockpit.cursor is Cursor.CAPTURED:
+            self._input_controller.point_at(None)
+            if self._input_controller.cursor is Cursor.CAPTURED:
                 self._recentre()
         elif isinstance(event, QMouseEvent):
             ratio = self._window.devicePixelRatio()
-            self._cockpit.point_at((event.position().x() * ratio, event.position().y() * ratio))
-            if kind == QEvent.Type.MouseMove and self._cockpit.cursor is Cursor.CAPTURED:
+            self._input_controller.point_at(
+                (event.position().x() * ratio, event.position().y() * ratio)
+            )
+            if kind == QEvent.Type.MouseMove and self._input_controller.cursor is Cursor.CAPTURED:
                 self._travel_to(event.position(), ratio)
             elif click := CLICKS.get(event.button()):
-                self._cockpit.click(click, kind != QEvent.Type.MouseButtonRelease)
+                self._input_controller.click(click, kind != QEvent.Type.MouseButtonRelease)
         return False
 
     @property
@@ -61,7 +63,7 @@ class MouseOverPicture(QObject):
             last, self._sent_to = QPointF(self._sent_to), None
         if last is not None:
             way = (position - last) * ratio
-            self._cockpit.switchboard.pointer.move_by(way.x(), way.y())
+            self._input_controller.router.pointer.move_by(way.x(), way.y())
         if not is_near and self._sent_to is None:
             self._recentre()
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QSizePolicy, QWidget
 
 from terzetto.controls.chain import Seat, seats
+from terzetto.controls.router import InputRouter
 from terzetto.controls.settings import PLAYERS, PORTS, Device
-from terzetto.controls.switchboard import Switchboard
 from terzetto.ui.settings.scope import Scope
 from terzetto.ui.theme import Hint
 
@@ -16,9 +16,9 @@ REFRESH_MS = 500  # pads come and go
 
 
 class PortPanel(QWidget):
-    def __init__(self, scope: Scope, switchboard: Switchboard) -> None:
+    def __init__(self, scope: Scope, router: InputRouter) -> None:
         super().__init__()
-        self._scope, self._switchboard = scope, switchboard
+        self._scope, self._router = scope, router
         self.choices = [QComboBox() for _ in PORTS]
         self.users = [Hint() for _ in PORTS]
         titles = {
@@ -63,7 +63,7 @@ class PortPanel(QWidget):
     def _user(self, seat: Seat) -> str:
         if seat.player is None:
             return self.tr("Your mouse")
-        has_keys = self._switchboard.bindings.has_keys(PLAYERS[seat.player])
-        means = [self.tr("keys") * has_keys, self._switchboard.pad_names.get(seat.player)]
+        has_keys = self._router.bindings.has_keys(PLAYERS[seat.player])
+        means = [self.tr("keys") * has_keys, self._router.pad_names.get(seat.player)]
         used = ", ".join(filter(None, means)) or self.tr("no pad yet")
         return self.tr("Player {0}: {1}").format(seat.player + 1, used)

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from terzetto.controls.bindings import Bindings, Target
 from terzetto.controls.inputs import MODIFIERS, Chord, chord_of
+from terzetto.controls.router import InputRouter
 from terzetto.controls.settings import HOTKEYS, PLAYERS, Control
-from terzetto.controls.switchboard import Switchboard
 from terzetto.ui.input.hotkeys import Hotkeys
 from terzetto.ui.input.keys import modifiers_in, name_of
 from terzetto.ui.input.titles import control_titles
@@ -24,9 +24,9 @@ class Rebinder(QObject):
     told = Signal(str)
     _heard = Signal(tuple)
 
-    def __init__(self, scope: Scope, switchboard: Switchboard, hotkeys: Hotkeys) -> None:
+    def __init__(self, scope: Scope, router: InputRouter, hotkeys: Hotkeys) -> None:
         super().__init__()
-        self.scope, self.switchboard, self.hotkeys = scope, switchboard, hotkeys
+        self.scope, self.router, self.hotkeys = scope, router, hotkeys
         self.bindings = Bindings(scope.current.bindings, hotkeys.defaults)
         self.waiting_for: Target | None = None
         self._widget: QWidget | None = None
@@ -41,7 +41,7 @@ class Rebinder(QObject):
         widget.setFocus()
         self.waiting_for, self._widget = target, widget
         widget.installEventFilter(self)
-        self.switchboard.listener = self._heard.emit
+        self.router.listener = self._heard.emit
         self._timer.start()
         prompt = self.tr("{0}: press a key or a pad button. Esc cancels.")
         self.told.emit(prompt.format(self.title(target)))
@@ -50,7 +50,7 @@ class Rebinder(QObject):
     def cancel(self) -> None:
         if self._widget:
             self._widget.removeEventFilter(self)
-            self.switchboard.listener = self.waiting_for = self._widget = None
+            self.router.listener = self.waiting_for = self._widget = None
             self._timer.stop()
             self.told.emit("")
             self.changed.emit()

@@ -1,4 +1,4 @@
-"""The main window as the host of the cockpit."""
+"""The main window as the host of the input_controller."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from terzetto.controls.defaults import QUICK_MENU
 from terzetto.controls.settings import HOTKEYS, PLAYERS, PORTS
-from terzetto.hud.cockpit import Cockpit
-from terzetto.hud.host import Cursor
+from terzetto.schema import Page
+from terzetto.session.host import Cursor
+from terzetto.session.input_controller import InputController
 from terzetto.storage.folders import Folders
-from terzetto.storage.settings.schema import Page
 from terzetto.ui.input.controller_panel import ControllerPanel
 from terzetto.ui.input.help import ControlsHelp
 from terzetto.ui.input.hotkey_panel import HotkeyPanel
@@ -24,7 +24,7 @@ from terzetto.ui.input.port_panel import PortPanel
 from terzetto.ui.input.rebinder import Rebinder
 from terzetto.ui.settings.pages import Panel
 from terzetto.ui.settings.scope import Scope
-from terzetto.ui.video.lettering import lettering
+from terzetto.ui.video.text import render_text
 from terzetto.video.backends import filters_offered
 from terzetto.video.settings import Backend
 
@@ -39,11 +39,11 @@ class WindowInput(QObject):
         super().__init__(window)
         self._window, playback, view = window, window.playback, window.view
         self.remote, self.choices = playback.remote, window.preferences
-        self.switchboard = playback.switchboard
-        self.cockpit = Cockpit(self, self.switchboard, view.render_thread, lettering)
+        self.router = playback.router
+        self.input_controller = InputController(self, self.router, view.render_thread, render_text)
         self._applied: object = None
-        self._mouse = MouseOverPicture(self.cockpit, view.input_window, self)
-        Keyboard(self.switchboard, window, view).focus_lost.connect(self.cockpit.lose_focus)
+        self._mouse = MouseOverPicture(self.input_controller, view.input_window, self)
+        Keyboard(self.router, window, view).focus_lost.connect(self.input_controller.lose_focus)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
         self._add_menu_item()
@@ -55,35 +55,35 @@ class WindowInput(QObject):
         window = self._window
         self.hotkeys = Hotkeys(window)
         self._apply_settings()
-        for name in self.switchboard.bindings.unknown_commands:
+        for name in self.router.bindings.unknown_commands:
             mistake = self.tr("{0}, bindings.hotkeys: There is no command called '{1}'.")
             self.warn(mistake.format(folders.settings_file, name))
         window.preferences.changed.connect(self._apply_settings)
-        window.playback.opened.connect(self.cockpit.menu.dismiss)
+        window.playback.opened.connect(self.input_controller.menu.dismiss)
         for action in window.menuBar().actions():
             if isinstance(menu := action.menu(), QMenu):
-                menu.aboutToShow.connect(self.cockpit.lose_focus)
-        self.cockpit.start_pads(folders.pad_mappings)
+                menu.aboutToShow.connect(self.input_controller.lose_focus)
+        self.input_controller.start_pads(folders.pad_mappings)
         self._tick()
 
     def shut_down(self) -> None:
         self._timer.stop()
-        self.cockpit.close()
+        self.input_controller.close()
 
     def _add_menu_item(self) -> None:
         menus = self._window.menus
         self._quick_menu = QAction(self.tr("&Quick menu"), self, autoRepeat=False)
         self._quick_menu.setObjectName(QUICK_MENU)
-        self._quick_menu.triggered.connect(self.cockpit.menu.toggle)
+        self._quick_menu.triggered.connect(self.input_controller.menu.toggle)
         menus.console.insertAction(menus.pause, self._quick_menu)
         menus.pause.enabledChanged.connect(self._quick_menu.setEnabled)
         self._quick_menu.setEnabled(False)
 
     def _add_panels(self) -> None:
         def rebinding(kind: Callable[[Rebinder], QWidget], scope: Scope) -> QWidget:
-            return kind(Rebinder(scope, self.switchboard, self.hotkeys))
+            return kind(Rebinder(scope, self.router, self.hotkeys))
 
-        ports = partial(PortPanel, switchboard=self.switchboard)
+        ports = partial(PortPanel, router=self.router)
         self._window.menus.settings.panels += [
             Panel(Page.CONTROLS, title, build, [(section, name) for name in names])
             for title, build, section, names in (
@@ -94,7 +94,7 @@ class WindowInput(QObject):
         ]
 
     def _show_help(self) -> None:
-        dialog = ControlsHelp(self.switchboard.bindings, self.hotkeys, self._window)
+        dialog = ControlsHelp(self.router.bindings, self.hotkeys, self._window)
         dialog.accepted.connect(lambda: self._window.menus.settings.open(page=Page.CONTROLS))
         dialog.show()
 
@@ -102,14 +102,14 @@ class WindowInput(QObject):
         wanted = (self.choices.current.ports, self.choices.current.bindings)
         if wanted != self._applied:
             self._applied = wanted
-            self.cockpit.apply_settings(self.hotkeys.defaults)
-            self.hotkeys.apply(self.switchboard.bindings)
+            self.input_controller.apply_settings(self.hotkeys.defaults)
+            self.hotkeys.apply(self.router.bindings)
 
     def _tick(self) -> None:
-        self.cockpit.tick()
-        self._timer.start(round(self.cockpit.tick_seconds * 1000))
+        self.input_controller.tick()
+        self._timer.start(round(self.input_controller.tick_seconds * 1000))
 
-    # The rest is for the cockpit.
+    # The rest is for the input_controller.
 
     @property
     def filters(self) -> list[str]:

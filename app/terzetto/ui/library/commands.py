@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from terzetto.settings.stack import GameId
 from terzetto.storage.library.records import STAND_IN, Game, History
-from terzetto.storage.settings.stack import GameId
 
 
 class GameMenu(QMenu):

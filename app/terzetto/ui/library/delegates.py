@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QS
 
 from terzetto.storage.library.records import Game
 from terzetto.ui.library.artwork import ALARM, paint_badges, paint_picture, paint_star
-from terzetto.ui.library.gallery import PICTURE_SIZE, Gallery
+from terzetto.ui.library.cover_cache import PICTURE_SIZE, CoverCache
 from terzetto.ui.library.model import Column, GameModel, Index
 
 PADDING, GAP, CORNER = 8, 4, 12
@@ -18,9 +18,9 @@ State = QStyle.StateFlag
 
 
 class _GameDelegate(QStyledItemDelegate):
-    def __init__(self, model: GameModel, gallery: Gallery, view: QAbstractItemView) -> None:
+    def __init__(self, model: GameModel, covers: CoverCache, view: QAbstractItemView) -> None:
         super().__init__(view)
-        self._model, self._gallery, self._view = model, gallery, view
+        self._model, self._covers, self._view = model, covers, view
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         painter.save()
@@ -34,7 +34,7 @@ class _GameDelegate(QStyledItemDelegate):
         raise NotImplementedError
 
     def _paint_picture(self, painter: QPainter, area: QRect, game: Game) -> None:
-        picture = self._gallery.picture(game, self._view.devicePixelRatioF())
+        picture = self._covers.picture(game, self._view.devicePixelRatioF())
         paint_picture(painter, QRectF(area), game, picture)
 
     def _paint_caption(self, painter: QPainter, area: QRect, game: Game, note: str) -> None:

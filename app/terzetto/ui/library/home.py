@@ -8,10 +8,10 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QSizePolicy, QStackedWidget, QWidget
 
-from terzetto.player.launch import Launch
+from terzetto.session.launch import Launch
+from terzetto.settings.stack import GameId
 from terzetto.storage.library.records import Catalogue, History
-from terzetto.storage.settings.stack import GameId
-from terzetto.ui.library.librarian import Librarian
+from terzetto.ui.library.controller import LibraryController
 from terzetto.ui.library.menus import FoldersMenu, RecentMenu
 from terzetto.ui.library.pad import PadBrowser
 from terzetto.ui.library.play_clock import PlayClock
@@ -34,21 +34,21 @@ class Home(QStackedWidget):
     def __init__(self, launch: Launch, playback: Playback, menus: Menus) -> None:
         super().__init__()
         self.setSizePolicy(ANY_SIZE, ANY_SIZE)  # or a game's window could be no smaller than this
-        self.librarian = Librarian(launch.folders.library_file, self)
+        self.library = LibraryController(launch.folders.library_file, self)
         self.welcome = Welcome()
         self.page: LibraryPage | None = None  # made when there is first something to show
         self._screenshots = launch.folders.screenshots
         self._awaits_launch_disc = launch.disc is not None
         self._next_scan = 0.0
         self._settings = menus.settings
-        self.pad = PadBrowser(playback.switchboard, self)
-        self._clock = PlayClock(playback, self.librarian)
+        self.pad = PadBrowser(playback.router, self)
+        self._clock = PlayClock(playback, self.library)
 
         self._add = QAction(self.tr("&Add a folder…"), self)
         self._add.setObjectName("add-folder")
         self._add.triggered.connect(self._ask_for_folder)
-        self._recent_menu = RecentMenu(self.librarian, self)
-        self._folders_menu = FoldersMenu(self.librarian, self._add, self)
+        self._recent_menu = RecentMenu(self.library, self)
+        self._folders_menu = FoldersMenu(self.library, self._add, self)
 
         self.addWidget(QWidget())  # for the moment before it is known which page to show
         self.addWidget(self.welcome)
@@ -62,7 +62,7 @@ class Home(QStackedWidget):
 
     def shut_down(self) -> None:
         self._clock.stop()
-        self.librarian.shut_down()
+        self.library.shut_down()
         if self.page:
             self.page.shut_down()
 
@@ -80,8 +80,8 @@ class Home(QStackedWidget):
     def _connect(self, playback: Playback) -> None:
         self.welcome.folder_wanted.connect(self._add.trigger)
         self._recent_menu.chosen.connect(self.play_wanted)
-        self.librarian.loaded.connect(self._show)
-        self.librarian.games_changed.connect(self._reload)
+        self.library.loaded.connect(self._show)
+        self.library.games_changed.connect(self._reload)
         playback.opened.connect(self._stop_waiting)
         playback.not_opened.connect(self._stop_waiting)
         playback.not_opened.connect(self._refresh)
@@ -98,13 +98,13 @@ class Home(QStackedWidget):
 
     def _reload(self) -> None:
         if self._is_wanted():  # a running game needs the interpreter more
-            self.librarian.load()
+            self.library.load()
 
     def _scan_if_due(self) -> None:
-        is_due = time.monotonic() >= self._next_scan and not self.librarian.is_scanning
+        is_due = time.monotonic() >= self._next_scan and not self.library.is_scanning
         if is_due and self._is_wanted():
             self._next_scan = time.monotonic() + RESCAN_SECONDS
-            self.librarian.scan()
+            self.library.scan()
 
     def _show(self, catalogue: Catalogue | None) -> None:
         if catalogue and catalogue.folders:
@@ -119,7 +119,7 @@ class Home(QStackedWidget):
     def _make_page(self) -> "LibraryPage":
         from terzetto.ui.library.page import LibraryPage
 
-        page = LibraryPage(self.librarian, self._folders_menu, self._screenshots)
+        page = LibraryPage(self.library, self._folders_menu, self._screenshots)
         page.commands.play_wanted.connect(self.play_wanted)
         page.commands.resume_wanted.connect(self.resume_wanted)
         page.commands.settings_wanted.connect(self._settings.open)
@@ -140,5 +140,5 @@ class Home(QStackedWidget):
         dialog = QFileDialog(self.window(), self.tr("Add a folder of 3DO discs"))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setFileMode(QFileDialog.FileMode.Directory)  # files show, to help find the place
-        dialog.fileSelected.connect(lambda name: self.librarian.add_folder(Path(name)))
+        dialog.fileSelected.connect(lambda name: self.library.add_folder(Path(name)))
         dialog.open()

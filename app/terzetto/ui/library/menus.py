@@ -10,18 +10,18 @@ from PySide6.QtWidgets import QMenu, QWidget
 from terzetto.names import printable
 from terzetto.storage.library.records import Recent
 from terzetto.ui.commands import literal
-from terzetto.ui.library.librarian import Librarian
+from terzetto.ui.library.controller import LibraryController
 
 
 class RecentMenu(QMenu):
     chosen = Signal(Path)
 
-    def __init__(self, librarian: Librarian, parent: QWidget) -> None:
+    def __init__(self, library: LibraryController, parent: QWidget) -> None:
         super().__init__(parent)
         self.setTitle(self.tr("R&ecent"))
         self.setEnabled(False)
-        self._librarian = librarian
-        librarian.recent_loaded.connect(self._offer)
+        self._library = library
+        library.recent_loaded.connect(self._offer)
 
     def _offer(self, games: list[Recent]) -> None:
         self.clear()
@@ -30,26 +30,26 @@ class RecentMenu(QMenu):
             play = partial(self.chosen.emit, Path(game.path))
             self.addAction(f"&{number % 10}  {literal(game.title)}", play)
         self.addSeparator()
-        self.addAction(self.tr("&Clear the list"), self._librarian.clear_recent)
+        self.addAction(self.tr("&Clear the list"), self._library.clear_recent)
 
 
 class FoldersMenu(QMenu):
-    def __init__(self, librarian: Librarian, add: QAction, parent: QWidget) -> None:
+    def __init__(self, library: LibraryController, add: QAction, parent: QWidget) -> None:
         super().__init__(parent)
         self.setTitle(self.tr("Li&brary folders"))
-        self._librarian = librarian
+        self._library = library
         self.addAction(add)
         self._removals = self.addMenu(self.tr("&Remove from the library"))
         self.addSeparator()
-        self._rescan = self.addAction(self.tr("&Scan again"), lambda: librarian.scan(True))
+        self._rescan = self.addAction(self.tr("&Scan again"), lambda: library.scan(True))
         self._rescan.setObjectName("scan-library")
         self._offer([])
-        librarian.folders_loaded.connect(self._offer)
+        library.folders_loaded.connect(self._offer)
 
     def _offer(self, folders: list[str]) -> None:
         self._removals.clear()
         for folder in folders:
-            remove = partial(self._librarian.remove_folder, folder)
+            remove = partial(self._library.remove_folder, folder)
             self._removals.addAction(literal(printable(folder)), remove)
         self._removals.setEnabled(bool(folders))
         self._rescan.setEnabled(bool(folders))

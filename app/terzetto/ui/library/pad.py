@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from terzetto.controls.router import InputRouter
 from terzetto.controls.settings import Control
-from terzetto.controls.switchboard import Switchboard
 
 POLL_MS, POLL_WITHOUT_PADS_MS = 20, 500
 POLLS_BEFORE_REPEAT, POLLS_A_REPEAT = 20, 5
@@ -28,9 +28,9 @@ class PadBrowser(QObject):
     favourite_wanted = Signal()
     shelf_wanted = Signal(int)  # one to the left, or to the right
 
-    def __init__(self, switchboard: Switchboard, home: QWidget) -> None:
+    def __init__(self, router: InputRouter, home: QWidget) -> None:
         super().__init__(home)
-        self._switchboard, self._home = switchboard, home
+        self._router, self._home = router, home
         self._polls_held: dict[Control, int] = {}
         self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self.poll)
@@ -44,7 +44,7 @@ class PadBrowser(QObject):
         self._timer.stop()
 
     def poll(self) -> None:
-        self._timer.setInterval(POLL_MS if self._switchboard.pad_names else POLL_WITHOUT_PADS_MS)
+        self._timer.setInterval(POLL_MS if self._router.pad_names else POLL_WITHOUT_PADS_MS)
         self._polls_held = {each: self._polls_held.get(each, -1) + 1 for each in self._held()}
         focus = QApplication.focusWidget()
         if focus is None or not self._home.isAncestorOf(focus) or QApplication.activePopupWidget():
@@ -55,8 +55,8 @@ class PadBrowser(QObject):
                 self._press(control, focus)
 
     def _held(self) -> set[Control]:
-        held_by = self._switchboard.held_by
-        return {control for player in self._switchboard.pad_names for control in held_by(player)}
+        held_by = self._router.held_by
+        return {control for player in self._router.pad_names for control in held_by(player)}
 
     def _press(self, control: Control, focus: QWidget) -> None:
         if control in KEYS:

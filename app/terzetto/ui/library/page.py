@@ -18,8 +18,8 @@ from terzetto.names import printable
 from terzetto.storage.library.records import Catalogue, History
 from terzetto.ui.library.bars import Look, StatusLine, TopBar
 from terzetto.ui.library.commands import GameMenu
-from terzetto.ui.library.gallery import Gallery
-from terzetto.ui.library.librarian import Librarian
+from terzetto.ui.library.controller import LibraryController
+from terzetto.ui.library.cover_cache import CoverCache
 from terzetto.ui.library.model import Column, GameModel, Shelf
 from terzetto.ui.library.views import Grid, List
 
@@ -29,17 +29,17 @@ ORDERS = {column.name.lower(): column for column in Column}
 
 
 class LibraryPage(QWidget):
-    def __init__(self, librarian: Librarian, folders_menu: QMenu, screenshots: Path) -> None:
+    def __init__(self, library: LibraryController, folders_menu: QMenu, screenshots: Path) -> None:
         super().__init__()
         self.setAccessibleName(self.tr("Library"))
-        self._librarian = librarian
+        self._library = library
         self._choices: dict[str, str] = {}
         self.model = GameModel(self)
-        self.gallery = Gallery(screenshots, self)
+        self.covers = CoverCache(screenshots, self)
         self.bar = TopBar(self.model.headings, folders_menu)
         self.status = StatusLine()
         self.commands = GameMenu(self)
-        self.grid, self.list = Grid(self.model, self.gallery), List(self.model, self.gallery)
+        self.grid, self.list = Grid(self.model, self.covers), List(self.model, self.covers)
         self.list.setSelectionModel(self.grid.selectionModel())
         self.view: QAbstractItemView = self.grid
         self._lay_out()
@@ -53,10 +53,10 @@ class LibraryPage(QWidget):
         self._arrange(keeps_selection=True)
 
     def shut_down(self) -> None:
-        self.gallery.shut_down()
+        self.covers.shut_down()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.gallery.look_again()
+        self.covers.look_again()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         viewport = self.view.viewport()
@@ -116,9 +116,9 @@ class LibraryPage(QWidget):
             view.installEventFilter(self)
             view.doubleClicked.connect(self.commands.play.trigger)
         self.commands.favourite_wanted.connect(self._set_favourite)
-        self._librarian.progressed.connect(self.status.show_progress)
-        self._librarian.scan_ended.connect(self.status.hide_progress)
-        self._librarian.scan_ended.connect(self._describe_shelf)
+        self._library.progressed.connect(self.status.show_progress)
+        self._library.scan_ended.connect(self.status.hide_progress)
+        self._library.scan_ended.connect(self._describe_shelf)
         QShortcut(QKeySequence("Ctrl+F"), self).activated.connect(self._go_to_search)
 
     def _restore(self, choices: dict[str, str]) -> None:
@@ -132,7 +132,7 @@ class LibraryPage(QWidget):
     def _remember(self, name: str, value: str) -> None:
         if self._choices.get(name) != value:
             self._choices[name] = value
-            self._librarian.choose(name, value)
+            self._library.choose(name, value)
 
     def _on_query(self) -> None:
         query = self.bar.query
@@ -188,7 +188,7 @@ class LibraryPage(QWidget):
 
     def _why_empty(self) -> str:
         if not self.model.catalogue.games:
-            if self._librarian.is_scanning:
+            if self._library.is_scanning:
                 return self.tr("Looking for games…")
             return self.tr("No discs were found. Drop a folder of CHD, ISO or CUE files here.")
         if self.bar.query.search.strip():
@@ -200,7 +200,7 @@ class LibraryPage(QWidget):
     def _set_favourite(self, key: str, wanted: bool) -> None:
         histories = self.model.catalogue.histories
         histories[key] = histories.get(key, History())._replace(is_favourite=wanted)
-        self._librarian.set_favourite(key, wanted)
+        self._library.set_favourite(key, wanted)
         self._arrange(keeps_selection=True)
 
     def _go_to_search(self) -> None:

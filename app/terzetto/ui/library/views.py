@@ -11,8 +11,8 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from terzetto.ui.library.cover_cache import CoverCache
 from terzetto.ui.library.delegates import PADDING, RowDelegate, TileDelegate
-from terzetto.ui.library.gallery import Gallery
 from terzetto.ui.library.model import Column, GameModel
 
 MARGIN = 8
@@ -22,9 +22,9 @@ ARROWS = {Qt.SortOrder.AscendingOrder: "▴", Qt.SortOrder.DescendingOrder: "▾
 
 
 class Grid(QListView):
-    def __init__(self, model: GameModel, gallery: Gallery) -> None:
+    def __init__(self, model: GameModel, covers: CoverCache) -> None:
         super().__init__()
-        self._tiles = TileDelegate(model, gallery, self)
+        self._tiles = TileDelegate(model, covers, self)
         self.setItemDelegate(self._tiles)
         self.setFlow(QListView.Flow.LeftToRight)
         self.setWrapping(True)
@@ -34,7 +34,7 @@ class Grid(QListView):
         self.setBackgroundRole(QPalette.ColorRole.Base)  # for the margin
         self.setAutoFillBackground(True)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
-        _set_up(self, model, gallery)
+        _set_up(self, model, covers)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Spreads the tiles evenly. Qt wraps as if the scroll bar were always there."""
@@ -64,15 +64,15 @@ class _Headings(QHeaderView):
 
 
 class List(QTableView):
-    def __init__(self, model: GameModel, gallery: Gallery) -> None:
+    def __init__(self, model: GameModel, covers: CoverCache) -> None:
         super().__init__()
-        rows = RowDelegate(model, gallery, self)
+        rows = RowDelegate(model, covers, self)
         self.setItemDelegate(rows)
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(rows.height())
-        _set_up(self, model, gallery)
+        _set_up(self, model, covers)
         header = _Headings(Qt.Orientation.Horizontal)
         self.setHorizontalHeader(header)
         header.setSectionsClickable(True)
@@ -83,7 +83,7 @@ class List(QTableView):
         header.sectionPressed.disconnect()  # a heading sorts, and selects nothing
 
 
-def _set_up(view: QAbstractItemView, model: GameModel, gallery: Gallery) -> None:
+def _set_up(view: QAbstractItemView, model: GameModel, covers: CoverCache) -> None:
     view.setModel(model)
     view.setAccessibleName(view.tr("Games"))
     view.setFrameShape(QFrame.Shape.NoFrame)
@@ -91,4 +91,4 @@ def _set_up(view: QAbstractItemView, model: GameModel, gallery: Gallery) -> None
     view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
     view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
     view.verticalScrollBar().setSingleStep(SCROLL_STEP)
-    gallery.changed.connect(view.viewport().update)
+    covers.changed.connect(view.viewport().update)

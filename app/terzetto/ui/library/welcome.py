@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFont, QIcon
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
-from terzetto.resources import ICON_FILE
+from terzetto.assets import ICON_FILE
 
 ICON_SIZE = 128
 TITLE_SCALE = 2.6

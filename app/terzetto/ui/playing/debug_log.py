@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from terzetto.player.troubleshooting import Troubleshooter
+from terzetto.emulation.troubleshooting import Troubleshooter
 from terzetto.storage.files import write_output
 from terzetto.ui.commands import Commands
 from terzetto.ui.playback import Playback
@@ -41,13 +41,13 @@ class TroubleReporter(QObject):
 
     def refresh(self) -> None:
         for action in self._actions:
-            action.setEnabled(self._playback.deck.game is not None)
+            action.setEnabled(self._playback.emulator.game is not None)
 
     def _fetch(self) -> None:
         playback = self._playback
-        if game := playback.deck.game:
+        if game := playback.emulator.game:
             playback.when_done(
-                playback.deck.submit(game.debug_log),
+                playback.emulator.submit(game.debug_log),
                 lambda text: DebugLogDialog(text, playback, self._window).show(),
             )
 
@@ -84,5 +84,5 @@ class DebugLogDialog(QDialog):
 
     def _save_as(self, name: str) -> None:
         text = self._text.encode(errors="replace")
-        writing = self._playback.deck.submit(write_output, Path(name), text)
+        writing = self._playback.emulator.submit(write_output, Path(name), text)
         self._playback.follow(writing, self.tr("Saved {0}").format(Path(name).name))

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu
 
-from terzetto.player.disc_commands import name_of
+from terzetto.emulation.disc_commands import name_of
 from terzetto.ui.commands import Commands, literal
 from terzetto.ui.disc_picker import DiscPicker
 from terzetto.ui.playback import Playback
@@ -33,7 +33,7 @@ class DiscMenu(QMenu):
         self._joined = self.addMenu(self.tr("&Separate a disc from this game"))
 
     def refresh(self) -> None:
-        game = self._playback.deck.game
+        game = self._playback.emulator.game
         for action in self._discs.actions():
             self._discs.removeAction(action)
             self.removeAction(action)

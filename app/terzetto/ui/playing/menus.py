@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow
 
-from terzetto.player.troubleshooting import Troubleshooter
+from terzetto.emulation.troubleshooting import Troubleshooter
 from terzetto.ui.commands import Commands
 from terzetto.ui.menus import Menus
 from terzetto.ui.playback import Playback
@@ -41,7 +41,7 @@ class PlayMenus(QObject):
         menus.all.insert(following, self.states)
 
         for signal in (preferences.changed, playback.opened):
-            signal.connect(lambda: playback.deck.apply(preferences.current))
+            signal.connect(lambda: playback.emulator.apply(preferences.current))
         for signal in (playback.opened, playback.ejected, playback.finished):
             signal.connect(self._refresh)
         self._refresh()

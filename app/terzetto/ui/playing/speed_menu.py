@@ -15,7 +15,7 @@ class SpeedMenu(QMenu):
     ) -> None:
         super().__init__(commands.window)
         self.setTitle(self.tr("&Speed"))
-        self._playback, self._transport, self._pause = playback, playback.deck.transport, pause
+        self._playback, self._run_state, self._pause = playback, playback.emulator.run_state, pause
         add, remote = commands.add, playback.remote
         self._step = add(self, "frame-step", self.tr("Frame s&tep"), self._step_once)
         self._step.setAutoRepeat(True)
@@ -32,11 +32,11 @@ class SpeedMenu(QMenu):
 
     def refresh(self) -> None:
         for action in (self._step, self._slow, self._fast):
-            action.setEnabled(self._playback.deck.game is not None)
-        self._slow.setChecked(self._transport.slow_motion)
-        self._fast.setChecked(self._transport.fast_forward)
+            action.setEnabled(self._playback.emulator.game is not None)
+        self._slow.setChecked(self._run_state.slow_motion)
+        self._fast.setChecked(self._run_state.fast_forward)
 
     def _step_once(self) -> None:
         if not self._pause.isChecked():
             self._pause.trigger()
-        self._transport.step()
+        self._run_state.step()

@@ -92,10 +92,10 @@ class StatesDialog(QDialog):
         return icon
 
     def _ask_for_slots(self) -> None:
-        self._playback.when_done(self._playback.deck.slots(), self._show, self)
+        self._playback.when_done(self._playback.emulator.slots(), self._show, self)
 
     def _show(self, slots: list[Slot]) -> None:
-        game = self._playback.deck.game
+        game = self._playback.emulator.game
         discs = [path.stem for path in game.discs.paths] if game else []
         self._filled = {slot.number for slot in slots if slot.saved_at is not None}
         for row, number in enumerate((*ORDER, *range(len(ORDER), len(slots)))):
@@ -108,7 +108,7 @@ class StatesDialog(QDialog):
         self._enable_buttons()
 
     def _enable_buttons(self) -> None:
-        game = self._playback.deck.game
+        game = self._playback.emulator.game
         self.load.setEnabled(self._chosen in self._filled)
         self.save.setEnabled(self._chosen in SLOT_NUMBERS)
         self.undo.setEnabled(game is not None and game.states.can_undo_save)

@@ -32,7 +32,7 @@ class StatesMenu(QMenu):
         self._resume = add(self, "resume", tr("&Resume where you left off"), self._resume_game)
 
     def refresh(self) -> None:
-        game = self._playback.deck.game
+        game = self._playback.emulator.game
         for action in self.actions():
             action.setEnabled(game is not None)
         if game:

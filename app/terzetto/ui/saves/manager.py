@@ -6,11 +6,11 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from terzetto.schema import Page
+from terzetto.settings.stack import GameId
 from terzetto.storage.folders import Folders
 from terzetto.storage.saves.manager import memory_at, memory_of_game
 from terzetto.storage.saves.owner import SHARED
-from terzetto.storage.settings.schema import Page
-from terzetto.storage.settings.stack import GameId
 from terzetto.ui.menus import Menus
 from terzetto.ui.playback import Playback
 from terzetto.ui.preferences import Preferences
@@ -53,7 +53,9 @@ class SaveManager(QObject):
         if game is None and stack.effective().saves.shared:
             game = GameId(SHARED, "")
         if game:
-            memory = memory_of_game(game.key, self._folders, stack, self.session.failed.emit)
+            memory = memory_of_game(
+                game.key, self._folders, stack.shares_saves, self.session.failed.emit
+            )
             is_shared = memory.path.name == SHARED
             self.session.open(self.tr("All games") if is_shared else game.title, lambda: memory)
         self._follow_game()
@@ -67,13 +69,17 @@ class SaveManager(QObject):
         session.open(
             path.stem,
             lambda: memory_at(
-                path, self._folders, stack, session.stop_if_closing, session.failed.emit
+                path,
+                self._folders,
+                stack.shares_saves,
+                session.stop_if_closing,
+                session.failed.emit,
             ),
         )
 
     def _follow_game(self) -> None:
         if self._dialog:
-            game = self._playback.deck.game
+            game = self._playback.emulator.game
             self._dialog.set_in_use(game.saves.folder.path if game else None)
             self.session.refresh()  # the game's folder may be new
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu
 
-from terzetto.storage.settings.sections import SETTINGS
+from terzetto.settings.sections import SETTINGS
 from terzetto.ui.preferences import Preferences
 from terzetto.ui.settings.scope import translated
 

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from terzetto.storage.settings.schema import Page
-from terzetto.storage.settings.sections import Changes
-from terzetto.storage.settings.stack import GameId
+from terzetto.schema import Page
+from terzetto.settings.sections import Changes
+from terzetto.settings.stack import GameId
 from terzetto.ui.notice_bar import NoticeBar
 from terzetto.ui.preferences import Preferences
 from terzetto.ui.settings.pages import PageView, Panel, page_contents

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from terzetto.errors import TerzettoError
-from terzetto.storage.settings.schema import Setting, Text
-from terzetto.storage.settings.sections import parse_setting
+from terzetto.schema import Setting, Text
+from terzetto.settings.sections import parse_setting
 from terzetto.ui.settings.scope import Scope, translated
 from terzetto.ui.settings.wheel import IgnoresWheel
 

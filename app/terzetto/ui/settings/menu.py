@@ -3,8 +3,8 @@
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from terzetto.storage.settings.schema import Page
-from terzetto.storage.settings.stack import GameId
+from terzetto.schema import Page
+from terzetto.settings.stack import GameId
 from terzetto.ui.preferences import Preferences
 from terzetto.ui.settings.dialog import SettingsDialog
 from terzetto.ui.settings.pages import Panel

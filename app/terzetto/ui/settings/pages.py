@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QFrame, QGroupBox, QScrollArea, QVBoxLayout, QWidget
 
-from terzetto.storage.settings.schema import Key, Page, Setting
-from terzetto.storage.settings.sections import SETTINGS
+from terzetto.schema import Key, Page, Setting
+from terzetto.settings.sections import SETTINGS
 from terzetto.ui.settings.editors import Link, editor_for
 from terzetto.ui.settings.rows import Row
 from terzetto.ui.settings.scope import Scope, translated

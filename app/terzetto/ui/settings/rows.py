@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QToolButton, QWidget
 
-from terzetto.storage.settings.schema import Key
-from terzetto.storage.settings.sections import DEFAULTS
+from terzetto.schema import Key
+from terzetto.settings.sections import DEFAULTS
 from terzetto.ui.settings.scope import Scope
 from terzetto.ui.theme import Hint
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QCoreApplication, QObject, Signal
 
-from terzetto.storage.settings.schema import Key
-from terzetto.storage.settings.sections import Changes, Settings
-from terzetto.storage.settings.stack import GameId
+from terzetto.schema import Key
+from terzetto.settings.sections import Changes, Settings
+from terzetto.settings.stack import GameId
 from terzetto.ui.preferences import Preferences
 
 

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFormLayout, QSlider, QWidget
 
-from terzetto.storage.settings.schema import Page
-from terzetto.storage.settings.sections import SETTINGS
+from terzetto.schema import Page
+from terzetto.settings.sections import SETTINGS
 from terzetto.ui.settings.editors import Choice, Link
 from terzetto.ui.settings.pages import Panel
 from terzetto.ui.settings.scope import Scope, translated

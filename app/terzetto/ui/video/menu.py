@@ -3,7 +3,7 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from terzetto.storage.settings.schema import Page
+from terzetto.schema import Page
 from terzetto.ui.commands import literal
 from terzetto.ui.preferences import Preferences
 from terzetto.ui.settings.actions import ChoiceMenu, add_switch

@@ -11,8 +11,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from terzetto.core.field import Field
-from terzetto.hud.status import GRAPH_SECONDS, Status
-from terzetto.ui.video.lettering import lettering
+from terzetto.osd.status import GRAPH_SECONDS, Status
+from terzetto.ui.video.text import render_text
 from terzetto.ui.video.window import VideoWindow
 from terzetto.video import backends
 from terzetto.video.renderer import VideoError
@@ -37,7 +37,7 @@ class VideoView(QWidget):
         self._is_open = False
         self._thread = self.render_thread = RenderThread(settings)
         self.frame_times = self._thread.frame_times  # when the latest fields were shown
-        self._overlay = Status(self._thread, self.frame_times, lettering)
+        self._overlay = Status(self._thread, self.frame_times, render_text)
         self._ticker = QTimer(self, interval=round(GRAPH_SECONDS * 1000))
         self._ticker.timeout.connect(self._tick)
         self._ticker.start()

@@ -1,0 +1,268 @@
+"""Sends each key and pad button to a menu, a command or a player."""
+
+import threading
+from collections.abc import Callable, Collection, Mapping
+from enum import StrEnum
+
+from terzetto.controls.aim import Point
+from terzetto.controls.bindings import Bindings
+from terzetto.controls.chain import Seat, plugged_in, seats
+from terzetto.controls.defaults import COMMANDS
+from terzetto.controls.inputs import Chord, chord_of
+from terzetto.controls.player_input import PRESSED, PlayerInput
+from terzetto.controls.pointer import Pointer
+from terzetto.controls.settings import (
+    HOTKEYS,
+    PLAYERS,
+    BindingSettings,
+    Control,
+    Device,
+    PortSettings,
+)
+from terzetto.core import Controller
+from terzetto.video.layout import Layout
+
+KEYBOARD = -1  # as a source of inputs; pads are numbered from 0
+RELEASED = 0.25  # well under PRESSED, so that a trembling stick presses once
+
+
+class Step(StrEnum):
+    """The commands that drive a menu."""
+
+    UP = "menu-up"
+    DOWN = "menu-down"
+    LEFT = "menu-left"
+    RIGHT = "menu-right"
+    ACCEPT = "menu-accept"
+    BACK = "menu-back"
+
+
+DIRECTIONS = (Step.UP, Step.DOWN, Step.LEFT, Step.RIGHT)
+STEPS_BY_INPUT = {
+    **{
+        prefix + step.name.title(): step
+        for prefix in ("", "Pad ", "Left Stick ")
+        for step in DIRECTIONS
+    },
+    **dict.fromkeys(["Enter", "Space", "Pad South", "Pad Start"], Step.ACCEPT),
+    **dict.fromkeys(["Escape", "Backspace", "Pad East"], Step.BACK),
+}
+# For a cabinet, whose keys are whatever the game's controls are bound to.
+STEPS_BY_CONTROL = {
+    **{Control[step.name]: step for step in DIRECTIONS},
+    **dict.fromkeys([Control.A, Control.P], Step.ACCEPT),
+    **dict.fromkeys([Control.B, Control.X], Step.BACK),
+}
+
+
+class InputRouter:
+    """Any thread may call it. `on_command(name, is_down)` runs on that thread and may not wait."""
+
+    def __init__(self, layout: Callable[[], Layout | None]) -> None:
+        self.pointer = Pointer()
+        self.on_command: Callable[[str, bool], None] = lambda name, is_down: None
+        self.before_read: Callable[[], None] = lambda: None  # asks the pads for their news
+        self.listener: Callable[[Chord], None] | None = None  # while set, it gets the pads
+        self.pad_names: dict[int, str] = {}  # replaced, never changed
+        self._layout = layout
+        self._lock = threading.RLock()
+        self._players = [PlayerInput() for _ in PLAYERS]
+        self._down: set[tuple[int, str]] = set()
+        self._commands_down: dict[tuple[int, str], str] = {}
+        self._in_game: dict[tuple[int, str], tuple[int, Control]] = {}
+        self._is_in_menu = False
+        self.apply(PortSettings(), BindingSettings())
+
+    def apply(
+        self, ports: PortSettings, chosen: BindingSettings, commands: Mapping[str, str] = COMMANDS
+    ) -> None:
+        bindings = Bindings(chosen, commands)
+        on_keys = {number for number, name in enumerate(PLAYERS) if bindings.has_keys(name)}
+        with self._lock:
+            self.bindings, self.seats = bindings, seats(ports.devices)
+            self._always_present = {0} | on_keys
+            self._hotkeys = sorted(
+                (
+                    (chord, target.name)
+                    for target, chords in bindings.chords.items()
+                    if target.table == HOTKEYS
+                    for chord in chords
+                ),
+                key=lambda hotkey: -len(hotkey[0]),
+            )
+            self._plug_in()
+
+    @property
+    def pointer_device(self) -> Device:
+        return next((seat.device for seat in self.seats if seat.player is None), Device.NONE)
+
+    def crosshairs(self, layout: Layout) -> dict[int, Point]:
+        """Where each gun that is aimed by a stick points in the window, by its port."""
+        return {
+            port: self._players[player].crosshair(layout)
+            for port, device, player in self.chain
+            if device is Device.LIGHT_GUN and player is not None
+        }
+
+    def held_by(self, player: int) -> set[Control]:
+        with self._lock:
+            held = self._down & self._in_game.keys()
+            return {self._in_game[each][1] for each in held if self._in_game[each][0] == player}
+
+    def set_in_menu(self, is_in_menu: bool) -> None:
+        """What is held across the change means nothing until it is pressed again."""
+        with self._lock:
+            self._is_in_menu = is_in_menu
+            for source, name in list(self._down):
+                self._let_go(source, name)
+            self._in_game.clear()
+            for inputs in self._players:
+                inputs.release_all()
+        self.pointer.release_all()
+
+    # What the emulation thread calls.
+
+    def read(self) -> list[Controller]:
+        self.before_read()
+        layout = self._layout()
+        with self._lock:
+            return [
+                (self.pointer if player is None else self._players[player]).read(device, layout)
+                for _, device, player in self.chain
+            ]
+
+    def forget_taps(self) -> None:
+        """Drop what was pressed and let go while no field ran."""
+        with self._lock:
+            for inputs in self._players:
+                inputs.forget_taps()
+        self.pointer.forget_taps()
+
+    # What a window calls.
+
+    def press_key(self, name: str, modifiers: Collection[str] = ()) -> bool:
+        """Says whether the key means anything."""
+        with self._lock:
+            if (KEYBOARD, name) not in self._down:
+                self._down.add((KEYBOARD, name))
+                self._route(KEYBOARD, name, self._hotkey_for(name, modifiers), modifiers)
+            return (KEYBOARD, name) in self._commands_down.keys() | self._in_game.keys()
+
+    def release_key(self, name: str) -> None:
+        with self._lock:
+            self._down.discard((KEYBOARD, name))
+            self._let_go(KEYBOARD, name)
+
+    def release_keys(self) -> None:
+        """For when the releases of keys and mouse buttons will go elsewhere."""
+        self._release_source(KEYBOARD)
+        self.pointer.release_all()
+
+    def needs_key(self, name: str, modifiers: Collection[str]) -> bool:
+        """Whether the game or the menu takes this key, before any shortcut of the toolkit's."""
+        with self._lock:
+            if self._live_modifiers(modifiers) - {"Shift"}:
+                return False
+            if self._is_in_menu and name in STEPS_BY_INPUT:
+                return True
+            return not self._hotkey_for(name, modifiers) and bool(self._control(KEYBOARD, name))
+
+    # What the pads call.
+
+    def connect_pad(self, number: int, name: str) -> None:
+        with self._lock:
+            self.pad_names = {**self.pad_names, number: name}
+            self._plug_in()
+
+    def disconnect_pad(self, number: int) -> None:
+        with self._lock:
+            self._release_source(number)
+            self.pad_names = {key: name for key, name in self.pad_names.items() if key != number}
+            self._plug_in()
+
+    def move_pad(self, number: int, name: str, strength: float) -> None:
+        origin = (number, name)
+        with self._lock:
+            if origin not in self._down and strength >= PRESSED:
+                self._down.add(origin)
+                if not self.listener:
+                    self._route(number, name, self._pad_hotkey(number, name), (), strength)
+            elif origin in self._down and strength < RELEASED:
+                if self.listener:  # only now is it known how many buttons the player meant
+                    self.listener(chord_of(self._held_on(number)))
+                self._down.remove(origin)
+                self._let_go(number, name)
+            is_free = origin not in self._down and not (self._is_in_menu or self.listener)
+            if origin in self._in_game or is_free:  # a stick counts before it is "pressed"
+                self._play(number, name, strength)
+
+    def _route(
+        self,
+        source: int,
+        name: str,
+        command: str | None,
+        modifiers: Collection[str],
+        strength: float = 1.0,
+    ) -> None:
+        is_plain = not self._live_modifiers(modifiers) - {"Shift", name}
+        if self._is_in_menu and is_plain:
+            is_chord = source != KEYBOARD and len(self._held_on(source)) > 1
+            command = (is_chord and command) or self._step(source, name) or command
+        if command:
+            self._commands_down[source, name] = command
+            self.on_command(command, True)
+        elif is_plain and not self._is_in_menu:
+            self._play(source, name, strength)
+
+    def _play(self, source: int, name: str, strength: float) -> None:
+        if found := self._in_game.get((source, name)) or self._control(source, name):
+            player, control = self._in_game[source, name] = found
+            self._players[player].set(control, name, strength)
+            if strength == 0:
+                del self._in_game[source, name]
+
+    def _let_go(self, source: int, name: str) -> None:
+        if command := self._commands_down.pop((source, name), None):
+            self.on_command(command, False)
+        if (source, name) in self._in_game:
+            self._play(source, name, 0)
+
+    def _release_source(self, source: int) -> None:
+        with self._lock:
+            for origin in self._down | self._in_game.keys():
+                if origin[0] == source:
+                    self._down.discard(origin)
+                    self._let_go(*origin)
+
+    def _held_on(self, source: int) -> set[str]:
+        return {name for each, name in self._down if each == source}
+
+    def _control(self, source: int, name: str) -> tuple[int, Control] | None:
+        for table, control in self.bindings.users((name,)):
+            if table != HOTKEYS and source in (KEYBOARD, PLAYERS.index(table)):
+                return PLAYERS.index(table), Control(control)
+        return None
+
+    def _step(self, source: int, name: str) -> Step | None:
+        found = self._control(source, name)
+        return STEPS_BY_INPUT.get(name) or (STEPS_BY_CONTROL.get(found[1]) if found else None)
+
+    def _live_modifiers(self, modifiers: Collection[str]) -> set[str]:
+        """One that is bound to a control, as on many cabinets, modifies nothing."""
+        return {each for each in modifiers if not self._control(KEYBOARD, each)}
+
+    def _hotkey_for(self, key: str, modifiers: Collection[str]) -> str | None:
+        wanted = chord_of({key, *self._live_modifiers(modifiers)})
+        return next((command for chord, command in self._hotkeys if chord == wanted), None)
+
+    def _pad_hotkey(self, number: int, name: str) -> str | None:
+        held = self._held_on(number)
+        for chord, command in self._hotkeys:
+            if name in chord and held.issuperset(chord):
+                for each in chord:
+                    self._let_go(number, each)
+                return command
+        return None
+
+    def _plug_in(self) -> None:
+        self.chain: list[Seat] = plugged_in(self.seats, self._always_present | set(self.pad_names))

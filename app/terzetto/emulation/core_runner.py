@@ -1,0 +1,152 @@
+"""A machine's time, which need not run straight: forwards, back, or a glance ahead."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Protocol
+
+import numpy as np
+
+from terzetto.core import Controller, Core, Field
+from terzetto.core.interface import CoreLostError
+from terzetto.emulation.nvram_merger import NvramMerger, Saves
+from terzetto.emulation.rewind import BUDGET, WORKING_STATES, RewindBuffer, Snapshot
+from terzetto.errors import TerzettoError
+
+FIELDS_BETWEEN_SNAPSHOTS = 4
+REWIND_SPEED = 2.0
+# A larger state takes most of a field to copy, and would leave the history no room.
+LARGEST_QUICK_STATE = BUDGET // (2 * WORKING_STATES)
+
+Controllers = Sequence[Controller]
+
+
+class RewindableSaves(Saves, Protocol):
+    def set_aside_rewound(self, image: bytes) -> None:
+        """Keep this until the next rewind overtakes a save."""
+
+
+class CoreRunner:
+    """Only the thread that has the core may use it."""
+
+    def __init__(
+        self,
+        core: Core,
+        saves: RewindableSaves,
+        warn: Callable[[str], None],
+        remake_core: Callable[[bytes], Core] | None = None,
+    ) -> None:
+        """`remake_core` starts the disc that is in the drive, with the save memory it is given."""
+        self.core = core
+        self.saves = NvramMerger(core, saves)
+        self.rewind_buffer = RewindBuffer()
+        self.latest: Field | None = None  # as the machine now stands
+        self.moment = 0.0  # seconds of console time
+        self._warn = warn
+        self._disk, self._remake_core = saves, remake_core
+        self._has_rewound_a_save = False
+        self.has_states = True  # that are fit for rewinding and run-ahead
+        self._untold: str | None = None  # why it has none, until the player misses them
+        self._fields_since_snapshot = FIELDS_BETWEEN_SNAPSHOTS
+        self._rewound_to: float | None = None  # runs smoothly, between the snapshots
+
+    def remember(self) -> None:
+        """Call before each field that may later be rewound."""
+        self._fields_since_snapshot += 1
+        is_due = self._fields_since_snapshot >= FIELDS_BETWEEN_SNAPSHOTS
+        if is_due and not self.rewind_buffer.is_busy and (state := self._state()):
+            self.rewind_buffer.add(Snapshot(self.moment, state))
+            self._fields_since_snapshot = 0
+
+    def advance(self, controllers: Controllers) -> Field:
+        """Run a field that really happens."""
+        self._rewound_to = None
+        try:
+            self.latest = self.core.run_field(controllers)
+        finally:
+            self.saves.pass_on()
+        self.moment += 1 / self.core.field_rate
+        return self.latest
+
+    def reset(self) -> None:
+        """Switch off and on again, with the latest saves even after going back in time."""
+        self.saves.collect()
+        self.saves.drop_unfinished_save()
+        if not (self.saves.is_behind and self._remake_core):
+            self.core.reset()
+            return
+        old, self.core = self.core, self._remake_core(self.saves.kept)
+        self.saves = NvramMerger(self.core, self._disk)
+        self.rewind_buffer.clear()
+        old.close()
+
+    def glance_ahead(self, controllers: Controllers, fields: int) -> Field | None:
+        """The field that would come so much later. Nothing else of that future is left."""
+        if (state := self._state()) is None:
+            self._tell_why_not()
+            return None
+        future = None
+        with self.saves.ignoring():
+            with suppress(TerzettoError):  # it is reported if it really happens
+                future = [self.core.run_field(controllers) for _ in range(fields)][-1]
+            self.core.load_state(state)
+        return future
+
+    def rewind(self, controllers: Controllers) -> Field | None:
+        """Go back by one field's worth of real time, and give what is to be shown there."""
+        self._tell_why_not()
+        start = self.moment if self._rewound_to is None else self._rewound_to
+        self._rewound_to = start - REWIND_SPEED / self.core.field_rate
+        snapshot = self.rewind_buffer.back_to(self._rewound_to)
+        if snapshot and snapshot.moment < self.moment:
+            with self.saves.rewinding(self._disk.set_aside_rewound):
+                was_behind = self.saves.is_behind
+                self._go_to(snapshot.state, controllers)
+            self.moment = snapshot.moment
+            if self.saves.is_behind and not (was_behind or self._has_rewound_a_save):
+                self._has_rewound_a_save = True
+                self._warn(
+                    "You have rewound past an in-game save. It is kept, and the game will see it "
+                    "again after a reset."
+                )
+        return self.latest and silenced(self.latest)
+
+    def jump(self, state: bytes, controllers: Controllers) -> None:
+        """Load a state. One that is refused raises TerzettoError and changes nothing."""
+        self._go_to(state, controllers)
+        self.rewind_buffer.clear()
+
+    def _go_to(self, state: bytes, controllers: Controllers) -> None:
+        with self.saves.ignoring():
+            self.core.load_state(state)
+            with suppress(TerzettoError):  # a state has no picture, so borrow the next field's
+                self.latest = self.core.run_field(controllers)
+            self.core.load_state(state)
+        self._fields_since_snapshot = 0
+
+    def _state(self) -> bytes | None:
+        try:
+            state = self.core.save_state() if self.has_states else None
+        except CoreLostError:
+            raise
+        except TerzettoError as error:
+            self.has_states = False
+            self._warn(f"Rewind and run-ahead are off for this game. {error}")
+            return None
+        if state and len(state) > LARGEST_QUICK_STATE:
+            self.has_states = False
+            self._untold = (
+                "Rewind and run-ahead are off for this core: its states, "
+                f"of {len(state) / 1e6:.0f} MB, take too long to copy."
+            )
+            return None
+        return state
+
+    def _tell_why_not(self) -> None:
+        if self._untold:
+            self._warn(self._untold)
+            self._untold = None
+
+
+def silenced(field: Field) -> Field:
+    return replace(field, audio=np.zeros_like(field.audio))

@@ -1,0 +1,133 @@
+"""Starting a machine from the settings: our console, or a libretro core."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from terzetto.core import Core
+from terzetto.core.console_settings import ConsoleSettings
+from terzetto.disc import DiscError, open_disc
+from terzetto.disc.identity import file_key
+from terzetto.disc.model import Disc
+from terzetto.disc.source import Progress
+from terzetto.emulation.roms import read_bios, read_kanji_rom, with_roms_found
+from terzetto.errors import TerzettoError
+from terzetto.libretro import HostedCore, HostSettings, describe_core
+from terzetto.settings.emulation import ConsoleChoices
+from terzetto.settings.sections import Settings
+from terzetto.settings.stack import SettingsStack
+
+if TYPE_CHECKING:  # the console is our slowest import by far
+    from terzetto.console import Console
+
+Content = Disc | Path  # a 3DO disc, or another machine's game, which only its core can read
+CoreMaker = Callable[[Content, bytes | None], Core]  # from a game and its save memory
+
+
+def close_content(content: Content) -> None:
+    if not isinstance(content, Path):
+        content.close()
+
+
+def console_settings(chosen: ConsoleChoices, seed: int | None = 0) -> ConsoleSettings:
+    """Reads the ROMs."""
+    return ConsoleSettings(
+        instant_cels=chosen.instant_cels,
+        overclock=chosen.overclock,
+        real_seeks=chosen.real_seeks,
+        fast_loading=chosen.fast_loading,
+        bios=read_bios(chosen, is_hosted=False),
+        kanji_rom=read_kanji_rom(chosen),
+        seed=seed,
+    )
+
+
+def load_console(
+    chosen: ConsoleChoices, progress: Callable[[int, int], None], seed: int | None = 0
+) -> Callable[[Content, bytes | None], "Console"]:
+    from terzetto.console import Console, compiler
+
+    settings = console_settings(chosen, seed)
+    compiler.prepare(progress)
+    return lambda disc, nvram: Console(disc, chosen.region, nvram, settings)
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a machine is given besides its settings."""
+
+    notify: Callable[[str], None]
+    system_folder: Path | None = None  # unless the settings name one
+    save_folder: Path | None = None
+    seed: int | None = 0  # of the random numbers; None picks a new one at each power-on
+
+    def console_choices(self, settings: Settings) -> ConsoleChoices:
+        """With the ROMs that lie in the system folder."""
+        return with_roms_found(settings.console, settings.cores.system_path or self.system_folder)
+
+
+def open_content(path: Path, stack: SettingsStack, progress: Progress) -> Content:
+    """What is no 3DO disc is refused, unless the core chosen for it is for another machine."""
+    try:
+        return open_disc(path, progress)
+    except DiscError:
+        try:
+            library = stack.effective(file_key(path)).cores.path
+        except DiscError:
+            library = None
+        if library is None or describe_core(library).is_3do:
+            raise
+        return path
+
+
+def load_core(settings: Settings, around: Surroundings, compiling: Progress) -> CoreMaker:
+    """Does beforehand what can be, such as compiling our console."""
+    if settings.cores.path:
+        return lambda content, nvram: start_hosted(settings, around, content, nvram)
+    return _load_console(settings, around, compiling)
+
+
+def _load_console(settings: Settings, around: Surroundings, compiling: Progress) -> CoreMaker:
+    return load_console(around.console_choices(settings), compiling, around.seed)
+
+
+def load_core_or_console(
+    settings: Settings, around: Surroundings, compiling: Progress
+) -> CoreMaker:
+    """A core that was chosen long ago may be gone, and must not lock the player out of a disc."""
+    make_core = load_core(settings, around, compiling)
+
+    def make_either(content: Content, nvram: bytes | None) -> Core:
+        try:
+            return make_core(content, nvram)
+        except TerzettoError as error:
+            if not settings.cores.path or isinstance(content, Path):
+                raise
+            console = _load_console(settings, around, compiling)(content, nvram)
+            around.notify(f"{error} Terzetto's own console plays this disc instead.")
+            return console
+
+    return make_either
+
+
+def as_hosted(core: Core) -> HostedCore | None:
+    """For what only a hosted core has: a name and options."""
+    return core if isinstance(core, HostedCore) else None
+
+
+def start_hosted(
+    settings: Settings, around: Surroundings, content: Content, nvram: bytes | None
+) -> HostedCore:
+    cores, console = settings.cores, around.console_choices(settings)
+    assert cores.path
+    host = HostSettings(
+        options=cores.all_options,
+        system_folder=cores.system_path or around.system_folder,
+        save_folder=around.save_folder,
+        seed=around.seed,
+    )
+    if not isinstance(content, Path):
+        bios = read_bios(console, is_hosted=True)
+        host = replace(host, bios=bios, kanji_rom=read_kanji_rom(console))
+    return HostedCore(cores.path, content, console.region, nvram, host, around.notify)

@@ -1,0 +1,164 @@
+"""Changing discs, and the player's say in which of them are one game."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from terzetto.disc.sets import are_named_alike
+from terzetto.disc.volume import find_label
+from terzetto.emulation.disc_changer import OpenDisc
+from terzetto.emulation.notices import Action, Notice
+from terzetto.errors import TerzettoError
+from terzetto.names import printable
+from terzetto.storage.files import writing
+from terzetto.storage.folders import Folders
+from terzetto.storage.saves.folder import SaveAtRiskError
+from terzetto.storage.saves.joining import join, separate
+from terzetto.storage.saves.owner import joined_discs
+from terzetto.storage.saves.ties import KnownDisc, Ties
+
+if TYPE_CHECKING:
+    from terzetto.emulation.emulator import Emulator, Game
+
+TOPIC = "discs"
+MOST_NAMED = 3
+
+
+class DiscCommands:
+    """The public ones run on the emulator's thread, and give a Future."""
+
+    def __init__(self, emulator: "Emulator", folders: Folders) -> None:
+        self._emulator, self._folders, self._ties = emulator, folders, Ties(folders.saves)
+
+    def swap(self, path: Path) -> Future[None]:
+        """Another game's disc starts as that game, with its own saves and states."""
+        return self._emulator.with_game(partial(self._swap, path))
+
+    def join(self, paths: Sequence[Path]) -> Future[None]:
+        """Make these discs part of the running game."""
+        return self._emulator.with_game(partial(self._join, paths))
+
+    def separate(self, key: str) -> Future[None]:
+        """Make this disc a game of its own."""
+        return self._emulator.with_game(partial(self._separate, key))
+
+    def reopen(self) -> Future[None]:
+        """Start the running game again, with the settings as they are now."""
+
+        def reopen(game: "Game") -> None:
+            _require_saved(game)
+            self._emulator.switch_to(game.discs.reopened_as)
+
+        return self._emulator.with_game(reopen)
+
+    def ask_if_unsure(self, game: "Game") -> None:
+        """On the emulator's thread, as a game starts."""
+        discs, key = game.discs, game.discs.inserted.key
+        others = [name_of(disc) for disc in discs.joined if disc.key != key]
+        if self._ties.known(key).is_confirmed or not (others or discs.only_listed):
+            return
+        if discs.only_listed:
+            names = _listing([path.stem for path in discs.only_listed])
+            text = f"The playlist also lists {names}. If they are one game, they share their saves."
+            yes = Action("They are one game", partial(self.join, discs.only_listed))
+            no = Action("They are different games", partial(self._confirm, [key]))
+        else:
+            text = f"This disc shares its saves and states with {_listing(others)}."
+            keys = [disc.key for disc in discs.joined]
+            yes = Action("They are one game", partial(self._confirm, keys))
+            no = Action("They are different games", partial(self.separate, key))
+        self._emulator.notices.show(Notice(TOPIC, text, (yes, no)))
+
+    def _confirm(self, keys: Sequence[str]) -> Future[None]:
+        def confirm() -> None:
+            for key in keys:
+                self._ties.note(key, is_confirmed=True)
+
+        return self._emulator.submit(confirm)
+
+    def _swap(self, path: Path, game: "Game") -> None:
+        discs, ties, owner = game.discs, self._ties, game.id.key
+        new = discs.open(path)
+        is_separated = ties.is_separated(new.key) or ties.is_separated(discs.inserted.key)
+        is_in_set = path in discs.named.paths or are_named_alike(path, discs.current)
+        is_named_so = discs.is_3do and is_in_set and not is_separated
+        if is_named_so or ties.owner(new.key) == owner or _stays_in_the_game(new):
+            discs.swap(game.thread, new)
+            if is_named_so and ties.owner(new.key) != owner:  # it was packed, or lies elsewhere
+                with writing(self._folders.saves):
+                    join(self._folders, [new.key], owner)
+                ties.note(new.key, path, discs.named.is_certain)
+                discs.follow_ties(joined_discs(owner, self._folders))
+            return
+        new.close()
+        _require_saved(game)
+        old = discs.inserted
+        self._emulator.switch_to(path)
+        text = f"{printable(path.stem)} has started as another game, with its own saves and states."
+        yes = Action("It is the same game", partial(self._rejoin, old))
+        self._emulator.notices.show(Notice(TOPIC, text, (yes, Action("It is another game"))))
+
+    def _rejoin(self, first: OpenDisc) -> Future[None]:
+        """The running disc starts again as part of the game that it took over from."""
+
+        def rejoin(game: "Game") -> None:
+            discs = [first, game.discs.inserted]
+            change = partial(self._join_discs, discs, self._ties.owner(first.key))
+            self._restart(game, change, goes_on=False)
+
+        return self._emulator.with_game(rejoin)
+
+    def _join(self, paths: Sequence[Path], game: "Game") -> None:
+        if not game.discs.is_3do:
+            raise TerzettoError("Only 3DO discs can be joined.")
+        discs = [game.discs.inserted]
+        for path in paths:
+            discs.append(game.discs.open(path))
+            discs[-1].close()
+        self._restart(game, partial(self._join_discs, discs, game.id.key))
+
+    def _join_discs(self, discs: Sequence[OpenDisc], owner: str) -> None:
+        join(self._folders, [disc.key for disc in discs], owner)
+        for disc in discs:
+            self._ties.note(disc.key, disc.path, is_confirmed=True)
+
+    def _separate(self, key: str, game: "Game") -> None:
+        def change() -> None:
+            separate(self._folders, key)
+            self._ties.note(key, is_confirmed=True)
+
+        self._restart(game, change)
+
+    def _restart(self, game: "Game", change: Callable[[], None], goes_on: bool = True) -> None:
+        """Change how the game is filed while it is closed, and go on from the same moment."""
+        _require_saved(game)
+        place = game.states.take() if goes_on else None
+        self._emulator.eject()  # which writes the saves, and lets go of their folder
+        try:
+            with writing(self._folders.saves):
+                change()
+        finally:
+            self._emulator.switch_to(game.discs.reopened_as, place)
+
+
+def name_of(disc: KnownDisc) -> str:
+    return printable(disc.path.stem) if disc.path else f"the disc with the key {disc.key[:8]}"
+
+
+def _listing(names: Sequence[str]) -> str:
+    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+    return printable("; ".join(names[:MOST_NAMED])) + more
+
+
+def _stays_in_the_game(new: OpenDisc) -> bool:
+    """Music and data discs have no program, so the running one reads them."""
+    if isinstance(new.disc, Path):  # only its core knows
+        return True
+    return new.disc.tracks[0].is_audio or find_label(new.disc).is_data_disc
+
+
+def _require_saved(game: "Game") -> None:
+    if isinstance(game.saves.failure, SaveAtRiskError):
+        raise TerzettoError(f"The game goes on as it is. {game.saves.failure}")

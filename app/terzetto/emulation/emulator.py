@@ -1,0 +1,317 @@
+"""The one game that is running: its discs, machine, saves, states and sound, put together."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import partial
+from pathlib import Path
+from typing import ParamSpec, Protocol, TypeVar
+
+from terzetto.disc.identity import content_key, file_key
+from terzetto.disc.sets import DiscSet
+from terzetto.emulation.core_runner import CoreRunner
+from terzetto.emulation.cores import (
+    Content,
+    CoreMaker,
+    Surroundings,
+    as_hosted,
+    close_content,
+    load_core,
+    load_core_or_console,
+    open_content,
+)
+from terzetto.emulation.disc_changer import DiscChanger
+from terzetto.emulation.disc_commands import DiscCommands
+from terzetto.emulation.notices import Action, Notice, Notices
+from terzetto.emulation.process import freeze_start_up, return_free_memory
+from terzetto.emulation.run_state import RunState
+from terzetto.emulation.sound import Sound, SoundDevice
+from terzetto.emulation.states import Place, States
+from terzetto.emulation.thread import Audience, EmulationThread, Inputs
+from terzetto.errors import TerzettoError
+from terzetto.libretro import HostedCore, find_system_folder
+from terzetto.settings.sections import Settings
+from terzetto.settings.stack import GameId, SettingsStack
+from terzetto.storage.files import remove_drafts
+from terzetto.storage.folders import Folders
+from terzetto.storage.saves.folder import SaveError, SaveFolder, SaveRamFolder
+from terzetto.storage.saves.manager import memory_of_game
+from terzetto.storage.saves.owner import file_disc, joined_discs
+from terzetto.storage.saves.writer import NvramWriter
+from terzetto.storage.states.store import AUTOMATIC, Slot, StateStore
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+RESUME, SAVE_FAILURE = "resume", "save failure"  # topics of notices
+
+
+class Wait(Enum):
+    """Why opening a disc is taking long."""
+
+    UNPACKING = auto()
+    COMPILING = auto()
+
+
+WAIT_EXPLANATIONS = {
+    Wait.UNPACKING: "Unpacking the disc. Next time it will open at once.",
+    Wait.COMPILING: "Compiling the console for this computer. This happens only on the first start "
+    "and after an update.",
+}
+
+
+class Listener(Audience, Protocol):
+    """Called on any thread."""
+
+    def disc_accepted(self) -> None:
+        """The image is readable, and its machine is being made."""
+
+    def progress(self, wait: Wait, done: int, total: int) -> None:
+        """May raise, to give up opening the disc."""
+
+    def game_switched(self, path: Path | None) -> None:
+        """A command on discs has started another game; None if that has left none running."""
+
+    def warn(self, sentence: str) -> None: ...
+
+    def save_status(self, failure: SaveError | None) -> None: ...
+
+
+@dataclass(frozen=True)
+class Game:
+    id: GameId
+    discs: DiscChanger
+    saves: NvramWriter
+    thread: EmulationThread
+    states: States
+
+    def debug_log(self) -> str:
+        with self.thread.paused() as core:
+            return core.debug_log
+
+    @property
+    def hosted(self) -> HostedCore | None:
+        return as_hosted(self.thread.runner.core)
+
+    def follow_options(self, options: dict[str, str]) -> None:
+        with self.thread.paused(), suppress(TerzettoError):  # a lost core says so in its next field
+            if self.hosted:
+                self.hosted.follow_options(options)
+
+
+def open_speaker() -> SoundDevice:
+    from terzetto.emulation.speaker import Speaker  # loads SDL
+
+    return Speaker()
+
+
+class Emulator:
+    """What may take long is done on one worker thread, in the order asked, and gives a Future."""
+
+    def __init__(self, folders: Folders, listener: Listener, inputs: Inputs) -> None:
+        self.inputs = inputs
+        self.run_state = RunState(lambda: self.inputs.forget_taps())
+        self.sound = Sound(open_speaker)
+        self.game: Game | None = None
+        self.notices = Notices()  # they go when the game does
+        # Given a new game's settings and field rate before it starts. It may wait, or refuse.
+        self.on_loaded: Callable[[Settings, float], None] = lambda settings, field_rate: None
+        # For a game that the emulator starts by itself. A window that can change settings sets it.
+        self.read_settings: Callable[[], SettingsStack] = lambda: self._stack
+        self.disc_commands = DiscCommands(self, folders)
+        self._stack = SettingsStack()
+        self._folders = folders
+        self._listener = listener
+        self._worker = ThreadPoolExecutor(1, "emulator")
+
+    def apply(self, settings: Settings) -> None:
+        """Those that take effect at once."""
+        self.run_state.settings = settings.playing
+        self.sound.gain = settings.sound.gain
+        if (game := self.game) and game.hosted:
+            self.submit(game.follow_options, settings.cores.all_options)
+
+    def submit(
+        self, job: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Future[Result]:
+        return self._worker.submit(job, *args, **kwargs)
+
+    def slots(self) -> Future[list[Slot]]:
+        return self.with_game(lambda game: game.states.store.slots())
+
+    def save_state(self, number: int) -> Future[None]:
+        return self.with_game(lambda game: game.states.save(number))
+
+    def load_state(self, number: int) -> Future[None]:
+        def load(game: Game) -> None:
+            game.states.load(number)
+            self.notices.withdraw(RESUME)
+
+        return self.with_game(load)
+
+    def resume_if_offered(self) -> Future[None]:
+        """For a disc that has just been asked for, and may fail to open."""
+
+        def resume() -> None:
+            if self.game and self.notices.withdraw(RESUME):
+                self.game.states.load(AUTOMATIC)
+
+        return self.submit(resume)
+
+    def undo_save(self) -> Future[int]:
+        """Gives the number of the slot."""
+        return self.with_game(lambda game: game.states.store.undo())
+
+    def undo_load(self) -> Future[None]:
+        return self.with_game(lambda game: game.states.undo_load())
+
+    def swap_disc(self, path: Path) -> Future[None]:
+        return self.disc_commands.swap(path)
+
+    def close(self) -> None:
+        """Returns once all that was asked for is done, and the saves are on disk."""
+        self._worker.shutdown()
+        self.eject()
+        self.sound.close()
+        self._folders.remove_drafts()
+
+    # These three take long. Give them to `submit`, unless no other thread uses the emulator.
+
+    def insert(
+        self,
+        path: Path,
+        stack: SettingsStack,
+        field_limit: int | None = None,
+        place: Place | None = None,
+    ) -> None:
+        """Start a game in place of the running one, which goes on if anything fails."""
+        listener = self._listener
+        unpacking = partial(listener.progress, Wait.UNPACKING)
+        with ExitStack() as undo:
+            disc = open_content(path, stack, unpacking)
+            undo.callback(close_content, disc)
+            listener.disc_accepted()
+            self.sound.start()
+            owner, discs, folder = self._find_game(disc, path, stack)
+            settings = stack.effective(owner)
+            make_core = self._load_core(stack, owner, folder)
+            saves = self._saves_in(folder, undo)
+            # The two games may have one save memory, so the old must not write to it from here on.
+            with ExitStack() as handing_over:
+                if self.game:
+                    handing_over.enter_context(self.game.thread.paused())
+                    self.game.thread.runner.saves.collect()
+                    if self.game.saves is saves:
+                        handing_over.enter_context(saves.starting_again())
+                runner = CoreRunner(
+                    make_core(disc, saves.image),
+                    saves,
+                    listener.warn,
+                    lambda nvram: make_core(discs.inserted.disc, nvram),
+                )
+                undo.callback(runner.core.close)
+                self.on_loaded(settings, runner.core.field_rate)
+                if self.game:
+                    self.game.thread.stop()
+            undo.pop_all()
+        self.eject(keeping=saves)
+        self._stack = stack
+        self.apply(settings)
+        self.run_state.release_all()
+        freeze_start_up()
+        sound = self.sound.play
+        thread = EmulationThread(runner, self.inputs, self.run_state, listener, sound, field_limit)
+        core_name = hosted.info.name if (hosted := as_hosted(runner.core)) else ""
+        remove_drafts(self._folders.states / owner)
+        states = States(
+            StateStore(self._folders.states / owner, core_name), thread, discs, listener.warn
+        )
+        self.game = Game(GameId(owner, path.stem), discs, saves, thread, states)
+        if states.can_resume and settings.playing.resume:
+            self._offer_to_resume()
+        self.disc_commands.ask_if_unsure(self.game)
+        thread.start()
+        if place:
+            self.notices.withdraw(RESUME)
+            states.go_to(place)
+
+    def switch_to(self, path: Path, place: Place | None = None) -> None:
+        """`insert`, when it is not the window that asks."""
+        try:
+            self.insert(path, self.read_settings(), place=place)
+        finally:
+            if self.game is None or self.game.discs.opened_as == path:
+                self._listener.game_switched(path if self.game else None)
+
+    def eject(self, keeping: NvramWriter | None = None) -> None:
+        game, self.game = self.game, None
+        if game is None:
+            return
+        game.thread.stop()
+        runner = game.thread.runner
+        runner.saves.collect()
+        with closing(game.discs), ExitStack() as afterwards:
+            afterwards.callback(return_free_memory)
+            afterwards.callback(self._clear_notices, game.saves, keeping)
+            if game.saves is not keeping:
+                afterwards.callback(game.saves.close)
+            afterwards.callback(runner.saves.pass_on)  # a core may give up saves as it closes
+            afterwards.callback(runner.core.close)
+            try:
+                if self.run_state.settings.resume:
+                    game.states.save_on_leaving()
+            except TerzettoError as error:
+                self._listener.warn(str(error))
+
+    def _clear_notices(self, saves: NvramWriter, keeping: NvramWriter | None) -> None:
+        self.notices.clear(SAVE_FAILURE if saves is keeping else "")
+        if saves.failure and saves is not keeping:
+            self._listener.warn(str(saves.failure))
+
+    def _offer_to_resume(self) -> None:
+        resume = Action("Resume where you left off", partial(self.load_state, AUTOMATIC))
+        text = "You can resume this game where you left off."
+        self.notices.show(Notice(RESUME, text, (resume, Action("Do not resume"))))
+
+    def _report_save_status(self, failure: SaveError | None) -> None:
+        if failure:
+            self.notices.show(Notice(SAVE_FAILURE, str(failure), is_warning=True))
+        else:
+            self.notices.withdraw(SAVE_FAILURE)
+        self._listener.save_status(failure)
+
+    def with_game(self, job: Callable[[Game], Result]) -> Future[Result]:
+        def run() -> Result:
+            if self.game is None:
+                raise TerzettoError("No game is running.")
+            return job(self.game)
+
+        return self.submit(run)
+
+    def _find_game(
+        self, disc: Content, path: Path, stack: SettingsStack
+    ) -> tuple[str, DiscChanger, SaveFolder]:
+        """The key that it is filed under, its discs and its saves."""
+        folders, warn = self._folders, self._listener.warn
+        unpacking = partial(self._listener.progress, Wait.UNPACKING)
+        if isinstance(disc, Path):
+            key = file_key(disc)
+            discs = DiscChanger(disc, key, path, DiscSet(path, [path]), unpacking)
+            return key, discs, SaveRamFolder(folders.core_saves / key, folders.fallback, warn)
+        key, running = content_key(disc), self.game.id.key if self.game else ""
+        owner, named = file_disc(key, path, folders, unpacking, warn, running)
+        discs = DiscChanger(disc, key, path, named, unpacking)
+        discs.follow_ties(joined_discs(owner, folders))
+        return owner, discs, memory_of_game(owner, folders, stack.shares_saves, warn)
+
+    def _load_core(self, stack: SettingsStack, key: str, folder: SaveFolder) -> CoreMaker:
+        load = load_core if ("cores", "library") in stack.flags else load_core_or_console
+        around = Surroundings(self._listener.warn, find_system_folder(), folder.path, seed=None)
+        return load(stack.effective(key), around, partial(self._listener.progress, Wait.COMPILING))
+
+    def _saves_in(self, folder: SaveFolder, undo: ExitStack) -> NvramWriter:
+        if self.game and self.game.saves.folder.path == folder.path:
+            return self.game.saves
+        return undo.enter_context(closing(NvramWriter(folder, self._report_save_status)))

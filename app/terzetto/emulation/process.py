@@ -1,0 +1,48 @@
+"""Tuning the process for real time: its heap, and the priority of its threads."""
+
+import ctypes
+import gc
+import sys
+from functools import cache
+
+M_ARENA_MAX = -8
+ARENAS = 2
+
+
+def limit_arenas() -> None:
+    """Call before starting threads.
+
+    glibc gives them up to eight heaps a processor core. Every game and capture has new threads, so
+    in time each heap grows to hold a whole rewind history.
+    """
+    _call_glibc("mallopt", M_ARENA_MAX, ARENAS)
+
+
+def return_free_memory() -> None:
+    """It holds up other threads' allocations, so it is for between games."""
+    _call_glibc("malloc_trim", 0)
+
+
+@cache
+def freeze_start_up() -> None:
+    """A collection that walked all that start-up made would stall every thread.
+
+    Only once, since what is frozen is never collected, even after it has become garbage.
+    """
+    gc.freeze()
+
+
+def _call_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)
+
+
+SDL_THREAD_PRIORITY_HIGH = 2
+
+
+def hurry_this_thread() -> None:
+    """As far as the system allows. On Linux, threads that it starts may inherit this."""
+    from terzetto.sdl import sdl2  # SDL knows each system's way, such as RealtimeKit
+
+    library = ctypes.CDLL(sdl2.dll.get_dll_file())  # the binding leaves out SDL's threads
+    library.SDL_SetThreadPriority(SDL_THREAD_PRIORITY_HIGH)

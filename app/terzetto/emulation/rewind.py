@@ -1,0 +1,129 @@
+"""The last minute of states, for rewinding.
+
+Only the newest is kept whole. Each older one is the compressed XOR with its successor, which is
+nearly all zeros. A game that changes too much for the budget, as full-screen video does, keeps its
+minute in coarser steps: the XOR of two neighbouring differences is the difference across both.
+"""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.storage.states.file import zstd
+
+SECONDS_KEPT = 60.0
+BUDGET = 75_000_000  # bytes; with the allocator's waste, under 100 MB
+WORKING_STATES = 6  # whole states that may be in memory at once, besides the differences
+FASTEST_LEVEL = 1
+
+Bytes = bytes | NDArray[np.uint8]
+
+
+class Snapshot(NamedTuple):
+    moment: float  # in seconds of console time
+    state: bytes
+
+
+class _Difference(NamedTuple):
+    moment: float  # and size, of the older state
+    size: int
+    packed: bytes
+
+
+class RewindBuffer:
+    """For one thread at a time. The packing is done on another, which needs no GIL for it."""
+
+    def __init__(self, budget: int = BUDGET) -> None:
+        self._budget = budget
+        self._packer = ThreadPoolExecutor(1, "rewind")
+        # Started from here, its thread does not inherit the emulation thread's high priority.
+        self._packing: Future[None] | None = self._packer.submit(lambda: None)
+        self._newest: Snapshot | None = None
+        self._older: list[_Difference] = []  # oldest first
+        self._packed_size = 0
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether `add` would have to wait."""
+        return self._packing is not None and not self._packing.done()
+
+    @property
+    def size(self) -> int:
+        """The most memory that it needs as it stands."""
+        self.settle()
+        return self._packed_size + WORKING_STATES * len(self._newest.state if self._newest else b"")
+
+    @property
+    def moments(self) -> list[float]:
+        self.settle()
+        return [each.moment for each in (*self._older, self._newest) if each]
+
+    def add(self, snapshot: Snapshot) -> None:
+        self.settle()
+        self._packing = self._packer.submit(self._pack, snapshot)
+
+    def back_to(self, moment: float) -> Snapshot | None:
+        """Forget what came after `moment`, and give the newest that is left; the oldest stays."""
+        self.settle()
+        while self._newest and self._newest.moment > moment and self._older:
+            older = self._take(-1)
+            state = _xor(self._newest.state, zstd.decompress(older.packed))[: older.size]
+            self._newest = Snapshot(older.moment, state.tobytes())
+        return self._newest
+
+    def clear(self) -> None:
+        self.settle()
+        self._newest, self._older, self._packed_size = None, [], 0
+
+    def close(self) -> None:
+        self._packer.shutdown()
+        self.clear()
+
+    def settle(self) -> None:
+        """Wait for the packing."""
+        packing, self._packing = self._packing, None
+        if packing:
+            packing.result()
+
+    def _pack(self, snapshot: Snapshot) -> None:
+        last, self._newest = self._newest, snapshot
+        if last:
+            self._put(len(self._older), last.moment, len(last.state), last.state, snapshot.state)
+        while len(self._older) > 1 and snapshot.moment - self._older[1].moment >= SECONDS_KEPT:
+            self._take(0)
+        room = self._budget - WORKING_STATES * len(snapshot.state)
+        while self._older and self._packed_size > room:
+            self._thin_out(snapshot.moment)
+
+    def _thin_out(self, now: float) -> None:
+        """Drop the state that leaves the smallest gap for its age: recent steps stay fine."""
+        moments = np.array([*(each.moment for each in self._older), now])
+        if len(self._older) == 1:
+            self._take(0)
+            return
+        gaps = (moments[2:] - moments[:-2]) / (now - moments[:-2] + 1)
+        place = int(gaps.argmin())
+        first, second = self._take(place), self._take(place)
+        halves = zstd.decompress(first.packed), zstd.decompress(second.packed)
+        self._put(place, first.moment, first.size, *halves)
+
+    def _put(self, place: int, moment: float, size: int, one: Bytes, other: Bytes) -> None:
+        packed = zstd.compress(_xor(one, other).data, FASTEST_LEVEL)
+        self._older.insert(place, _Difference(moment, size, packed))
+        self._packed_size += len(packed)
+
+    def _take(self, place: int) -> _Difference:
+        difference = self._older.pop(place)
+        self._packed_size -= len(difference.packed)
+        return difference
+
+
+def _xor(one: Bytes, other: Bytes) -> NDArray[np.uint8]:
+    """The shorter counts as padded with zeros: a hosted core's states may differ in size."""
+    short, long = sorted((np.frombuffer(each, np.uint8) for each in (one, other)), key=len)
+    result = np.empty_like(long)
+    np.bitwise_xor(short, long[: len(short)], out=result[: len(short)])
+    result[len(short) :] = long[len(short) :]
+    return result

@@ -1,0 +1,79 @@
+"""The buttons of a tape emulator: what the player has asked of time."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from terzetto.settings.emulation import PlayingSettings
+
+
+class RunState:
+    """Any thread may press these. They return at once, and a field under way is finished."""
+
+    def __init__(self, on_resume: Callable[[], None]) -> None:
+        self.settings = PlayingSettings()
+        self.recording = False  # then only fields that really happened are shown
+        self.changed = threading.Condition()  # guards the rest
+        self.paused = self.fast_forward = self.slow_motion = self.rewinding = False
+        self._steps = 0
+        self._reset_wanted = False
+        self._on_resume = on_resume
+
+    def set_paused(self, paused: bool) -> None:
+        with self._changing():
+            if self.paused and not paused:
+                self._on_resume()
+            self.paused, self._steps = paused, 0
+
+    def step(self) -> None:
+        """Pause, and run one field."""
+        with self._changing():
+            self.paused = True
+            self._steps += 1
+
+    def set_fast_forward(self, on: bool) -> None:
+        self.fast_forward = on
+
+    def set_slow_motion(self, on: bool) -> None:
+        self.slow_motion = on
+
+    def set_rewinding(self, on: bool) -> None:
+        with self._changing():
+            if self.rewinding and not on:
+                self._on_resume()
+            self.rewinding = on and self.settings.rewind
+
+    def reset(self) -> None:
+        """Switch the machine off and on before the next field."""
+        with self._changing():
+            self._reset_wanted = True
+
+    def release_all(self) -> None:
+        """For a new game."""
+        with self._changing():
+            self.paused = self.fast_forward = self.slow_motion = self.rewinding = False
+            self._steps, self._reset_wanted = 0, False
+            self._on_resume()
+
+    # The emulation thread's side.
+
+    @property
+    def is_moving(self) -> bool:
+        return not self.paused or self.rewinding or self._steps > 0
+
+    def take_step(self) -> bool:
+        with self.changed:
+            wanted = self._steps > 0
+            self._steps -= wanted
+            return wanted
+
+    def take_reset(self) -> bool:
+        with self.changed:
+            wanted, self._reset_wanted = self._reset_wanted, False
+            return wanted
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self.changed:
+            yield
+            self.changed.notify_all()

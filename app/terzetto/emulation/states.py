@@ -1,0 +1,113 @@
+"""Saving and loading the running game's states. The core is borrowed only for the copy."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from terzetto.emulation.disc_changer import DiscChanger, OpenDisc
+from terzetto.emulation.thread import EmulationThread
+from terzetto.errors import TerzettoError
+from terzetto.storage.states.file import Label
+from terzetto.storage.states.store import AUTOMATIC, StateStore
+from terzetto.storage.states.thumbnails import encode_thumbnail
+
+# A look at the title screen must not replace the place where the player left off.
+SHORTEST_VISIT_SECONDS = 30
+
+
+class Place(NamedTuple):
+    """A state in memory, and the disc that it needs."""
+
+    state: bytes
+    disc_key: str
+    disc_path: Path
+
+
+class States:
+    """For one thread at a time, and never the emulation thread."""
+
+    def __init__(
+        self,
+        store: StateStore,
+        thread: EmulationThread,
+        discs: DiscChanger,
+        warn: Callable[[str], None],
+    ) -> None:
+        self.store = store
+        self.can_resume = store.saved_at(AUTOMATIC) is not None
+        self._thread = thread
+        self._discs = discs
+        self._warn = warn
+        self._before_load: Place | None = None
+
+    @property
+    def can_undo_save(self) -> bool:
+        return self.store.can_undo
+
+    @property
+    def can_undo_load(self) -> bool:
+        return self._before_load is not None
+
+    def save(self, number: int) -> None:
+        with self._thread.paused() as core:
+            state, field = core.save_state(), self._thread.runner.latest
+        thumbnail = encode_thumbnail(field.picture) if field else b""
+        disc = self._discs.inserted
+        label = Label(self.store.game_key, disc.key, disc.path.absolute(), time.time(), thumbnail)
+        self.store.write(number, state, label)
+
+    def take(self) -> Place:
+        with self._thread.paused() as core:
+            return Place(core.save_state(), self._discs.inserted.key, self._discs.current)
+
+    def save_on_leaving(self) -> None:
+        thread = self._thread
+        has_played = thread.has_had_input and thread.runner.moment >= SHORTEST_VISIT_SECONDS
+        is_visit = not (has_played or self.can_undo_load)
+        if not (thread.is_booting or thread.is_broken or (self.can_resume and is_visit)):
+            self.save(AUTOMATIC)
+
+    def load(self, number: int) -> None:
+        state, label = self.store.read(number)
+        disc = self._discs.inserted
+        key, path = (label.disc_key, label.disc_path) if label else (disc.key, disc.path)
+        is_ours = key == disc.key or self._discs.is_joined(key)
+        if label and not is_ours and label.game_key != self.store.game_key:
+            raise TerzettoError(f"This save state is from another game, {path.name}.")
+        self.go_to(Place(state, key, path))
+
+    def undo_load(self) -> None:
+        """Go back to just before the last load. A second undo redoes it."""
+        if self._before_load is None:
+            raise TerzettoError("No state has been loaded, so there is none to undo.")
+        self.go_to(self._before_load)
+
+    def go_to(self, wanted: Place) -> None:
+        thread, old = self._thread, self._discs.inserted
+        if wanted.disc_key == old.key:
+            with thread.paused() as core:
+                before = core.save_state()
+                thread.jump(wanted.state)
+        else:
+            found = self._discs.find(wanted.disc_key, wanted.disc_path)
+            with self._discs.changing_to(found):
+                before = self._load_with_disc(wanted.state, found, old)
+        self._before_load = Place(before, old.key, old.path)
+        if thread.runner.saves.is_behind:
+            self._warn(
+                "This state does not have your latest in-game saves. They are kept, and the game "
+                "will see them again after a reset."
+            )
+
+    def _load_with_disc(self, state: bytes, new: OpenDisc, old: OpenDisc) -> bytes:
+        with self._thread.paused() as core:
+            before = core.save_state()
+            core.change_disc(new.disc)
+            try:
+                self._thread.jump(state)
+            except TerzettoError:
+                core.change_disc(old.disc)
+                core.load_state(before)  # in which the tray never opened
+                raise
+        return before

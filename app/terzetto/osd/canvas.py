@@ -1,0 +1,91 @@
+"""Painting a panel in units that scale with the window."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+
+from terzetto.osd.pages import RenderText
+
+Colour = tuple[int, int, int, int]
+Box = tuple[float, float, float, float]  # left, top, width and height
+
+WHITE: Colour = (255, 255, 255, 255)
+SMOOTHING = 4  # curves are drawn this many times larger, then reduced
+ELLIPSIS = "\N{HORIZONTAL ELLIPSIS}"
+
+
+class Canvas:
+    def __init__(self, width: float, height: float, scale: float, render_text: RenderText) -> None:
+        self._scale, self._render_text = scale, render_text
+        self._image = Image.new("RGBA", self._pixels(width, height))
+
+    def finish(self) -> NDArray[np.uint8]:
+        """Height x width x RGBA, premultiplied."""
+        return np.asarray(self._image.convert("RGBa"))
+
+    def box(self, box: Box, colour: Colour, radius: float) -> None:
+        size = self._pixels(*box[2:])
+        self._stamp(_rounded(size, round(radius * self._scale)), self._pixels(*box[:2]), colour)
+
+    def picture(self, box: Box, pixels: NDArray[np.uint8]) -> None:
+        fitted = Image.fromarray(pixels).resize(self._pixels(*box[2:]), Image.Resampling.BILINEAR)
+        self._image.paste(fitted, self._pixels(*box[:2]))
+
+    def line(self, points: Sequence[tuple[float, float]], colour: Colour) -> None:
+        places = [self._pixels(*point) for point in points]
+        ImageDraw.Draw(self._image).line(places, colour, max(1, round(self._scale)))
+
+    def text(
+        self, box: Box, text: str, size: float, colour: Colour = WHITE, align: float = 0
+    ) -> None:
+        """One line, cut short if it must be. `align` is 0 for left, 0.5 for centre, 1 for right."""
+        left, top, width, height = (round(each * self._scale) for each in box)
+        size = max(1, round(size * self._scale))
+        mask = self._render_text(text, size)
+        kept = len(text)
+        while mask.shape[1] > width and kept:
+            kept = min(kept - 1, kept * width // mask.shape[1])
+            mask = self._render_text(text[:kept].rstrip() + ELLIPSIS, size)
+        place = left + round((width - mask.shape[1]) * align), top + (height - mask.shape[0]) // 2
+        self._stamp(Image.fromarray(mask), place, colour)
+
+    def _stamp(self, mask: Image.Image, place: tuple[int, int], colour: Colour) -> None:
+        layer = Image.new("RGBA", mask.size, colour)
+        layer.putalpha(mask.point([level * colour[3] // 255 for level in range(256)]))
+        self._image.alpha_composite(layer, (max(0, place[0]), max(0, place[1])))
+
+    def _pixels(self, x: float, y: float) -> tuple[int, int]:
+        return round(x * self._scale), round(y * self._scale)
+
+
+def measurer(size: float, scale: float, render_text: RenderText) -> Callable[[str], float]:
+    return lambda text: render_text(text, max(1, round(size * scale))).shape[1] / scale
+
+
+def wrapped(text: str, room: float, measure: Callable[[str], float]) -> list[str]:
+    if measure(text) <= room:
+        return [text]
+    lines, used = [""], 0.0
+    for word in text.split():
+        needed = measure(f"{word} ")
+        if lines[-1] and used + needed > room:
+            lines, used = [*lines, ""], 0.0
+        lines[-1], used = f"{lines[-1]} {word}".lstrip(), used + needed
+    return lines
+
+
+@lru_cache(maxsize=16)
+def _rounded(size: tuple[int, int], radius: int) -> Image.Image:
+    mask = Image.new("L", size, 255)
+    radius = min(radius, min(size) // 2)
+    if radius:
+        disc = Image.new("L", (2 * radius * SMOOTHING,) * 2)
+        ImageDraw.Draw(disc).ellipse((0, 0, disc.width - 1, disc.height - 1), 255)
+        disc = disc.reduce(SMOOTHING)
+        for x, to_x in ((0, 0), (radius, size[0] - radius)):
+            for y, to_y in ((0, 0), (radius, size[1] - radius)):
+                mask.paste(disc.crop((x, y, x + radius, y + radius)), (to_x, to_y))
+    return mask

@@ -1,0 +1,71 @@
+"""What is to be shown, as plain data for the painters."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.video.layout import Layout
+from terzetto.video.overlay import Overlay
+
+# One line of text, with letters this many pixels high, as how much it covers each pixel.
+RenderText = Callable[[str, int], NDArray[np.uint8]]
+
+
+class Layer(IntEnum):
+    MENU = -2
+    CROSSHAIRS = -1
+    STATUS = 0
+
+
+class Screen(Protocol):
+    """Any thread may call these."""
+
+    def layout(self) -> Layout | None: ...
+
+    def set_overlay(self, overlay: Overlay, layer: int = 0) -> None: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    title: str
+    accept: Callable[[], None] | None = None
+    detail: str = ""
+    adjust: Callable[[int], None] | None = None  # by -1 for left and 1 for right
+    picture: NDArray[np.uint8] | None = None  # RGB
+    note: str = ""  # shown beside it while it is selected
+
+    @property
+    def is_enabled(self) -> bool:
+        return bool(self.accept or self.adjust)
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    title: str
+    items: tuple[Item, ...]
+    columns: int = 1  # with more than one, the items are tiles with pictures
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    page: Page
+    selected: int
+    hint: str
+
+
+class Notes(NamedTuple):
+    message: str = ""
+    frame_rate: str = ""
+    intervals: tuple[float, ...] | None = None  # between frames, for a graph
+    capture_rates: str = ""
+    width: float = 1.0  # of the window, in real pixels
+    scale: float = 1.0  # real pixels to each unit of length
+    notices: tuple[str, ...] = ()  # which stay, whatever messages come and go
+
+    @property
+    def is_empty(self) -> bool:
+        return self == Notes(width=self.width, scale=self.scale)

@@ -1,0 +1,75 @@
+"""Messages and statistics over the video."""
+
+import time
+from collections import deque
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import pairwise
+
+from terzetto.osd.pages import Layer, Notes, RenderText, Screen
+
+MESSAGE_SECONDS = 3.0
+FRAME_RATE_SECONDS, GRAPH_SECONDS = 0.5, 0.1  # between repaints
+
+
+class Status:
+    """Its window calls `tick` at least as often as GRAPH_SECONDS. Another thread paints."""
+
+    def __init__(self, screen: Screen, frame_times: deque[float], render_text: RenderText) -> None:
+        self._screen, self._frame_times, self._render_text = screen, frame_times, render_text
+        self._notes = Notes()
+        self._message_ends = self._statistics_due = 0.0
+        self._wants_frame_rate = self._wants_graph = False
+        self._painter = ThreadPoolExecutor(1, "status painter")
+
+    def show_message(self, text: str, seconds: float = MESSAGE_SECONDS) -> None:
+        self._message_ends = time.monotonic() + seconds
+        self._show(self._notes._replace(message=text))
+
+    def show_notices(self, texts: tuple[str, ...]) -> None:
+        self._show(self._notes._replace(notices=texts))
+
+    def show_capture_rates(self, line: str) -> None:
+        self._show(self._notes._replace(capture_rates=line))
+
+    def show_statistics(self, frame_rate: bool, graph: bool) -> None:
+        self._wants_frame_rate, self._wants_graph, self._statistics_due = frame_rate, graph, 0.0
+
+    def tick(self, width: float, scale: float) -> None:
+        """For a window this many real pixels wide, with this many to each unit of length."""
+        now, notes = time.monotonic(), self._notes._replace(width=width, scale=scale)
+        if now > self._message_ends:
+            notes = notes._replace(message="")
+        if now >= self._statistics_due:
+            times, is_graphed = list(self._frame_times), self._wants_graph
+            rate = f"{frame_rate(times, time.perf_counter()):.1f} fps"
+            notes = notes._replace(
+                frame_rate=rate if self._wants_frame_rate else "",
+                intervals=tuple(b - a for a, b in pairwise(times)) if is_graphed else None,
+            )
+            self._statistics_due = now + (GRAPH_SECONDS if is_graphed else FRAME_RATE_SECONDS)
+        self._show(notes)
+
+    def close(self) -> None:
+        self._painter.shutdown(cancel_futures=True)
+
+    def _show(self, notes: Notes) -> None:
+        before, self._notes = self._notes, notes
+        if notes != before and not (notes.is_empty and before.is_empty):
+            with suppress(RuntimeError):  # the window has closed
+                self._painter.submit(self._paint)
+
+    def _paint(self) -> None:
+        from terzetto.osd.status_painter import paint_notes  # Pillow is not needed to start playing
+
+        self._screen.set_overlay(paint_notes(self._notes, self._render_text), Layer.STATUS)
+
+
+def frame_rate(times: list[float], now: float) -> float:
+    """Frames a second, over the last second.
+
+    >>> frame_rate([1.0, 9.5, 9.75, 10.0], now=10.1)
+    4.0
+    """
+    recent = [moment for moment in times if moment > now - 1]
+    return (len(recent) - 1) / (recent[-1] - recent[0]) if len(recent) > 1 else 0.0

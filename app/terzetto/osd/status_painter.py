@@ -1,0 +1,86 @@
+"""How messages and statistics look."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.capture.rates import Counts
+from terzetto.osd.canvas import Canvas, Colour, measurer, wrapped
+from terzetto.osd.pages import Notes, RenderText
+from terzetto.video.overlay import Overlay, Panel
+
+MARGIN = 10  # between the window's edge and a panel
+PADDING = 7  # between a panel's edge and its contents
+TEXT, LINE = 15, 21
+MOST_LINES = 6
+# The line's box is always this large, so that the renderer can keep its texture and commands.
+LONGEST_RATES = Counts(888, 888, 888, 88, 888, 88.0, 88.0).line(seconds=1)
+GRAPH_WIDTH, GRAPH_HEIGHT = 240, 48
+GRAPH_TOP_SECONDS, GRAPH_GUIDE_SECONDS = 0.05, 1 / 60
+
+BOX: Colour = (0, 0, 0, 170)
+GUIDE: Colour = (110, 110, 110, 200)
+GRAPH: Colour = (110, 230, 140, 255)
+
+
+def paint_notes(notes: Notes, render_text: RenderText) -> Overlay:
+    room, margin = (notes.width, notes.scale, render_text), round(MARGIN * notes.scale)
+    down_the_side, panels, top = [], [], margin
+    if notes.frame_rate or notes.intervals is not None:
+        down_the_side.append(_statistics(notes.frame_rate, notes.intervals, *room[1:]))
+    if notes.capture_rates:
+        down_the_side.append(_text_box(notes.capture_rates, LONGEST_RATES, *room))
+    down_the_side += [_text_box(text, text, *room) for text in notes.notices]
+    for pixels in down_the_side:
+        panels.append(Panel(pixels, offset=(margin, top)))
+        top += len(pixels) + margin
+    if notes.message:
+        pixels = _text_box(notes.message, notes.message, *room)
+        panels.append(Panel(pixels, at_bottom=True, offset=(margin, margin)))
+    return tuple(panels)
+
+
+@lru_cache(maxsize=8)
+def _text_box(
+    text: str, as_large_as: str, window_width: float, scale: float, render_text: RenderText
+) -> NDArray[np.uint8]:
+    measure = measurer(TEXT, scale, render_text)
+    room = max(TEXT, window_width / scale - 2 * (MARGIN + PADDING))
+    lines, pattern = (wrapped(each, room, measure)[:MOST_LINES] for each in (text, as_large_as))
+    width = min(room, max(map(measure, lines + pattern)))
+    canvas = _box(width, LINE * max(len(lines), len(pattern)), scale, render_text)
+    for number, line in enumerate(lines):
+        canvas.text((PADDING, PADDING + number * LINE, width, LINE), line, TEXT)
+    return canvas.finish()
+
+
+def _statistics(
+    text: str, intervals: Sequence[float] | None, scale: float, render_text: RenderText
+) -> NDArray[np.uint8]:
+    # The size does not follow the digits, so the renderer can keep its texture and commands.
+    width = measurer(TEXT, scale, render_text)("000.0 fps") if intervals is None else GRAPH_WIDTH
+    height = (LINE if text else 0) + (0 if intervals is None else GRAPH_HEIGHT)
+    canvas = _box(width, height, scale, render_text)
+    if text:
+        canvas.text((PADDING, PADDING, width, LINE), text, TEXT)
+    if intervals is not None:
+        _draw_graph(canvas, PADDING + height, intervals)
+    return canvas.finish()
+
+
+def _draw_graph(canvas: Canvas, bottom: float, intervals: Sequence[float]) -> None:
+    def level(seconds: float) -> float:
+        return bottom - GRAPH_HEIGHT * min(1.0, seconds / GRAPH_TOP_SECONDS)
+
+    right, guide = PADDING + GRAPH_WIDTH, level(GRAPH_GUIDE_SECONDS)
+    canvas.line([(PADDING, guide), (right, guide)], GUIDE)
+    canvas.line([(right - age, level(each)) for age, each in enumerate(reversed(intervals))], GRAPH)
+
+
+def _box(width: float, height: float, scale: float, render_text: RenderText) -> Canvas:
+    size = (width + 2 * PADDING, height + 2 * PADDING)
+    canvas = Canvas(*size, scale, render_text)
+    canvas.box((0, 0, *size), BOX, PADDING)
+    return canvas

@@ -1,0 +1,198 @@
+"""Everything between a player's hands and a window: pads, hotkeys, the quick menu, the cursor."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from terzetto.controls.aim import Point
+from terzetto.controls.defaults import COMMANDS, FAST_FORWARD, QUICK_MENU, REWIND
+from terzetto.controls.pointer import Click
+from terzetto.controls.router import DIRECTIONS, InputRouter, Step
+from terzetto.controls.settings import Device
+from terzetto.osd.crosshair import paint_crosshair
+from terzetto.osd.pages import Layer, RenderText, Screen, View
+from terzetto.session.host import Cursor, Host
+from terzetto.session.quick_menu import QuickMenu
+from terzetto.session.screen_saver import ScreenSaver
+from terzetto.video.geometry import Size
+from terzetto.video.layout import Layout
+
+log = logging.getLogger(__name__)
+
+IDLE_TICK_SECONDS, BUSY_TICK_SECONDS = 0.1, 1 / 60
+CURSOR_SECONDS = 2.0  # for which a mouse that has moved is shown
+REPEAT_DELAY_SECONDS, REPEAT_SECONDS = 0.4, 0.12  # of a direction held in the menu
+STEPS = {step.value: step for step in Step}
+
+
+class InputController:
+    """The window calls it on its own thread, and calls `tick` every `tick_seconds`."""
+
+    def __init__(
+        self, host: Host, router: InputRouter, screen: Screen, render_text: RenderText
+    ) -> None:
+        self._host, self._screen, self._render_text = host, screen, render_text
+        self._remote = remote = host.remote
+        self._held = {FAST_FORWARD: remote.hold_fast_forward, REWIND: remote.hold_rewind}
+        self.router, router.on_command = router, self._hear_command
+        self.menu = QuickMenu(host, self._show_menu)
+        self.view: View | None = None  # of the menu
+        self.cursor = Cursor.ARROW
+        self._output: Size | None = None
+        self._crosshairs: dict[int, Point] = {}
+        self._repeating: tuple[Step, float] | None = None  # and when it is next due
+        self._mouse_moved_at = -math.inf
+        self._mouse_is_taken = False
+        self._screen_saver = ScreenSaver()
+        self._painter = ThreadPoolExecutor(1, "menu painter")
+        self._closing = threading.Event()
+        self._pads: threading.Thread | None = None
+
+    @property
+    def tick_seconds(self) -> float:
+        return BUSY_TICK_SECONDS if self._crosshairs or self.view else IDLE_TICK_SECONDS
+
+    def start_pads(self, mappings: Path) -> None:
+        self._pads = threading.Thread(
+            target=self._run_pads, args=[mappings], name="pads", daemon=True
+        )
+        self._pads.start()
+
+    def apply_settings(self, commands: Mapping[str, str] = COMMANDS) -> None:
+        settings = self._host.choices.current
+        self.router.apply(settings.ports, settings.bindings, commands)
+        self.menu.refresh()
+
+    def point_at(self, position: Point | None) -> None:
+        self.router.pointer.point_at(position)
+        self._mouse_moved_at = time.monotonic()
+        self._choose_cursor()
+
+    def click(self, button: Click, is_down: bool) -> None:
+        """The click that hands the mouse to the game is not a click in the game."""
+        if self.cursor in (Cursor.CROSSHAIR, Cursor.CAPTURED) or not is_down:
+            self.router.pointer.click(button, is_down)
+        else:
+            self.take_mouse()
+            if self._is_playing and self.router.pointer_device is Device.MOUSE:
+                self._remote.front.tell(self._remote.tr("The game has the mouse until you pause"))
+
+    def take_mouse(self) -> None:
+        self._mouse_is_taken = True
+        self._choose_cursor()
+
+    def lose_focus(self) -> None:
+        self.router.release_keys()
+        self._mouse_is_taken = False
+        self._choose_cursor()
+
+    def tick(self) -> None:
+        if self.menu.is_open and (self._is_playing or not self._remote.emulator.game):
+            self.menu.dismiss()
+        if self._repeating and time.monotonic() >= self._repeating[1]:
+            self._step(self._repeating[0], REPEAT_SECONDS)
+        if layout := self._screen.layout():
+            self._follow_window(layout)
+        self._choose_cursor()
+        self._screen_saver.hold_off(self._is_playing)
+
+    def close(self) -> None:
+        self._closing.set()
+        self._screen_saver.close()
+        self._painter.shutdown(cancel_futures=True)
+        if self._pads:
+            self._pads.join()
+
+    @property
+    def _is_playing(self) -> bool:
+        emulator = self._remote.emulator
+        return emulator.game is not None and not emulator.run_state.paused
+
+    def _run_pads(self, mappings: Path) -> None:
+        from terzetto.controls.gamepads import Gamepads  # loads SDL, so not on the window's thread
+
+        def warn(sentence: str) -> None:
+            self._host.post(partial(self._host.warn, sentence))
+
+        Gamepads(self.router, self._announce_pad, warn).run(mappings, self._closing)
+
+    def _announce_pad(self, player: int | None, name: str, is_connected: bool) -> None:
+        tr = self._remote.tr
+        pattern = tr("Player {0}: {1}") if is_connected else tr("Player {0}: {1} was unplugged")
+        if player is None:  # no warning that stays: some keyboards and mice pose as joysticks
+            text = tr("{0} needs a line in gamecontrollerdb.txt to be used as a pad").format(name)
+        else:
+            text = pattern.format(player + 1, name)
+        log.info("pads: %s", text)
+        self._host.post(partial(self._remote.front.tell, text))
+
+    def _hear_command(self, name: str, is_down: bool) -> None:
+        self._host.post(partial(self._obey, name, is_down))
+
+    def _obey(self, name: str, is_down: bool) -> None:
+        if self._closing.is_set():
+            return
+        if step := STEPS.get(name):
+            if is_down:
+                self._step(step, REPEAT_DELAY_SECONDS)
+            elif self._repeating and self._repeating[0] is step:
+                self._repeating = None
+        elif name in self._held:
+            self._held[name](is_down and not self.menu.is_open and bool(self._remote.emulator.game))
+        elif is_down and name == QUICK_MENU:
+            self.menu.toggle()
+        elif is_down:
+            self._host.run(name)
+
+    def _step(self, step: Step, repeat_after: float) -> None:
+        self._repeating = (step, time.monotonic() + repeat_after) if step in DIRECTIONS else None
+        self.menu.step(step)
+
+    def _choose_cursor(self) -> None:
+        device = self.router.pointer_device if self._is_playing else None
+        if device is Device.LIGHT_GUN:
+            cursor = Cursor.CROSSHAIR
+        elif device is Device.MOUSE:
+            cursor = Cursor.CAPTURED if self._mouse_is_taken else Cursor.ARROW
+        else:
+            has_moved = time.monotonic() < self._mouse_moved_at + CURSOR_SECONDS
+            is_in_the_way = device is not None or self.menu.is_open
+            cursor = Cursor.HIDDEN if is_in_the_way and not has_moved else Cursor.ARROW
+        if cursor is not self.cursor:
+            self.cursor = cursor
+            self._host.set_cursor(cursor)
+
+    def _follow_window(self, layout: Layout) -> None:
+        output = layout.output
+        crosshairs = self.router.crosshairs(layout) if self._is_playing else {}
+        if crosshairs != self._crosshairs:
+            self._crosshairs = crosshairs
+            panels = tuple(
+                paint_crosshair(port, point, output) for port, point in crosshairs.items()
+            )
+            self._screen.set_overlay(panels, Layer.CROSSHAIRS)
+        if output != self._output:
+            self._output = output
+            self.menu.refresh()
+
+    def _show_menu(self, view: View | None) -> None:
+        if (view is None) != (self.view is None):
+            self.router.set_in_menu(view is not None)
+        self.view = view
+        if not self._closing.is_set():
+            self._painter.submit(self._paint_menu, view)
+
+    def _paint_menu(self, view: View | None) -> None:
+        from terzetto.osd.menu_painter import paint_menu  # Pillow is not needed to start playing
+
+        if view is self.view:  # or else a newer one is waiting
+            layout = self._screen.layout()
+            panels = (
+                (paint_menu(view, layout.output, self._render_text),) if view and layout else ()
+            )
+            self._screen.set_overlay(panels, Layer.MENU)

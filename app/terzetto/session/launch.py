@@ -1,0 +1,37 @@
+"""What the command line asks of either window."""
+
+import signal
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from terzetto.capture.activity import CaptureFlags
+from terzetto.emulation.process import limit_arenas
+from terzetto.settings.sections import Changes
+from terzetto.storage.folders import Folders
+
+# Each foreign call gives up the GIL, and may wait this long to get it back from a busy thread.
+SWITCH_INTERVAL_SECONDS = 0.0002
+
+
+def quit_signals() -> list[signal.Signals]:
+    """Those that close the game in good order. A hang-up does, unless `nohup` has said not to."""
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    return numbers
+
+
+def prepare_for_real_time() -> None:
+    sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
+    limit_arenas()
+
+
+@dataclass(frozen=True)
+class Launch:
+    folders: Folders
+    disc: Path | None = None
+    overrides: Changes = field(default_factory=dict)  # never written to the settings file
+    full_screen: bool = False
+    field_limit: int | None = None  # quit after this many, or at the first failure
+    capture: CaptureFlags = field(default_factory=CaptureFlags)

@@ -1,0 +1,114 @@
+"""Everything a player can choose, in sections.
+
+To add a section, give Settings a frozen dataclass whose fields have defaults and are declared as
+in schema.py. The file and the flags both go through `parse_setting`.
+"""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Annotated, Any, Self
+
+from terzetto.capture.settings import CaptureSettings
+from terzetto.controls.settings import BindingSettings, PortSettings
+from terzetto.schema import About, Key, Page, Section, check_limits, declared_settings, parse_as
+from terzetto.settings.emulation import ConsoleChoices, CoreChoices, PlayingSettings, SoundSettings
+from terzetto.video.filters import FILTERS
+from terzetto.video.settings import VideoSettings
+
+SLIDERS = {slider.name: slider for each in FILTERS.values() for slider in each.sliders}
+
+
+class Theme(StrEnum):
+    SYSTEM = "system"
+    LIGHT = "light"
+    DARK = "dark"
+
+
+@dataclass(frozen=True)
+class GeneralSettings:
+    theme: Annotated[Theme, About("Theme")] = Theme.SYSTEM
+
+
+@dataclass(frozen=True)
+class SaveSettings:
+    shared: Annotated[
+        bool,
+        About(
+            "One save memory for all games",
+            "As on a real console, where it can fill up. Takes effect when a disc is next opened.",
+        ),
+    ] = False
+
+
+@dataclass(frozen=True)
+class OverlaySettings:
+    frame_rate: Annotated[bool, About("Show frame rate")] = False
+    graph: Annotated[bool, About("Show frame times", "A graph, in which a stutter shows.")] = False
+
+
+@dataclass(frozen=True)
+class Settings:
+    general: Annotated[GeneralSettings, Section(Page.GENERAL, "Window", per_game=False)] = field(
+        default_factory=GeneralSettings
+    )
+    console: Annotated[ConsoleChoices, Section(Page.CONSOLE, "Machine")] = field(
+        default_factory=ConsoleChoices
+    )
+    playing: Annotated[PlayingSettings, Section(Page.PLAYING, "Playing")] = field(
+        default_factory=PlayingSettings
+    )
+    sound: Annotated[SoundSettings, Section(Page.PLAYING, "Sound")] = field(
+        default_factory=SoundSettings
+    )
+    saves: Annotated[SaveSettings, Section(Page.SAVES, "Save memory")] = field(
+        default_factory=SaveSettings
+    )
+    video: Annotated[VideoSettings, Section(Page.VIDEO, "Picture")] = field(
+        default_factory=VideoSettings
+    )
+    overlay: Annotated[OverlaySettings, Section(Page.GENERAL, "Over the picture")] = field(
+        default_factory=OverlaySettings
+    )
+    capture: Annotated[CaptureSettings, Section(Page.CAPTURE, "Picture", per_game=False)] = field(
+        default_factory=CaptureSettings
+    )
+    ports: Annotated[PortSettings, Section(Page.CONTROLS, "Controllers")] = field(
+        default_factory=PortSettings
+    )
+    bindings: Annotated[BindingSettings, Section(Page.CONTROLS, "Bindings")] = field(
+        default_factory=BindingSettings
+    )
+    cores: Annotated[CoreChoices, Section(Page.CORES, "Libretro core")] = field(
+        default_factory=CoreChoices
+    )
+
+    def changed(self, changes: "Changes") -> Self:
+        settings = self
+        for (section, key), value in changes.items():
+            new_section = replace(getattr(settings, section), **{key: value})
+            settings = replace(settings, **{section: new_section})
+        return settings
+
+    def value(self, section: str, key: str) -> Any:
+        return getattr(getattr(self, section), key)
+
+
+Changes = dict[Key, Any]  # new values, by section and key
+
+DEFAULTS = Settings()
+SETTINGS = {setting.key: setting for setting in declared_settings(Settings)}
+
+
+def parse_setting(section: str, key: str, text: str) -> Any:
+    """The value that `text` spells for this setting, or a TerzettoError saying why there is none.
+
+    >>> parse_setting("video", "filter", "Sharp"), parse_setting("video", "custom_aspect", "5:4")
+    ('sharp-bilinear', 1.25)
+    """
+    setting = SETTINGS[section, key]
+    about = setting.about
+    value = about.parse(text) if about.parse else parse_as(setting.type, text, about.title.lower())
+    DEFAULTS.changed({setting.key: value})  # a section may check its values
+    if about.limits:
+        check_limits(value, *about.limits)
+    return value

@@ -1,0 +1,162 @@
+"""The library as the window sees it: commands that return at once, and signals with results."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from terzetto.errors import as_sentence
+from terzetto.storage.library.play_log import Change
+
+if TYPE_CHECKING:
+    from terzetto.storage.library.scanner import Scanner
+    from terzetto.storage.library.store import Store
+
+
+class LibraryController(QObject):
+    """Imports and opens nothing until it is asked something, so a game starts no later for it."""
+
+    loaded = Signal(object)  # a Catalogue, or None if there is none to be had
+    recent_loaded = Signal(object)
+    folders_loaded = Signal(object)
+    progressed = Signal(int, int)  # files done, and in all; 0 while they are being sought
+    games_changed = Signal()
+    scan_ended = Signal()
+    warned = Signal(str)
+    _child_ended = Signal()
+    _scan_over = Signal()
+
+    def __init__(self, path: Path, parent: QObject) -> None:
+        super().__init__(parent)
+        self._path = path
+        self._worker = ThreadPoolExecutor(1, "library")
+        self._is_shut_down = False
+        self._scanner: Scanner | None = None
+        self._follower: threading.Thread | None = None
+        self._last_failure = ""
+        self._scans = 0  # asked for, and not yet known by the GUI thread to have ended
+        self._child_ended.connect(self._finish_scan)
+        self._scan_over.connect(self._count_down)
+
+    @property
+    def is_scanning(self) -> bool:
+        return self._scans > 0
+
+    def load(self) -> None:
+        self._submit(self._load)
+
+    def scan(self, retries_bad: bool = False) -> None:
+        """In place of any scan under way."""
+        self._scans += 1
+        self._submit(lambda: self._start_scan(retries_bad))
+
+    def add_folder(self, folder: Path) -> None:
+        self._change_folders(lambda: self._store.add_folder(folder))
+
+    def remove_folder(self, folder: str) -> None:
+        self._change_folders(lambda: self._store.remove_folder(folder))
+
+    def choose(self, name: str, value: str) -> None:
+        self._submit(lambda: self._store.choose(name, value))
+
+    def set_favourite(self, key: str, wanted: bool) -> None:
+        self._submit(lambda: self._store.set_favourite(key, wanted))
+        self.load()  # a catalogue that was already on its way would undo it on the screen
+
+    def change(self, make: Change) -> None:
+        self._submit(lambda: make(self._store))
+
+    def load_menus(self) -> None:
+        self._submit(self._load_menus)
+
+    def clear_recent(self) -> None:
+        self._submit(lambda: self._store.clear_recent())
+        self.load()
+
+    def shut_down(self) -> None:
+        """Returns once every change is on disk."""
+        self._is_shut_down = True
+        self._worker.shutdown()
+        self._stop_scan()
+
+    def _change_folders(self, change: Callable[[], None]) -> None:
+        self._last_failure = ""  # the player has asked, and is owed an answer
+        self._submit(change)
+        self.load()
+        self.scan()
+
+    def _submit(self, job: Callable[[], None]) -> None:
+        if not self._is_shut_down:
+            self._worker.submit(self._run, job)
+
+    def _finish_scan(self) -> None:
+        self._submit(self._scan_over.emit)  # behind the loading that its last report asked for
+
+    def _count_down(self) -> None:
+        self._scans -= 1
+        if not self._scans:
+            self.scan_ended.emit()
+
+    # The rest runs on other threads.
+
+    def _run(self, job: Callable[[], None]) -> None:
+        try:
+            job()
+        except Exception as error:  # the executor would swallow it
+            failure = str(as_sentence(error, "The library"))
+            if failure != self._last_failure:  # or it would come back each minute of play
+                self._last_failure = failure
+                self.warned.emit(failure)
+
+    @cached_property
+    def _store(self) -> "Store":
+        from terzetto.storage.library.store import Store
+
+        return Store(self._path, self.warned.emit)
+
+    def _load(self) -> None:
+        catalogue = None
+        try:
+            catalogue = self._store.catalogue()
+            self._load_menus()
+        finally:
+            self.loaded.emit(catalogue)
+
+    def _load_menus(self) -> None:
+        self.recent_loaded.emit(self._store.recent())
+        self.folders_loaded.emit(self._store.folders())
+
+    def _start_scan(self, retries_bad: bool) -> None:
+        from terzetto.storage.library.scanner import Scanner
+
+        self._stop_scan()
+        try:
+            if not self._is_shut_down and self._store.has_work_for_a_scan():
+                self._scanner = Scanner(self._path, retries_bad)
+        finally:
+            self._follower = threading.Thread(
+                target=self._follow, args=[self._scanner], name="scan"
+            )
+            self._follower.start()
+
+    def _stop_scan(self) -> None:
+        if self._scanner and self._follower:
+            self._scanner.cancel()
+            self._follower.join()
+            if self._scanner.was_cut_off:  # it may have written what it had no time to report
+                self.games_changed.emit()
+            self._scanner = None
+
+    def _follow(self, scanner: "Scanner | None") -> None:
+        for report in scanner.reports() if scanner else ():
+            if report.warning:
+                self.warned.emit(report.warning)
+            elif report.games_changed:
+                self.games_changed.emit()
+            else:
+                self.progressed.emit(report.done, report.total)
+        self._child_ended.emit()

@@ -1,0 +1,95 @@
+from terzetto.controls.pointer import Click
+from terzetto.controls.router import Step
+from terzetto.core import Button, LightGun, Mouse
+
+
+def tap(board, name, *modifiers):
+    board.press_key(name, modifiers)
+    board.release_key(name)
+
+
+def test_each_button_has_its_key_and_a_short_tap_is_seen_once(board):
+    seen = []
+    for name in ["Up", "Down", "Left", "Right", "Z", "X", "C", "A", "S", "Enter", "Backspace"]:
+        tap(board, name)
+        seen += board.read()
+        assert board.read() == [Button.NONE]
+    assert [each.name for each in seen] == ["UP", "DOWN", "LEFT", "RIGHT", *"ABCLRPX"]
+
+
+def test_the_newer_of_two_opposite_directions_wins_while_it_is_held(board):
+    board.press_key("Left")
+    board.press_key("Right")
+    assert board.read() == [Button.RIGHT]
+    board.release_key("Right")
+    assert board.read() == [Button.LEFT]
+
+
+def test_a_shortcut_is_not_a_button(board):
+    tap(board, "Up", "Ctrl")
+    tap(board, "C", "Ctrl")
+    assert board.read() == [Button.NONE]
+    assert board.commands == [("volume-up", True), ("volume-up", False)]
+
+
+def test_a_modifier_that_is_a_cabinets_button_modifies_nothing(board):
+    board.choose(player1={"a": "Ctrl"})
+    board.press_key("Ctrl", ["Ctrl"])
+    assert board.needs_key("Up", ["Ctrl"])
+    board.press_key("Up", ["Ctrl"])
+    assert (board.read(), board.commands) == ([Button.A | Button.UP], [])
+
+
+def test_losing_focus_releases_keys_clicks_and_held_commands(board):
+    board.choose("pad", "light-gun")
+    board.press_key("Z")
+    board.press_key("Tab")
+    board.pointer.click(Click.LEFT, True)
+    board.read()
+    board.release_keys()
+    assert board.read() == [Button.NONE, LightGun()]
+    assert board.commands == [("fast-forward", True), ("fast-forward", False)]
+
+
+def test_a_second_player_on_the_keyboard_joins_the_chain(board):
+    board.choose(player2={"a": "Keypad 1"})
+    board.press_key("Keypad 1")
+    assert board.read() == [Button.NONE, Button.A]
+
+
+def test_the_key_that_closes_a_menu_does_not_reach_the_game(board):
+    board.set_in_menu(True)
+    tap(board, "Z")
+    board.press_key("Enter")
+    board.set_in_menu(False)
+    assert [name for name, is_down in board.commands if is_down] == [Step.ACCEPT] * 2
+    assert board.read() == [Button.NONE]
+
+
+def test_a_shot_lands_where_the_click_was_made(board):
+    board.choose("light-gun")
+    board.pointer.point_at((160 + 301, 151))
+    board.pointer.click(Click.LEFT, True)
+    board.pointer.click(Click.LEFT, False)
+    board.pointer.point_at((160, 0))
+    assert board.read() == [LightGun((100, 50), trigger=True), Button.NONE]
+    assert board.read()[0] == LightGun((0, 0))
+
+
+def test_a_click_in_the_bars_or_with_the_right_button_is_a_shot_off_the_screen(board):
+    board.choose("light-gun")
+    for place, click in [((159, 300), Click.LEFT), ((640, 360), Click.RIGHT)]:
+        board.pointer.point_at(place)
+        board.pointer.click(click, True)
+        assert board.read()[0] == LightGun(None, trigger=True)
+
+
+def test_slow_mouse_movement_adds_up_and_fast_movement_is_not_lost(board):
+    board.choose("mouse")
+    moves = []
+    for _ in range(6):
+        board.pointer.move_by(1, -1)
+        moves.append(board.read()[0])
+    assert (sum(each.dx for each in moves), sum(each.dy for each in moves)) == (2, -2)
+    board.pointer.move_by(3 * 600, 0)
+    assert [board.read()[0], board.read()[0]] == [Mouse(511), Mouse(89)]

@@ -1,0 +1,33 @@
+import subprocess
+import sys
+
+import pytest
+
+# Eight threads at once each fill 32 MB in small pieces, and keep only one piece in a hundred.
+PROGRAM = """
+import ctypes, threading, psutil
+from terzetto.emulation.process import limit_arenas, return_free_memory
+
+def churn():
+    pieces = [b"x" * size for size in [32_000] * 1000]
+    everyone.wait()
+    kept.extend(pieces[99::100])
+
+limit_arenas()
+kept, everyone, before = [], threading.Barrier(8), psutil.Process().memory_info().rss
+threads = [threading.Thread(target=churn) for _ in range(8)]
+for step in (threading.Thread.start, threading.Thread.join):
+    for thread in threads:
+        step(thread)
+return_free_memory()
+print(psutil.Process().memory_info().rss - before >> 20)
+ctypes.CDLL(None).malloc_stats()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it is glibc that needs telling")
+def test_threads_share_two_heaps_and_what_they_free_goes_back_to_the_system():
+    result = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, text=True)
+
+    assert result.stderr.count("Arena ") == 2, result.stderr
+    assert int(result.stdout) < 32

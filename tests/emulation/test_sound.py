@@ -1,0 +1,64 @@
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from terzetto.emulation import sound as sound_module
+from terzetto.emulation.sound import Sound
+from terzetto.errors import TerzettoError
+from terzetto.settings.emulation import SoundSettings
+from tests.support.displays import wait_until
+from tests.support.fakes import FakeClock, FakeSoundDevice
+
+STEADY = np.full((735, 2), 10_000, np.int16)
+
+
+@pytest.fixture
+def plugged_in():
+    return []
+
+
+@pytest.fixture
+def sound(plugged_in, monkeypatch):
+    def open_device():
+        if not plugged_in:
+            raise TerzettoError("There is no speaker.")
+        return plugged_in.pop()
+
+    monkeypatch.setattr(sound_module, "SECONDS_BETWEEN_LOOKS", 0.002)
+    with closing(Sound(open_device)) as sound:
+        sound.start()
+        yield sound
+
+
+def plug_in(sound, plugged_in):
+    plugged_in.append(device := FakeSoundDevice(FakeClock()))
+    wait_until(lambda: sound.control)
+    return device
+
+
+def test_sound_waits_for_a_device_and_comes_back_after_unplugging(sound, plugged_in):
+    sound.play(STEADY, 1.0)
+    first = plug_in(sound, plugged_in)
+    first.is_lost = True
+    wait_until(lambda: first.is_closed)
+    sound.play(STEADY, 1.0)
+    second = plug_in(sound, plugged_in)
+    sound.play(STEADY, 1.0)
+    assert first.fill == 0 < second.fill
+
+
+@pytest.mark.parametrize(
+    ("settings", "level"), [(SoundSettings(volume=50), 2500), (SoundSettings(muted=True), 0)]
+)
+def test_the_volume_glides_to_its_new_level(sound, plugged_in, settings, level):
+    device = plug_in(sound, plugged_in)
+    heard = []
+    for gain in (1.0, 1.0, settings.gain, settings.gain):
+        sound.gain = gain
+        sound.play(STEADY, 1.0)
+        device.clock.time += 1 / 60
+        heard.append(device.latest[:, 0])
+    wave = np.concatenate(heard[1:])
+    assert (wave[0], wave[-1]) == (10_000, level)
+    assert np.abs(np.diff(wave)).max() < 20
