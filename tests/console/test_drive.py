@@ -18,6 +18,7 @@ class FullDisc:
     """A bootable data track and a song. Past the volume, a sector repeats its own number."""
 
     path = Path("full.iso")
+    names = (path,)
     tracks = (Track(1, False, 0, 300_000), Track(2, True, 300_150, 32_850))
     sector_count = 333_000
     damaged = False

@@ -5,6 +5,7 @@ import pytest
 from terzetto import Console, ConsoleSettings, Region, TerzettoError
 from terzetto.console.arm.modes import current_status
 from terzetto.console.bus import read_device
+from tests.support.disc_formats import write_archive
 from tests.support.machine import CLIO, assemble, console_running, play, program_disc
 
 READS_RANDOM_NUMBERS = """
@@ -129,6 +130,14 @@ def test_the_region_follows_the_name_unless_it_is_given(tmp_path, name, region):
     disc, region = program_disc(tmp_path / name, "b ."), Region(region)
     assert Console(disc).field_rate == region.field_rate
     assert Console(disc, region.other).field_rate == region.other.field_rate
+
+
+@pytest.mark.parametrize(
+    ("archive", "member"), [("a.zip", "a (Europe).iso"), ("a (PAL).zip", "a.iso")]
+)
+def test_an_archive_or_its_member_may_name_the_region(tmp_path, archive, member):
+    image = program_disc(tmp_path / "plain.iso", "b .").read_bytes()
+    assert Console(write_archive(tmp_path / archive, {member: image})).field_rate == 50
 
 
 def test_an_m2_disc_is_named(tmp_path):

@@ -7,10 +7,10 @@ from pathlib import Path
 import av
 import numpy as np
 import pytest
-
 from terzetto.controls.defaults import COMMANDS, FAST_FORWARD, QUICK_MENU, REWIND
-from terzetto.kiosk.app import Kiosk
 from terzetto.kiosk.commands import game_commands
+
+from terzetto.kiosk.app import Kiosk
 from terzetto.osd.menu_painter import SELECTED
 from terzetto.session.launch import Launch
 from terzetto.storage.folders import Folders

@@ -55,21 +55,21 @@ def _steps(folders: Folders) -> Iterator[Step]:
     )
     window = MainWindow(Launch(folders))
     yield "show the window", window.start
-    yield "open Settings", window.menus.settings.open
-    dialog = window.menus.settings.open()
+    yield "open Settings", window.dialogs.open_settings
+    dialog = window.dialogs.open_settings()
     for row, page in list(enumerate(dialog.pages))[1:]:
         yield f"show the {page} page", partial(dialog.page_list.setCurrentRow, row)
-    yield "change a setting", partial(window.preferences.change, "video", crop_x=1)
-    yield "change the theme", partial(window.preferences.change, "general", theme=Theme.DARK)
+    yield "change a setting", partial(window.session.settings.change, "video", crop_x=1)
+    yield "change the theme", partial(window.session.settings.change, "general", theme=Theme.DARK)
 
     def list_saves() -> None:
         loop = QEventLoop()
-        window.saves.session.listed.connect(loop.quit)
-        window.saves.open(GAME)
+        window.dialogs.saves.model.listed.connect(loop.quit)
+        window.dialogs.saves.open(GAME)
         loop.exec()
 
     yield "open the save manager on a memory full of empty files", list_saves
-    window.quit_unasked()
+    window.quit()
 
 
 def _main() -> None:

@@ -11,7 +11,6 @@ from pathlib import Path
 from terzetto.boot import plan_boot
 from terzetto.cli.console_flags import trouble_with_advice
 from terzetto.console import Console
-from terzetto.core import Region
 from terzetto.disc import disc_set, open_disc
 from terzetto.disc.identity import content_key
 from terzetto.emulation.cores import console_settings
@@ -41,17 +40,15 @@ def check_file(path: Path, name: str, chosen: ConsoleChoices) -> list[Result]:
     with _noting_failure(unopened):
         discs = disc_set(path)
         names = {path: name} if path in discs else {disc: f"{name}#{disc.name}" for disc in discs}
-        return [
-            _check_disc(disc, disc_name, chosen.region.for_disc(disc, path), chosen)
-            for disc, disc_name in names.items()
-        ]
+        return [_check_disc(disc, disc_name, path, chosen) for disc, disc_name in names.items()]
     return [unopened]
 
 
-def _check_disc(path: Path, name: str, region: Region, chosen: ConsoleChoices) -> Result:
+def _check_disc(path: Path, name: str, opened_as: Path, chosen: ConsoleChoices) -> Result:
     result = Result(name)
     with _noting_failure(result), open_disc(path) as disc:
         result.content_key = content_key(disc)
+        region = chosen.region.for_disc(*disc.names, opened_as)
         plan = plan_boot(disc, region)
         result.region = region
         result.kernel_version, result.kernel_address = plan.kernel_version, plan.entry

@@ -60,6 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
         disc=demo_disc() if arguments.demo else arguments.path or arguments.disc,
         overrides=overrides_from(arguments),
         full_screen=arguments.fullscreen,
+        kiosk=arguments.kiosk,
         field_limit=arguments.frames,
         capture=capture_orders(arguments),
     )

@@ -67,7 +67,7 @@ class Console:
         self._output = Output(self.machine)
         self._diagnosis = Diagnosis()
         self._player_bus = raw_bytes(self.machine.player_bus)
-        self._region = RegionChoice(region).for_disc(opened.path)
+        self._region = RegionChoice(region).for_disc(*opened.names)
         power.fit(self.machine, settings)
         raw_bytes(self.machine.nvram)[:] = nvram if nvram and any(nvram) else blank_nvram()
         try:

@@ -4,10 +4,31 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from terzetto.controls.defaults import COMMANDS, CONTROLS
 from terzetto.controls.inputs import Chord, is_on_pad, parse_chords, spell_chords
-from terzetto.controls.settings import HOTKEYS, PLAYERS, BindingSettings
+from terzetto.controls.settings import HOTKEYS, PLAYERS, BindingSettings, Control
 from terzetto.names import plain
+
+# The first player's key, and the button on every player's own pad.
+DEFAULT_INPUTS = {
+    Control.UP: ("Up", "Pad Up"),
+    Control.DOWN: ("Down", "Pad Down"),
+    Control.LEFT: ("Left", "Pad Left"),
+    Control.RIGHT: ("Right", "Pad Right"),
+    Control.A: ("Z", "Pad West"),
+    Control.B: ("X", "Pad South"),
+    Control.C: ("C", "Pad East"),
+    Control.L: ("A", "Pad L1"),
+    Control.R: ("S", "Pad R1"),
+    Control.P: ("Enter", "Pad Start"),
+    Control.X: ("Backspace", "Pad Back"),
+    Control.STICK_UP: ("I", "Left Stick Up"),
+    Control.STICK_DOWN: ("K", "Left Stick Down"),
+    Control.STICK_LEFT: ("J", "Left Stick Left"),
+    Control.STICK_RIGHT: ("L", "Left Stick Right"),
+    Control.THROTTLE_UP: ("O", "Right Stick Up"),
+    Control.THROTTLE_DOWN: ("U", "Right Stick Down"),
+    Control.FIRE: ("V", "Pad R2"),
+}
 
 
 class Target(NamedTuple):
@@ -18,12 +39,13 @@ class Target(NamedTuple):
 class Bindings:
     """An input has one meaning: a choice beats a default, and a hotkey beats a control.
 
-    >>> bindings = Bindings(BindingSettings(player1={"b": "Z"}))
+    >>> bindings = Bindings(BindingSettings(player1={"b": "Z"}), {})
     >>> bindings.chords[Target("player1", "a")]
     (('Pad West',),)
     """
 
-    def __init__(self, chosen: BindingSettings, commands: Mapping[str, str] = COMMANDS) -> None:
+    def __init__(self, chosen: BindingSettings, commands: Mapping[str, str]) -> None:
+        """`commands` has the default keys of each command, by its name."""
         proper = {plain(name): name for name in commands}
         hotkeys = {proper.get(plain(name), name): text for name, text in chosen.hotkeys.items()}
         self._chosen = replace(chosen, hotkeys=hotkeys)
@@ -91,7 +113,7 @@ class Bindings:
 def _defaults(commands: Mapping[str, str]) -> dict[Target, tuple[Chord, ...]]:
     defaults = {Target(HOTKEYS, name): parse_chords(text) for name, text in commands.items()}
     for player in PLAYERS:
-        for control, (key, button) in CONTROLS.items():
+        for control, (key, button) in DEFAULT_INPUTS.items():
             inputs = (key, button) if player == PLAYERS[0] else (button,)
             defaults[Target(player, control.value)] = tuple((each,) for each in inputs)
     return defaults

@@ -7,7 +7,6 @@ from enum import StrEnum
 from terzetto.controls.aim import Point
 from terzetto.controls.bindings import Bindings
 from terzetto.controls.chain import Seat, plugged_in, seats
-from terzetto.controls.defaults import COMMANDS
 from terzetto.controls.inputs import Chord, chord_of
 from terzetto.controls.player_input import PRESSED, PlayerInput
 from terzetto.controls.pointer import Pointer
@@ -71,10 +70,10 @@ class InputRouter:
         self._commands_down: dict[tuple[int, str], str] = {}
         self._in_game: dict[tuple[int, str], tuple[int, Control]] = {}
         self._is_in_menu = False
-        self.apply(PortSettings(), BindingSettings())
+        self.apply(PortSettings(), BindingSettings(), {})
 
     def apply(
-        self, ports: PortSettings, chosen: BindingSettings, commands: Mapping[str, str] = COMMANDS
+        self, ports: PortSettings, chosen: BindingSettings, commands: Mapping[str, str]
     ) -> None:
         bindings = Bindings(chosen, commands)
         on_keys = {number for number, name in enumerate(PLAYERS) if bindings.has_keys(name)}

@@ -57,6 +57,7 @@ class Image:
             raise damaged(path, f"it lists {len(contents.tracks)} tracks, not 1 to {MAX_TRACKS}")
         first, *others = contents.tracks
         self.path = path
+        self.names: tuple[Path, ...] = (path,)
         self.contents = replace(contents, tracks=[_as_really_stored(path, first), *others])
         self.tracks = _lay_out(path, self.contents.tracks)
         self._ends = [track.start + track.length for track in self.tracks]

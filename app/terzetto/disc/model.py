@@ -29,6 +29,10 @@ class Disc(Protocol):
     def path(self) -> Path: ...
 
     @property
+    def names(self) -> tuple[Path, ...]:
+        """The image's own path, then that of any archive that it was opened through."""
+
+    @property
     def tracks(self) -> tuple[Track, ...]: ...
 
     @property

@@ -36,6 +36,7 @@ def read_image(path: Path, opened_as: Path) -> Image:
     with ExitStack() as open_files:
         file = open_files.enter_context(open_data_file(path))
         disc = Image(opened_as, _read_contents(file, open_files), open_files)
+        disc.names = (path, opened_as)
         open_files.enter_context(disc)
         if is_cut_short(disc):
             raise damaged(opened_as, CUT_SHORT)

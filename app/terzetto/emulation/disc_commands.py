@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from terzetto.disc import disc_title
 from terzetto.disc.sets import are_named_alike
 from terzetto.disc.volume import find_label
 from terzetto.emulation.disc_changer import OpenDisc
+from terzetto.emulation.emulator import Emulator, Game
 from terzetto.emulation.notices import Action, Notice
+from terzetto.emulation.states import Place
 from terzetto.errors import TerzettoError
 from terzetto.names import printable
 from terzetto.storage.files import writing
@@ -19,9 +21,6 @@ from terzetto.storage.saves.joining import join, separate
 from terzetto.storage.saves.owner import joined_discs
 from terzetto.storage.saves.ties import KnownDisc, Ties
 
-if TYPE_CHECKING:
-    from terzetto.emulation.emulator import Emulator, Game
-
 TOPIC = "discs"
 MOST_NAMED = 3
 
@@ -29,8 +28,9 @@ MOST_NAMED = 3
 class DiscCommands:
     """The public ones run on the emulator's thread, and give a Future."""
 
-    def __init__(self, emulator: "Emulator", folders: Folders) -> None:
+    def __init__(self, emulator: Emulator, folders: Folders) -> None:
         self._emulator, self._folders, self._ties = emulator, folders, Ties(folders.saves)
+        emulator.on_started.append(self._ask_if_unsure)
 
     def swap(self, path: Path) -> Future[None]:
         """Another game's disc starts as that game, with its own saves and states."""
@@ -47,20 +47,20 @@ class DiscCommands:
     def reopen(self) -> Future[None]:
         """Start the running game again, with the settings as they are now."""
 
-        def reopen(game: "Game") -> None:
+        def reopen(game: Game) -> None:
             _require_saved(game)
-            self._emulator.switch_to(game.discs.reopened_as)
+            self._start(game.discs.reopened_as)
 
         return self._emulator.with_game(reopen)
 
-    def ask_if_unsure(self, game: "Game") -> None:
+    def _ask_if_unsure(self, game: Game) -> None:
         """On the emulator's thread, as a game starts."""
         discs, key = game.discs, game.discs.inserted.key
         others = [name_of(disc) for disc in discs.joined if disc.key != key]
         if self._ties.known(key).is_confirmed or not (others or discs.only_listed):
             return
         if discs.only_listed:
-            names = _listing([path.stem for path in discs.only_listed])
+            names = _listing([disc_title(path) for path in discs.only_listed])
             text = f"The playlist also lists {names}. If they are one game, they share their saves."
             yes = Action("They are one game", partial(self.join, discs.only_listed))
             no = Action("They are different games", partial(self._confirm, [key]))
@@ -78,7 +78,7 @@ class DiscCommands:
 
         return self._emulator.submit(confirm)
 
-    def _swap(self, path: Path, game: "Game") -> None:
+    def _swap(self, path: Path, game: Game) -> None:
         discs, ties, owner = game.discs, self._ties, game.id.key
         new = discs.open(path)
         is_separated = ties.is_separated(new.key) or ties.is_separated(discs.inserted.key)
@@ -95,22 +95,23 @@ class DiscCommands:
         new.close()
         _require_saved(game)
         old = discs.inserted
-        self._emulator.switch_to(path)
-        text = f"{printable(path.stem)} has started as another game, with its own saves and states."
+        self._start(path)
+        title = printable(disc_title(path))
+        text = f"{title} has started as another game, with its own saves and states."
         yes = Action("It is the same game", partial(self._rejoin, old))
         self._emulator.notices.show(Notice(TOPIC, text, (yes, Action("It is another game"))))
 
     def _rejoin(self, first: OpenDisc) -> Future[None]:
         """The running disc starts again as part of the game that it took over from."""
 
-        def rejoin(game: "Game") -> None:
+        def rejoin(game: Game) -> None:
             discs = [first, game.discs.inserted]
             change = partial(self._join_discs, discs, self._ties.owner(first.key))
             self._restart(game, change, goes_on=False)
 
         return self._emulator.with_game(rejoin)
 
-    def _join(self, paths: Sequence[Path], game: "Game") -> None:
+    def _join(self, paths: Sequence[Path], game: Game) -> None:
         if not game.discs.is_3do:
             raise TerzettoError("Only 3DO discs can be joined.")
         discs = [game.discs.inserted]
@@ -124,14 +125,17 @@ class DiscCommands:
         for disc in discs:
             self._ties.note(disc.key, disc.path, is_confirmed=True)
 
-    def _separate(self, key: str, game: "Game") -> None:
+    def _separate(self, key: str, game: Game) -> None:
         def change() -> None:
             separate(self._folders, key)
             self._ties.note(key, is_confirmed=True)
 
         self._restart(game, change)
 
-    def _restart(self, game: "Game", change: Callable[[], None], goes_on: bool = True) -> None:
+    def _start(self, path: Path, place: Place | None = None) -> None:
+        self._emulator.insert(path, self._emulator.read_settings(), place=place)
+
+    def _restart(self, game: Game, change: Callable[[], None], goes_on: bool = True) -> None:
         """Change how the game is filed while it is closed, and go on from the same moment."""
         _require_saved(game)
         place = game.states.take() if goes_on else None
@@ -140,11 +144,13 @@ class DiscCommands:
             with writing(self._folders.saves):
                 change()
         finally:
-            self._emulator.switch_to(game.discs.reopened_as, place)
+            self._start(game.discs.reopened_as, place)
 
 
 def name_of(disc: KnownDisc) -> str:
-    return printable(disc.path.stem) if disc.path else f"the disc with the key {disc.key[:8]}"
+    return (
+        printable(disc_title(disc.path)) if disc.path else f"the disc with the key {disc.key[:8]}"
+    )
 
 
 def _listing(names: Sequence[str]) -> str:
@@ -159,6 +165,6 @@ def _stays_in_the_game(new: OpenDisc) -> bool:
     return new.disc.tracks[0].is_audio or find_label(new.disc).is_data_disc
 
 
-def _require_saved(game: "Game") -> None:
+def _require_saved(game: Game) -> None:
     if isinstance(game.saves.failure, SaveAtRiskError):
         raise TerzettoError(f"The game goes on as it is. {game.saves.failure}")

@@ -1,14 +1,15 @@
 """The one game that is running: its discs, machine, saves, states and sound, put together."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
-from typing import ParamSpec, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
+from terzetto.disc import disc_title
 from terzetto.disc.identity import content_key, file_key
 from terzetto.disc.sets import DiscSet
 from terzetto.emulation.core_runner import CoreRunner
@@ -23,13 +24,12 @@ from terzetto.emulation.cores import (
     open_content,
 )
 from terzetto.emulation.disc_changer import DiscChanger
-from terzetto.emulation.disc_commands import DiscCommands
 from terzetto.emulation.notices import Action, Notice, Notices
 from terzetto.emulation.process import freeze_start_up, return_free_memory
 from terzetto.emulation.run_state import RunState
 from terzetto.emulation.sound import Sound, SoundDevice
 from terzetto.emulation.states import Place, States
-from terzetto.emulation.thread import Audience, EmulationThread, Inputs
+from terzetto.emulation.thread import EmulationThread, Inputs, ThreadListener
 from terzetto.errors import TerzettoError
 from terzetto.libretro import HostedCore, find_system_folder
 from terzetto.settings.sections import Settings
@@ -41,8 +41,8 @@ from terzetto.storage.saves.manager import memory_of_game
 from terzetto.storage.saves.owner import file_disc, joined_discs
 from terzetto.storage.saves.writer import NvramWriter
 from terzetto.storage.states.store import AUTOMATIC, Slot, StateStore
+from terzetto.workers import Worker
 
-Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 RESUME, SAVE_FAILURE = "resume", "save failure"  # topics of notices
@@ -62,17 +62,14 @@ WAIT_EXPLANATIONS = {
 }
 
 
-class Listener(Audience, Protocol):
-    """Called on any thread."""
+class EmulatorListener(ThreadListener, Protocol):
+    """What the emulator reports. It calls these on its own threads."""
 
     def disc_accepted(self) -> None:
         """The image is readable, and its machine is being made."""
 
     def progress(self, wait: Wait, done: int, total: int) -> None:
         """May raise, to give up opening the disc."""
-
-    def game_switched(self, path: Path | None) -> None:
-        """A command on discs has started another game; None if that has left none running."""
 
     def warn(self, sentence: str) -> None: ...
 
@@ -110,7 +107,7 @@ def open_speaker() -> SoundDevice:
 class Emulator:
     """What may take long is done on one worker thread, in the order asked, and gives a Future."""
 
-    def __init__(self, folders: Folders, listener: Listener, inputs: Inputs) -> None:
+    def __init__(self, folders: Folders, listener: EmulatorListener, inputs: Inputs) -> None:
         self.inputs = inputs
         self.run_state = RunState(lambda: self.inputs.forget_taps())
         self.sound = Sound(open_speaker)
@@ -120,23 +117,19 @@ class Emulator:
         self.on_loaded: Callable[[Settings, float], None] = lambda settings, field_rate: None
         # For a game that the emulator starts by itself. A window that can change settings sets it.
         self.read_settings: Callable[[], SettingsStack] = lambda: self._stack
-        self.disc_commands = DiscCommands(self, folders)
+        self.on_started: list[Callable[[Game], None]] = []  # called on the worker
         self._stack = SettingsStack()
         self._folders = folders
         self._listener = listener
-        self._worker = ThreadPoolExecutor(1, "emulator")
+        self._worker = Worker("emulator", listener.warn)
+        self.submit = self._worker.submit
 
     def apply(self, settings: Settings) -> None:
-        """Those that take effect at once."""
+        """Apply the settings that need no restart of the game."""
         self.run_state.settings = settings.playing
         self.sound.gain = settings.sound.gain
         if (game := self.game) and game.hosted:
             self.submit(game.follow_options, settings.cores.all_options)
-
-    def submit(
-        self, job: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
-    ) -> Future[Result]:
-        return self._worker.submit(job, *args, **kwargs)
 
     def slots(self) -> Future[list[Slot]]:
         return self.with_game(lambda game: game.states.store.slots())
@@ -167,17 +160,14 @@ class Emulator:
     def undo_load(self) -> Future[None]:
         return self.with_game(lambda game: game.states.undo_load())
 
-    def swap_disc(self, path: Path) -> Future[None]:
-        return self.disc_commands.swap(path)
-
     def close(self) -> None:
         """Returns once all that was asked for is done, and the saves are on disk."""
-        self._worker.shutdown()
+        self._worker.close()
         self.eject()
         self.sound.close()
         self._folders.remove_drafts()
 
-    # These three take long. Give them to `submit`, unless no other thread uses the emulator.
+    # These two take long. Give them to `submit`, unless no other thread uses the emulator.
 
     def insert(
         self,
@@ -228,22 +218,15 @@ class Emulator:
         states = States(
             StateStore(self._folders.states / owner, core_name), thread, discs, listener.warn
         )
-        self.game = Game(GameId(owner, path.stem), discs, saves, thread, states)
+        self.game = Game(GameId(owner, disc_title(path)), discs, saves, thread, states)
         if states.can_resume and settings.playing.resume:
             self._offer_to_resume()
-        self.disc_commands.ask_if_unsure(self.game)
+        for callback in self.on_started:
+            callback(self.game)
         thread.start()
         if place:
             self.notices.withdraw(RESUME)
             states.go_to(place)
-
-    def switch_to(self, path: Path, place: Place | None = None) -> None:
-        """`insert`, when it is not the window that asks."""
-        try:
-            self.insert(path, self.read_settings(), place=place)
-        finally:
-            if self.game is None or self.game.discs.opened_as == path:
-                self._listener.game_switched(path if self.game else None)
 
     def eject(self, keeping: NvramWriter | None = None) -> None:
         game, self.game = self.game, None

@@ -23,6 +23,7 @@ class Notice:
     text: str
     actions: tuple[Action, ...] = ()  # with none, it stays until it is withdrawn
     is_warning: bool = False
+    outlasts_game: bool = False
 
 
 class Notices:
@@ -41,8 +42,8 @@ class Notices:
         return self._change(lambda each: each.topic != topic)
 
     def clear(self, keeping: str = "") -> None:
-        """Withdraw all but the notice on this topic."""
-        self._change(lambda each: each.topic == keeping)
+        """Withdraw those about the game that has ended, but for the one on this topic."""
+        self._change(lambda each: each.outlasts_game or each.topic == keeping)
 
     def take(self, notice: Notice) -> bool:
         """Withdraw a notice to answer it. False if it has gone already."""

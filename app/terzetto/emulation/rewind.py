@@ -5,13 +5,14 @@ nearly all zeros. A game that changes too much for the budget, as full-screen vi
 minute in coarser steps: the XOR of two neighbouring differences is the difference across both.
 """
 
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terzetto.storage.states.file import zstd
+from terzetto.workers import Worker
 
 SECONDS_KEPT = 60.0
 BUDGET = 75_000_000  # bytes; with the allocator's waste, under 100 MB
@@ -37,7 +38,7 @@ class RewindBuffer:
 
     def __init__(self, budget: int = BUDGET) -> None:
         self._budget = budget
-        self._packer = ThreadPoolExecutor(1, "rewind")
+        self._packer = Worker("rewind buffer")
         # Started from here, its thread does not inherit the emulation thread's high priority.
         self._packing: Future[None] | None = self._packer.submit(lambda: None)
         self._newest: Snapshot | None = None
@@ -78,7 +79,7 @@ class RewindBuffer:
         self._newest, self._older, self._packed_size = None, [], 0
 
     def close(self) -> None:
-        self._packer.shutdown()
+        self._packer.close()
         self.clear()
 
     def settle(self) -> None:

@@ -1,4 +1,4 @@
-"""The buttons of a tape emulator: what the player has asked of time."""
+"""Whether the game is paused, fast-forwarded, slowed or rewound."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -8,7 +8,7 @@ from terzetto.settings.emulation import PlayingSettings
 
 
 class RunState:
-    """Any thread may press these. They return at once, and a field under way is finished."""
+    """Any thread may change it. That returns at once, and a field under way is finished."""
 
     def __init__(self, on_resume: Callable[[], None]) -> None:
         self.settings = PlayingSettings()
@@ -30,12 +30,6 @@ class RunState:
         with self._changing():
             self.paused = True
             self._steps += 1
-
-    def set_fast_forward(self, on: bool) -> None:
-        self.fast_forward = on
-
-    def set_slow_motion(self, on: bool) -> None:
-        self.slow_motion = on
 
     def set_rewinding(self, on: bool) -> None:
         with self._changing():

@@ -27,8 +27,8 @@ class Inputs(Protocol):
         """Drop what was pressed and let go while no field ran."""
 
 
-class Audience(Protocol):
-    """Whoever watches. Called by the thread that has the core, so none of these may wait."""
+class ThreadListener(Protocol):
+    """What the emulation thread reports. The game waits for these calls, so they must be quick."""
 
     def present(self, field: Field) -> None: ...
 
@@ -36,10 +36,10 @@ class Audience(Protocol):
         """None while the game is on no display."""
 
     def halted(self, error: TerzettoError | None) -> None:
-        """The player has paused itself: on a failure, or (None) at the field limit."""
+        """The thread has paused the game: on a failure, or (None) at the field limit."""
 
-    def troubled(self, sentence: str) -> None:
-        """The program on the disc has crashed or stalled. The machine runs on."""
+    def troubled(self, sentence: str | None) -> None:
+        """The program on the disc has crashed or stalled, or (None) has recovered."""
 
 
 class EmulationThread:
@@ -54,7 +54,7 @@ class EmulationThread:
         runner: CoreRunner,
         inputs: Inputs,
         run_state: RunState,
-        audience: Audience,
+        listener: ThreadListener,
         sound: Callable[[Samples, float], None],
         field_limit: int | None = None,
         clock: Clock | None = None,
@@ -64,7 +64,7 @@ class EmulationThread:
         self._has_failed = self._has_crashed = False  # the machine, and the program in it
         self._inputs = inputs
         self._run_state = run_state
-        self._audience = audience
+        self._listener = listener
         self._sound = sound
         self._field_limit = field_limit
         self._clock = clock or Clock()
@@ -120,7 +120,7 @@ class EmulationThread:
         self._boot_fields_left = 0
         self._has_failed = self._has_crashed = False
         if self.runner.latest and self._run_state.paused:
-            self._audience.present(silenced(self.runner.latest))
+            self._listener.present(silenced(self.runner.latest))
 
     def _claim_core(self) -> bool:
         """Wait for the emulation thread's turn; False when it is time to stop."""
@@ -158,7 +158,7 @@ class EmulationThread:
                 tick_rate = self.runner.core.field_rate * speed  # a program may change it
                 self._release_core()
             if not self.is_booting:
-                refresh = self._audience.latest_refresh()
+                refresh = self._listener.latest_refresh()
                 self._clock.sleep_until(self._pacer.next_due(self._clock.now(), tick_rate, refresh))
 
     def _tick(self) -> float:
@@ -172,7 +172,7 @@ class EmulationThread:
         if run_state.rewinding:
             self._rewind()
         elif run_state.take_step():
-            self._audience.present(self._advance())
+            self._listener.present(self._advance())
         elif self.is_booting:
             self._boot()
         elif run_state.fast_forward:
@@ -202,7 +202,7 @@ class EmulationThread:
 
     def _play(self, field: Field, speed: float = 1.0) -> None:
         self._sound(field.audio, 1 / speed)  # first: waking the renderer may cost us our turn
-        self._audience.present(field)
+        self._listener.present(field)
 
     def _boot(self) -> None:
         is_first = self._boot_fields_left == LONGEST_BOOT_FIELDS
@@ -232,13 +232,13 @@ class EmulationThread:
 
     def _report_trouble(self) -> None:
         earlier, self._trouble = self._trouble, self.runner.core.trouble
-        if self._trouble and self._trouble != earlier:
-            self._has_crashed = True
-            self._audience.troubled(self._trouble)
+        if self._trouble != earlier:
+            self._has_crashed = self._trouble is not None
+            self._listener.troubled(self._trouble)
 
     def _halt(self, error: TerzettoError | None) -> None:
         # A machine that only waits for a sector is sound, and goes on once the disc can be read.
         self._has_failed = error is not None and not isinstance(error, DiscError)
         self._run_state.set_rewinding(False)
         self._run_state.set_paused(True)
-        self._audience.halted(error)
+        self._listener.halted(error)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from terzetto.core.region import Region, RegionChoice, is_only_for_japan
+from terzetto.emulation.disc_commands import DiscCommands
 from terzetto.emulation.emulator import RESUME, Emulator, Game
 from terzetto.emulation.notices import Action, Notice
 from terzetto.emulation.roms import BIOS_NAMES, KANJI_NAMES, read_bios_file, with_roms_found
@@ -29,7 +30,7 @@ from terzetto.storage.folders import Folders
 
 log = logging.getLogger(__name__)
 
-TOPIC = "trouble"
+TROUBLE = "trouble"  # the topic of its notice
 
 
 class BootMethod(NamedTuple):
@@ -66,11 +67,13 @@ class Troubleshooter:
     def __init__(
         self,
         emulator: Emulator,
+        discs: DiscCommands,
         folders: Folders,
         store: Callable[[Changes, GameId], None],
     ) -> None:
         self.show_log: Callable[[], object] | None = None  # if the window can
-        self._emulator, self._store = emulator, store
+        self._emulator, self._discs, self._store = emulator, discs, store
+        emulator.on_started.append(self._mention_kanji_rom)
         self._kanji_marker = folders.config / "kanji-notice-shown"
         self._tried: dict[str, set[BootMethod]] = defaultdict(set)  # by game, since the app started
 
@@ -81,13 +84,9 @@ class Troubleshooter:
         if game := self._emulator.game:
             self._emulator.submit(self._show_advice, game, self._emulator.read_settings(), trouble)
 
-    def mention_kanji_rom(self) -> None:
-        """Call when a game has started. The player is told only once."""
-        if game := self._emulator.game:
-            settings = self._emulator.read_settings().effective(game.id.key)
-            self._emulator.submit(self._show_kanji_notice, game, settings)
-
-    def _show_kanji_notice(self, game: Game, settings: Settings) -> None:
+    def _mention_kanji_rom(self, game: Game) -> None:
+        """The player is told only once."""
+        settings = self._emulator.read_settings().effective(game.id.key)
         folder = _bios_folder(settings)
         is_japanese = game.discs.is_3do and is_only_for_japan(game.discs.current)
         if not is_japanese or with_roms_found(settings.console, folder).kanji_rom:
@@ -121,11 +120,11 @@ class Troubleshooter:
             actions.append(Action("Show the debug log", self.show_log, keeps_notice=True))
         answers = (*actions, Action("Dismiss"))
         sentences = " ".join(text) or "If this game does not work, try another way to start it."
-        self._emulator.notices.show(Notice(TOPIC, sentences, answers, is_warning=bool(trouble)))
+        self._emulator.notices.show(Notice(TROUBLE, sentences, answers, is_warning=bool(trouble)))
 
     def _restart(self, game: Game, changes: Changes) -> Future[None]:
         self._store(changes, game.id)
-        restarted = self._emulator.disc_commands.reopen()
+        restarted = self._discs.reopen()
         # Resuming would bring back the failure, and the region that it happened in.
         self._emulator.submit(self._emulator.notices.withdraw, RESUME)
         return restarted

@@ -6,7 +6,7 @@ import glfw
 
 from terzetto.controls.inputs import KEYS, key_name
 from terzetto.controls.pointer import Click
-from terzetto.session.host import Cursor
+from terzetto.session.frontend import Cursor
 from terzetto.session.input_controller import InputController
 
 MODIFIERS = {"Ctrl": "CONTROL", "Alt": "ALT", "Shift": "SHIFT", "Meta": "SUPER"}  # as glfw has them

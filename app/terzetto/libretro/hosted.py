@@ -77,7 +77,8 @@ class HostedCore:
         self._log: deque[str] = deque(maxlen=LOG_LINES)
         is_3do = not isinstance(content, str | PathLike)
         path = _path_of(content)
-        self._start(Game(path, RegionChoice(region).for_disc(path), nvram, settings, is_3do))
+        names = (path,) if isinstance(content, str | PathLike) else content.names
+        self._start(Game(path, RegionChoice(region).for_disc(*names), nvram, settings, is_3do))
         self.nvram_writes = 0
 
     @property

@@ -2,11 +2,11 @@
 
 import time
 from collections import deque
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from collections.abc import Callable
 from itertools import pairwise
 
 from terzetto.osd.pages import Layer, Notes, RenderText, Screen
+from terzetto.workers import Worker
 
 MESSAGE_SECONDS = 3.0
 FRAME_RATE_SECONDS, GRAPH_SECONDS = 0.5, 0.1  # between repaints
@@ -15,12 +15,19 @@ FRAME_RATE_SECONDS, GRAPH_SECONDS = 0.5, 0.1  # between repaints
 class Status:
     """Its window calls `tick` at least as often as GRAPH_SECONDS. Another thread paints."""
 
-    def __init__(self, screen: Screen, frame_times: deque[float], render_text: RenderText) -> None:
+    def __init__(
+        self,
+        screen: Screen,
+        frame_times: deque[float],
+        render_text: RenderText,
+        warn: Callable[[str], None],
+    ) -> None:
         self._screen, self._frame_times, self._render_text = screen, frame_times, render_text
         self._notes = Notes()
         self._message_ends = self._statistics_due = 0.0
         self._wants_frame_rate = self._wants_graph = False
-        self._painter = ThreadPoolExecutor(1, "status painter")
+        self._painter = Worker("status painter", self._report)
+        self._warn: Callable[[str], object] = warn
 
     def show_message(self, text: str, seconds: float = MESSAGE_SECONDS) -> None:
         self._message_ends = time.monotonic() + seconds
@@ -51,13 +58,17 @@ class Status:
         self._show(notes)
 
     def close(self) -> None:
-        self._painter.shutdown(cancel_futures=True)
+        self._painter.close(cancel_waiting=True)
 
     def _show(self, notes: Notes) -> None:
         before, self._notes = self._notes, notes
         if notes != before and not (notes.is_empty and before.is_empty):
-            with suppress(RuntimeError):  # the window has closed
-                self._painter.submit(self._paint)
+            self._painter.submit(self._paint)
+
+    def _report(self, failure: str) -> None:
+        """Only once, as the kiosk would paint the warning, and fail again."""
+        warn, self._warn = self._warn, lambda _: None
+        warn(failure)
 
     def _paint(self) -> None:
         from terzetto.osd.status_painter import paint_notes  # Pillow is not needed to start playing

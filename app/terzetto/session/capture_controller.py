@@ -2,62 +2,58 @@
 
 import logging
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from terzetto.capture.activity import Activity, CaptureFlags, Listener, Setup
 from terzetto.capture.address import StreamAddress
 from terzetto.capture.settings import CaptureError, Container, NothingShownError
 from terzetto.core.field import Field
-from terzetto.emulation.emulator import Emulator
-from terzetto.errors import TerzettoError, as_sentence
+from terzetto.emulation.notices import Notice
+from terzetto.errors import TerzettoError
+from terzetto.osd.status import Status
+from terzetto.session.frontend import Change, Frontend
 from terzetto.session.launch import Launch
+from terzetto.session.messenger import Messenger
+from terzetto.session.playback import Playback
 from terzetto.settings.sections import Settings
 from terzetto.storage.files import claim_dated_name, reason
 from terzetto.storage.screenshots import LONGEST_TITLE
-from terzetto.video.opengl.egl import WindowlessContext
-from terzetto.video.renderer import GlContext
+from terzetto.workers import Worker
 
 if TYPE_CHECKING:
     from terzetto.capture.manager import CaptureManager
 
 log = logging.getLogger(__name__)
 
-
-class Host(Protocol):
-    """Only post() is called from other threads."""
-
-    def post(self, job: Callable[[], None]) -> None: ...
-
-    def tr(self, text: str, /) -> str: ...
-
-    def tell(self, message: str) -> None: ...
-
-    def warn(self, sentence: str) -> None: ...
-
-    def show_capture(self, rates: str, trouble: str) -> None:
-        """Also after `wanted` has changed. Each text is empty if there is none to show."""
-
-    def quit(self, failure: TerzettoError) -> None: ...
+STREAM_TROUBLE = "stream"  # the topic of a notice
 
 
 class CaptureController(Listener):
-    def __init__(self, launch: Launch, emulator: Emulator, host: Host) -> None:
+    def __init__(
+        self,
+        launch: Launch,
+        playback: Playback,
+        frontend: Frontend,
+        messenger: Messenger,
+        status: Status,
+    ) -> None:
         self.wanted: set[Activity] = set()  # running, or on the way to it
-        self.open_context: Callable[[], GlContext] = WindowlessContext
-        self._launch, self._emulator, self._host = launch, emulator, host
-        self._orders = launch.capture
+        self._launch, self._emulator = launch, playback.emulator
+        self._frontend, self._messenger, self._status = frontend, messenger, status
+        self._flags = launch.capture
         self._settings = Settings()
         self._field_rate: float | None = None  # None until a game is loaded
         self._replay_setup: Setup | None = None
-        self._rates = self._trouble = ""
+        self._rates = ""
         self._manager: CaptureManager | None = None
-        self._worker = ThreadPoolExecutor(1, "capture")
+        self._worker = Worker("capture", lambda sentence: self._report(TerzettoError(sentence)))
+        self._shown: set[Activity] = set()  # `wanted`, as the window last heard of it
         self._is_closed = False
-        emulator.on_loaded = self._on_loaded
+        playback.emulator.on_loaded = self._on_loaded
+        playback.field_listeners.append(self.offer)
 
     def offer(self, field: Field) -> None:
         """On the emulation thread."""
@@ -68,7 +64,7 @@ class CaptureController(Listener):
         """A recording or stream keeps its size and bitrate, but follows the filter."""
         self._settings = settings
         if self.wanted:
-            self._later(lambda: self._open_manager().apply(settings.video))
+            self._worker.submit(lambda: self._open_manager().apply(settings.video))
         self._follow_replay_setting()
         self._show()
 
@@ -79,34 +75,34 @@ class CaptureController(Listener):
             setup = self._setup()
             claim = partial(self._claim, "", setup.settings.container)
             self._start(Activity.RECORDING, lambda manager: manager.record(setup, claim(), True))
-            self._host.tell(self._host.tr("Recording"))
+            self._messenger.tell("Recording")
 
     def stream(self, address: StreamAddress) -> None:
         setup = self._setup()
         self._start(Activity.STREAM, lambda manager: manager.stream(setup, address))
-        self._host.tell(self._host.tr("Streaming to {0}").format(address))
+        self._messenger.tell("Streaming to {0}", address)
 
     def save_replay(self) -> None:
         if Activity.REPLAY not in self.wanted:
-            self._host.tell(self._host.tr("Instant replay is switched off"))
+            self._messenger.tell("Instant replay is switched off")
             return
         is_mkv = self._settings.capture.container == Container.MKV
         claim = partial(self._claim, " replay", Container.MKV if is_mkv else Container.MP4)
-        self._later(lambda: self._open_manager().save_replay(claim(), True))
+        self._worker.submit(lambda: self._open_manager().save_replay(claim(), True))
 
     def stop(self, activity: Activity) -> None:
         if activity not in self.wanted:
             return
         self.wanted.discard(activity)
-        self._later(lambda: self._open_manager().stop(activity))
+        self._worker.submit(lambda: self._open_manager().stop(activity))
         if activity is Activity.STREAM:
-            self._later(partial(self.stream_trouble, ""))
+            self._worker.submit(partial(self.stream_trouble, ""))
         self._show()
 
     def close(self) -> None:
         """After the emulator. Returns once all is on disk, or raises what kept it from that."""
         self._is_closed = True
-        self._worker.shutdown()
+        self._worker.close()
         try:
             if self._manager:
                 self._manager.close()
@@ -116,24 +112,28 @@ class CaptureController(Listener):
             log.info("capture: %s", error)
 
     def _on_loaded(self, settings: Settings, field_rate: float) -> None:
-        """On the emulator's thread: the game waits, so that what was ordered has its first field."""
+        """On the emulator's worker. The game waits, so that a capture has its first field."""
         self._settings, self._field_rate = settings, field_rate
-        orders, self._orders = self._orders, CaptureFlags()
-        if orders != CaptureFlags():
-            self._worker.submit(self._carry_out, orders, self._setup()).result()
-        self._host.post(lambda: self.apply(self._settings))
+        flags, self._flags = self._flags, CaptureFlags()
+        start = partial(self._start_flagged, flags, self._setup())
+        if flags != CaptureFlags() and (error := self._worker.submit(start).result()):
+            raise error  # which keeps the game from starting
+        self._messenger.post(lambda: self.apply(self._settings))
 
-    def _carry_out(self, orders: CaptureFlags, setup: Setup) -> None:
+    def _start_flagged(self, flags: CaptureFlags, setup: Setup) -> TerzettoError | None:
         manager = self._open_manager()
         try:
-            if orders.export:
-                manager.export(setup, orders.export)
-            if orders.record:
-                manager.record(setup, orders.record)
-            if orders.stream:
-                manager.stream(setup, orders.stream)
+            if flags.export:
+                manager.export(setup, flags.export)
+            if flags.record:
+                manager.record(setup, flags.record)
+            if flags.stream:
+                manager.stream(setup, flags.stream)
+        except TerzettoError as error:
+            return error
         finally:
             self.wanted |= manager.running.keys()
+        return None
 
     def _follow_replay_setting(self) -> None:
         chosen, setup = self._settings.capture, None
@@ -148,7 +148,9 @@ class CaptureController(Listener):
     def _setup(self) -> Setup:
         assert self._field_rate is not None
         settings = self._settings
-        return Setup(settings.capture, settings.video, self._field_rate, self.open_context)
+        return Setup(
+            settings.capture, settings.video, self._field_rate, self._frontend.open_gl_context
+        )
 
     def _claim(self, kind: str, container: Container) -> Path:
         game, folder = self._emulator.game, self._launch.folders.recordings
@@ -168,62 +170,54 @@ class CaptureController(Listener):
 
     def _start(self, activity: Activity, start: Callable[["CaptureManager"], None]) -> None:
         def job() -> None:
-            manager = self._open_manager()
-            if activity not in manager.running:
-                start(manager)
+            try:
+                if activity not in self._open_manager().running:
+                    start(self._open_manager())
+            except Exception:
+                self._messenger.post(partial(self.stop, activity))
+                raise
 
         self.wanted.add(activity)
-        self._later(job, activity)
+        self._worker.submit(job)
         self._show()
 
-    def _later(self, job: Callable[[], object], starting: Activity | None = None) -> None:
-        def attempt() -> None:
-            try:
-                job()
-            except Exception as error:  # the executor would swallow it
-                self._report(as_sentence(error, "The capture"), starting)
-
-        if not self._is_closed:
-            self._worker.submit(attempt)
-
-    def _report(self, error: TerzettoError | None, activity: Activity | None) -> None:
-        def on_host() -> None:
-            if activity:
-                self.stop(activity)
-            if error and self._launch.field_limit:  # nobody may be there to read a warning
-                self._host.quit(error)
-            elif error:
-                self._host.warn(str(error))
-
-        if not self._is_closed:
-            self._host.post(on_host)
-        elif error:
-            log.error("%s", error)
+    def _report(self, error: TerzettoError) -> None:
+        if self._launch.field_limit and not self._is_closed:  # nobody may be there to be warned
+            self._messenger.post(partial(self._frontend.quit, error))
+        else:
+            self._messenger.warn(str(error))
 
     def _show(self) -> None:
         self._emulator.run_state.recording = Activity.RECORDING in self.wanted
         if not (self.wanted and self._settings.capture.show_rates):
             self._rates = ""
-        self._host.show_capture(self._rates, self._trouble)
+        self._status.show_capture_rates(self._rates)
+        if self.wanted != self._shown:
+            self._shown = set(self.wanted)
+            self._frontend.refresh(Change.STATE)
 
     # The manager's listener: called on its threads.
 
     def rates(self, line: str) -> None:
         if self._settings.capture.show_rates:
             self._rates = line
-            self._host.post(self._show)
+            self._messenger.post(self._show)
 
     def saved(self, path: Path) -> None:
-        self._host.post(lambda: self._host.tell(self._host.tr("Saved {0}").format(path.name)))
+        self._messenger.tell("Saved {0}", path.name)
 
     def stream_trouble(self, sentence: str) -> None:
-        self._trouble = sentence
+        notices = self._emulator.notices
         if sentence:
             log.warning("%s", sentence)
-        self._host.post(self._show)
+            notices.show(Notice(STREAM_TROUBLE, sentence, is_warning=True, outlasts_game=True))
+        else:
+            notices.withdraw(STREAM_TROUBLE)
 
     def broke(self, activity: Activity, error: TerzettoError | None) -> None:
-        self._report(error, activity)
+        self._messenger.post(partial(self.stop, activity))
+        if error:
+            self._report(error)
 
 
 def _encoding_of(setup: Setup | None) -> object:

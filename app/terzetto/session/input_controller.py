@@ -1,29 +1,31 @@
-"""Everything between a player's hands and a window: pads, hotkeys, the quick menu, the cursor."""
+"""What the player's hands do in either window: pads, hotkeys, the quick menu and the cursor."""
 
 import logging
 import math
 import threading
 import time
-from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 from terzetto.controls.aim import Point
-from terzetto.controls.defaults import COMMANDS, FAST_FORWARD, QUICK_MENU, REWIND
 from terzetto.controls.pointer import Click
 from terzetto.controls.router import DIRECTIONS, InputRouter, Step
 from terzetto.controls.settings import Device
 from terzetto.osd.crosshair import paint_crosshair
-from terzetto.osd.pages import Layer, RenderText, Screen, View
-from terzetto.session.host import Cursor, Host
+from terzetto.osd.pages import Layer, Screen, View
+from terzetto.session.frontend import Cursor, Frontend
+from terzetto.session.messenger import Messenger
+from terzetto.session.playback import Playback
 from terzetto.session.quick_menu import QuickMenu
 from terzetto.session.screen_saver import ScreenSaver
+from terzetto.settings.sections import Settings
 from terzetto.video.geometry import Size
 from terzetto.video.layout import Layout
+from terzetto.workers import Worker
 
 log = logging.getLogger(__name__)
 
+QUICK_MENU = "quick-menu"  # the command's name
 IDLE_TICK_SECONDS, BUSY_TICK_SECONDS = 0.1, 1 / 60
 CURSOR_SECONDS = 2.0  # for which a mouse that has moved is shown
 REPEAT_DELAY_SECONDS, REPEAT_SECONDS = 0.4, 0.12  # of a direction held in the menu
@@ -31,16 +33,22 @@ STEPS = {step.value: step for step in Step}
 
 
 class InputController:
-    """The window calls it on its own thread, and calls `tick` every `tick_seconds`."""
+    """For the window's thread."""
 
     def __init__(
-        self, host: Host, router: InputRouter, screen: Screen, render_text: RenderText
+        self,
+        frontend: Frontend,
+        messenger: Messenger,
+        router: InputRouter,
+        screen: Screen,
+        menu: QuickMenu,
+        playback: Playback,
     ) -> None:
-        self._host, self._screen, self._render_text = host, screen, render_text
-        self._remote = remote = host.remote
-        self._held = {FAST_FORWARD: remote.hold_fast_forward, REWIND: remote.hold_rewind}
+        self._frontend, self._messenger = frontend, messenger
+        self._screen, self._playback, self._commands = screen, playback, menu.commands
         self.router, router.on_command = router, self._hear_command
-        self.menu = QuickMenu(host, self._show_menu)
+        self.menu, menu.on_change = menu, self._show_menu
+        self._applied: object = None  # the ports and bindings
         self.view: View | None = None  # of the menu
         self.cursor = Cursor.ARROW
         self._output: Size | None = None
@@ -49,7 +57,7 @@ class InputController:
         self._mouse_moved_at = -math.inf
         self._mouse_is_taken = False
         self._screen_saver = ScreenSaver()
-        self._painter = ThreadPoolExecutor(1, "menu painter")
+        self._painter = Worker("menu painter", messenger.warn)
         self._closing = threading.Event()
         self._pads: threading.Thread | None = None
 
@@ -63,9 +71,10 @@ class InputController:
         )
         self._pads.start()
 
-    def apply_settings(self, commands: Mapping[str, str] = COMMANDS) -> None:
-        settings = self._host.choices.current
-        self.router.apply(settings.ports, settings.bindings, commands)
+    def apply(self, settings: Settings) -> None:
+        if (settings.ports, settings.bindings) != self._applied:
+            self._applied = settings.ports, settings.bindings
+            self.router.apply(settings.ports, settings.bindings, self._commands.default_keys)
         self.menu.refresh()
 
     def point_at(self, position: Point | None) -> None:
@@ -79,8 +88,8 @@ class InputController:
             self.router.pointer.click(button, is_down)
         else:
             self.take_mouse()
-            if self._is_playing and self.router.pointer_device is Device.MOUSE:
-                self._remote.front.tell(self._remote.tr("The game has the mouse until you pause"))
+            if self._playback.is_playing and self.router.pointer_device is Device.MOUSE:
+                self._messenger.tell("The game has the mouse until you pause")
 
     def take_mouse(self) -> None:
         self._mouse_is_taken = True
@@ -92,49 +101,40 @@ class InputController:
         self._choose_cursor()
 
     def tick(self) -> None:
-        if self.menu.is_open and (self._is_playing or not self._remote.emulator.game):
+        if self.menu.is_open and not self._playback.is_paused:
             self.menu.dismiss()
         if self._repeating and time.monotonic() >= self._repeating[1]:
             self._step(self._repeating[0], REPEAT_SECONDS)
         if layout := self._screen.layout():
             self._follow_window(layout)
         self._choose_cursor()
-        self._screen_saver.hold_off(self._is_playing)
+        self._screen_saver.hold_off(self._playback.is_playing)
 
     def close(self) -> None:
         self._closing.set()
         self._screen_saver.close()
-        self._painter.shutdown(cancel_futures=True)
+        self._painter.close(cancel_waiting=True)
         if self._pads:
             self._pads.join()
-
-    @property
-    def _is_playing(self) -> bool:
-        emulator = self._remote.emulator
-        return emulator.game is not None and not emulator.run_state.paused
 
     def _run_pads(self, mappings: Path) -> None:
         from terzetto.controls.gamepads import Gamepads  # loads SDL, so not on the window's thread
 
-        def warn(sentence: str) -> None:
-            self._host.post(partial(self._host.warn, sentence))
-
-        Gamepads(self.router, self._announce_pad, warn).run(mappings, self._closing)
+        Gamepads(self.router, self._announce_pad, self._messenger.warn).run(mappings, self._closing)
 
     def _announce_pad(self, player: int | None, name: str, is_connected: bool) -> None:
-        tr = self._remote.tr
-        pattern = tr("Player {0}: {1}") if is_connected else tr("Player {0}: {1} was unplugged")
         if player is None:  # no warning that stays: some keyboards and mice pose as joysticks
-            text = tr("{0} needs a line in gamecontrollerdb.txt to be used as a pad").format(name)
+            template = "{1} needs a line in gamecontrollerdb.txt to be used as a pad"
         else:
-            text = pattern.format(player + 1, name)
-        log.info("pads: %s", text)
-        self._host.post(partial(self._remote.front.tell, text))
+            template = "Player {0}: {1}" if is_connected else "Player {0}: {1} was unplugged"
+        number = (player or 0) + 1
+        log.info("pads: %s", template.format(number, name))
+        self._messenger.tell(template, number, name)
 
     def _hear_command(self, name: str, is_down: bool) -> None:
-        self._host.post(partial(self._obey, name, is_down))
+        self._messenger.post(partial(self._on_command, name, is_down))
 
-    def _obey(self, name: str, is_down: bool) -> None:
+    def _on_command(self, name: str, is_down: bool) -> None:
         if self._closing.is_set():
             return
         if step := STEPS.get(name):
@@ -142,19 +142,20 @@ class InputController:
                 self._step(step, REPEAT_DELAY_SECONDS)
             elif self._repeating and self._repeating[0] is step:
                 self._repeating = None
-        elif name in self._held:
-            self._held[name](is_down and not self.menu.is_open and bool(self._remote.emulator.game))
-        elif is_down and name == QUICK_MENU:
-            self.menu.toggle()
-        elif is_down:
-            self._host.run(name)
+            return
+        release = self._commands[name].release
+        if not is_down:
+            if release:
+                release()
+        elif self._frontend.takes_hotkeys and not (release and self.menu.is_open):
+            self._commands.run(name)
 
     def _step(self, step: Step, repeat_after: float) -> None:
         self._repeating = (step, time.monotonic() + repeat_after) if step in DIRECTIONS else None
         self.menu.step(step)
 
     def _choose_cursor(self) -> None:
-        device = self.router.pointer_device if self._is_playing else None
+        device = self.router.pointer_device if self._playback.is_playing else None
         if device is Device.LIGHT_GUN:
             cursor = Cursor.CROSSHAIR
         elif device is Device.MOUSE:
@@ -165,11 +166,11 @@ class InputController:
             cursor = Cursor.HIDDEN if is_in_the_way and not has_moved else Cursor.ARROW
         if cursor is not self.cursor:
             self.cursor = cursor
-            self._host.set_cursor(cursor)
+            self._frontend.set_cursor(cursor)
 
     def _follow_window(self, layout: Layout) -> None:
         output = layout.output
-        crosshairs = self.router.crosshairs(layout) if self._is_playing else {}
+        crosshairs = self.router.crosshairs(layout) if self._playback.is_playing else {}
         if crosshairs != self._crosshairs:
             self._crosshairs = crosshairs
             panels = tuple(
@@ -184,8 +185,7 @@ class InputController:
         if (view is None) != (self.view is None):
             self.router.set_in_menu(view is not None)
         self.view = view
-        if not self._closing.is_set():
-            self._painter.submit(self._paint_menu, view)
+        self._painter.submit(self._paint_menu, view)
 
     def _paint_menu(self, view: View | None) -> None:
         from terzetto.osd.menu_painter import paint_menu  # Pillow is not needed to start playing
@@ -193,6 +193,8 @@ class InputController:
         if view is self.view:  # or else a newer one is waiting
             layout = self._screen.layout()
             panels = (
-                (paint_menu(view, layout.output, self._render_text),) if view and layout else ()
+                (paint_menu(view, layout.output, self._frontend.render_text),)
+                if view and layout
+                else ()
             )
             self._screen.set_overlay(panels, Layer.MENU)

@@ -33,5 +33,6 @@ class Launch:
     disc: Path | None = None
     overrides: Changes = field(default_factory=dict)  # never written to the settings file
     full_screen: bool = False
+    kiosk: bool = False  # there is no library to go back to, so a failed game ends the app
     field_limit: int | None = None  # quit after this many, or at the first failure
     capture: CaptureFlags = field(default_factory=CaptureFlags)

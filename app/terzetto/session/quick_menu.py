@@ -4,10 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from terzetto.controls.router import Step
+from terzetto.disc import disc_title
 from terzetto.emulation.disc_commands import name_of
 from terzetto.emulation.emulator import Game
 from terzetto.osd.pages import Item, Page, View
-from terzetto.session.host import Host
+from terzetto.session.commands import Command, Commands, InQuickMenu, plain_title
+from terzetto.session.messenger import Messenger
+from terzetto.session.playback import Playback
+from terzetto.session.settings_store import SettingsStore
+from terzetto.session.state_slots import StateSlots
+from terzetto.session.video_output import VideoOutput
 from terzetto.storage.states.store import FIRST_EARLIER, SLOT_NUMBERS, Slot
 from terzetto.video.filters import FILTERS
 
@@ -17,11 +23,18 @@ PageMaker = Callable[[Game], Page]
 
 
 class QuickMenu:
-    """`show` gets what is to be seen after each change, or None once the menu has closed."""
-
-    def __init__(self, host: Host, show: Callable[[View | None], None]) -> None:
-        self._host, self._show, self.tr = host, show, host.remote.tr
-        self._remote = host.remote
+    def __init__(
+        self,
+        commands: Commands,
+        playback: Playback,
+        slots: StateSlots,
+        settings: SettingsStore,
+        video: VideoOutput,
+        messenger: Messenger,
+    ) -> None:
+        self.on_change: Callable[[View | None], None] = lambda view: None  # None once it is closed
+        self.commands, self._playback, self._slots = commands, playback, slots
+        self._settings, self._video, self.tr = settings, video, messenger.tr
         self._trail: list[tuple[PageMaker, int]] = []  # each open page, and its selected item
         self._was_paused = False
 
@@ -32,23 +45,33 @@ class QuickMenu:
     def toggle(self) -> None:
         if self.is_open:
             self.close()
-        elif self._remote.emulator.game:
-            self._was_paused = self._remote.emulator.run_state.paused
-            self._host.set_paused(True)
+        else:
+            self.open()
+
+    def open(self) -> None:
+        if self._playback.game and not self.is_open:
+            self._was_paused = self._playback.is_paused
+            self._playback.set_paused(True, announce=False)
             self._enter(self._main_page)
 
     def close(self) -> None:
         if self.is_open:
             self.dismiss()
-            self._host.set_paused(self._was_paused)
+            self._playback.set_paused(self._was_paused, announce=False)
+
+    def show_notices(self) -> None:
+        """The answers to notices are at the top of the first page, so the selection goes there."""
+        if len(self._trail) == 1:
+            self._trail[0] = self._main_page, 0
+        self.refresh()
 
     def dismiss(self) -> None:
         """Go away without touching the game, which someone else has resumed or ended."""
         self._trail.clear()
-        self._show(None)
+        self.on_change(None)
 
     def step(self, step: Step) -> None:
-        if not (self._trail and (game := self._remote.emulator.game)):
+        if not (self._trail and (game := self._playback.game)):
             return
         make_page, selected = self._trail[-1]
         page = make_page(game)
@@ -65,11 +88,11 @@ class QuickMenu:
         self.refresh()
 
     def refresh(self) -> None:
-        if self._trail and (game := self._remote.emulator.game):
+        if self._trail and (game := self._playback.game):
             make_page, selected = self._trail[-1]
             page = make_page(game)
             hint = self.tr("Enter or (A): choose     Esc or (B): back")
-            self._show(View(page, selected % len(page.items), hint))
+            self.on_change(View(page, selected % len(page.items), hint))
 
     def _enter(self, make_page: PageMaker, selected: int = 0) -> None:
         self._trail.append((make_page, selected))
@@ -89,56 +112,46 @@ class QuickMenu:
 
         return accept
 
-    def _command(self, name: str) -> Callable[[], None]:
-        return partial(self._host.run, name)
-
     def _main_page(self, game: Game) -> Page:
-        host, tr = self._host, self.tr
-        settings = host.choices.current
+        tr, settings = self.tr, self._settings.current
         volume = tr("Muted") if settings.sound.muted else f"{settings.sound.volume}%"
-        record = tr("Stop recording") if host.is_recording else tr("Record")
-        undo_load = Item(tr("Undo the load"), self._resuming(self._remote.undo_load))
-        undo_save = Item(tr("Undo the save"), self._resuming(self._remote.undo_save))
+        has_discs = len(game.discs.paths) > 1 or len(game.discs.joined) > 1
         items = [
             Item(tr("Back to the game"), self._resuming()),
             *self._answers(),
             Item(tr("Save state"), partial(self._read_slots, to_save=True)),
             Item(tr("Load state"), partial(self._read_slots, to_save=False)),
-            *[undo_save] * game.states.can_undo_save,
-            *[undo_load] * game.states.can_undo_load,
-            *[Item(tr("Change disc"), self._choose_disc)]
-            * (len(game.discs.paths) > 1 or len(game.discs.joined) > 1),
+            *[Item(tr("Change disc"), partial(self._enter, self._disc_page))] * has_discs,
             Item(tr("Filter"), None, tr(FILTERS[settings.video.filter].title), self._next_filter),
             Item(tr("Volume"), None, volume, self._next_volume),
-            Item(tr("Screenshot"), self._command("screenshot")),
-            Item(record, self._resuming(self._command("record"))),
-            Item(tr("This game does not work"), self._troubleshoot),
-            Item(tr("Quit"), self._command("quit")),
+            *(
+                self._item_for(command)
+                for command in self.commands.values()
+                if command.quick_menu is not InQuickMenu.NO and command.enabled()
+            ),
         ]
-        return Page(game.discs.current.stem, tuple(items))
-
-    def _troubleshoot(self) -> None:
-        self._host.run("troubleshoot")
-        self._trail[-1] = self._main_page, 0  # the answers are about to appear at the top
+        return Page(disc_title(game.discs.current), tuple(items))
 
     def _answers(self) -> Iterator[Item]:
-        for notice in self._remote.emulator.notices.current:
+        for notice in self._playback.notices.current:
             for action in notice.actions:
-                answer = self._resuming(partial(self._remote.answer, notice, action))
-                yield Item(self.tr(action.title), answer, note=notice.text)
+                answer = partial(self._playback.answer, notice, action)
+                yield Item(self.tr(action.title), self._resuming(answer), note=notice.text)
+
+    def _item_for(self, command: Command) -> Item:
+        run = partial(self.commands.run, command.name)
+        accept = self._resuming(run) if command.quick_menu is InQuickMenu.RESUMES_GAME else run
+        detail = self.tr("On" if command.checked() else "Off") if command.checked else ""
+        return Item(plain_title(self.tr(command.title)), accept, detail)
 
     def _next_filter(self, direction: int) -> None:
-        names, current = self._host.filters, self._host.choices.current.video.filter
+        names, current = list(self._video.filters()), self._settings.current.video.filter
         place = names.index(current) + direction if current in names else 0
-        self._host.choices.change("video", filter=names[place % len(names)])
+        self._settings.change("video", filter=names[place % len(names)])
 
     def _next_volume(self, direction: int) -> None:
-        self._host.choices.change(
-            "sound", volume=self._host.choices.current.sound.turned(direction), muted=False
-        )
-
-    def _choose_disc(self) -> None:
-        self._enter(self._disc_page)
+        volume = self._settings.current.sound.turned(direction)
+        self._settings.change("sound", volume=volume, muted=False)
 
     def _disc_page(self, game: Game) -> Page:
         items = []
@@ -147,14 +160,14 @@ class QuickMenu:
             if path == game.discs.current:
                 items.append(Item(title, None, self.tr("In the drive")))
             else:
-                items.append(Item(title, self._resuming(partial(self._remote.swap_disc, path))))
+                items.append(Item(title, self._resuming(partial(self._playback.swap_disc, path))))
         if len(game.discs.joined) > 1:
             items.append(Item(self.tr("Separate a disc"), partial(self._enter, self._joined_page)))
         return Page(self.tr("Change disc"), tuple(items))
 
     def _joined_page(self, game: Game) -> Page:
         items = [
-            Item(name_of(disc), self._resuming(partial(self._remote.separate_disc, disc)))
+            Item(name_of(disc), self._resuming(partial(self._playback.separate_disc, disc)))
             for disc in game.discs.joined
         ]
         return Page(self.tr("Which is another game?"), tuple(items))
@@ -170,25 +183,25 @@ class QuickMenu:
             else:
                 self._enter_slots(slots[:FIRST_EARLIER], to_save, slots[FIRST_EARLIER:])
 
-        self._remote.front.when_done(self._remote.emulator.slots(), enter)
+        self._slots.read(enter)
 
     def _enter_slots(self, slots: list[Slot], to_save: bool, earlier: Sequence[Slot] = ()) -> None:
-        tr, remote, items = self.tr, self._remote, []
-        use = remote.save_state if to_save else remote.load_state
+        tr, items = self.tr, []
+        use = self._slots.save if to_save else self._slots.load
         for slot in slots:
             is_usable = to_save or slot.saved_at is not None
             accept = self._resuming(partial(use, slot.number)) if is_usable else None
-            title, detail = remote.name_of(slot.number), remote.describe(slot)
+            title, detail = self._slots.title(slot.number), self._slots.describe(slot)
             items.append(Item(title, accept, detail, picture=slot.thumbnail))
         if earlier:
             show = partial(self._enter_slots, list(earlier[:MOST_TILES]), to_save)
             detail = tr("{0} to choose from").format(len(earlier))
             items.append(Item(tr("Left off earlier"), show, detail, picture=earlier[0].thumbnail))
         page = Page(tr("Save state") if to_save else tr("Load state"), tuple(items), SLOT_COLUMNS)
-        self._enter(lambda _: page, _likeliest(slots, to_save))
+        self._enter(lambda _: page, _first_choice(slots, to_save))
 
 
-def _likeliest(slots: list[Slot], to_save: bool) -> int:
+def _first_choice(slots: list[Slot], to_save: bool) -> int:
     """To load, the newest. To save, the first that is empty, or else the oldest."""
     ages = [slot.saved_at or 0 for slot in slots]
     return ages.index(min(ages) if to_save else max(ages))

@@ -1,14 +1,15 @@
 """Holds off the screen saver in play, since the desktop does not count a pad as activity."""
 
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+
+from terzetto.workers import Worker
 
 
 class ScreenSaver:
     def __init__(self) -> None:
         self._is_held_off = False
         self._hold = ExitStack()
-        self._worker = ThreadPoolExecutor(1, "screen saver")  # the desktop may be slow to answer
+        self._worker = Worker("screen saver")  # the desktop may be slow to answer
 
     def hold_off(self, wanted: bool) -> None:
         if wanted != self._is_held_off:
@@ -17,7 +18,7 @@ class ScreenSaver:
 
     def close(self) -> None:
         self.hold_off(False)
-        self._worker.shutdown(wait=False)
+        self._worker.close(wait=False)
 
     def _ask(self) -> None:
         from wakepy import keep

@@ -20,7 +20,6 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from terzetto.assets import ICON_FILE
-from terzetto.session.display_loss import DisplayLoss
 from terzetto.session.launch import Launch, prepare_for_real_time, quit_signals
 from terzetto.ui.main_window import MainWindow
 from terzetto.ui.system import why_qt_failed
@@ -36,12 +35,12 @@ def run_window(launch: Launch) -> None:
     application = start_qt()
     window = MainWindow(launch)
     window.closed.connect(application.exit)
-    with _on_quit_signals(window.quit_unasked), _on_display_loss(window):
+    with _on_quit_signals(window.quit), _on_display_loss(window):
         window.start()
         application.exec()
-        window.quit_unasked()  # the desktop may end the loop without closing the window
-    if window.failure:
-        raise window.failure
+        window.quit()  # the desktop may end the loop without closing the window
+    if window.session.failure:
+        raise window.session.failure
 
 
 def start_qt() -> QApplication:
@@ -66,7 +65,7 @@ def start_qt() -> QApplication:
 @contextmanager
 def _on_display_loss(window: MainWindow) -> Iterator[None]:
     """Qt has no signal for it: it logs a line and ends the process, on X11 and on Wayland."""
-    loss = DisplayLoss(window.playback.shut_down, window.capture.capture_controller.close)
+    loss = window.session.display_loss
     loss.watch_xlib()
 
     def hear(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:

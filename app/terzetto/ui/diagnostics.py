@@ -1,9 +1,7 @@
 """Help > Diagnostics. The report comes from `terzetto doctor`, so no driver can harm the game."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QProcess, QSize
-from PySide6.QtGui import QAction, QFontDatabase, QGuiApplication
+from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QGridLayout, QPlainTextEdit, QPushButton, QWidget
 
 from terzetto.children import child_command
@@ -12,24 +10,6 @@ from terzetto.ui.theme import Hint
 from terzetto.video.settings import Backend
 
 SIZE = QSize(820, 620)
-
-
-class DiagnosticsAction(QAction):
-    def __init__(
-        self, folders: Folders, backend_in_use: Callable[[], Backend | None], window: QWidget
-    ) -> None:
-        super().__init__(window)
-        self.setText(self.tr("Dia&gnostics…"))
-        self.setObjectName("diagnostics")
-        self._folders, self._backend_in_use, self._window = folders, backend_in_use, window
-        self._dialog: DiagnosticsDialog | None = None
-        self.triggered.connect(self._show)
-
-    def _show(self) -> None:
-        self._dialog = self._dialog or DiagnosticsDialog(self._window)
-        self._dialog.examine(self._folders, self._backend_in_use())
-        self._dialog.show()
-        self._dialog.activateWindow()
 
 
 class DiagnosticsDialog(QDialog):

@@ -1,9 +1,10 @@
 """The two ways to hand the window a disc: a file dialog, and drag and drop."""
 
 import os.path
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -13,26 +14,28 @@ from terzetto.disc.suffixes import SHEET_SUFFIXES, is_disc_name
 DRAG_EVENTS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)
 
 
-class DiscPicker(QObject):
-    """Also an event filter, for each window that takes drops."""
+def ask_for_disc(window: QWidget, use: Callable[[Path], object]) -> None:
+    patterns = " ".join(f"*{suffix}" for suffix in sorted(DISC_SUFFIXES))
+    dialog = QFileDialog(window, window.tr("Open a 3DO disc"))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    kinds = [window.tr("Disc images ({0})").format(patterns), window.tr("All files (*)")]
+    dialog.setNameFilters(kinds)
+    dialog.fileSelected.connect(lambda name: use(Path(name)))
+    dialog.open()
 
-    picked = Signal(Path)
-    folder_dropped = Signal(Path)
 
-    def __init__(self, window: QWidget) -> None:
-        super().__init__(window)
-        self._window = window
+class DropFilter(QObject):
+    """An event filter for each window that discs and folders can be dropped on."""
 
-    def ask(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in sorted(DISC_SUFFIXES))
-        dialog = QFileDialog(self._window, self.tr("Open a 3DO disc"))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilters(
-            [self.tr("Disc images ({0})").format(patterns), self.tr("All files (*)")]
-        )
-        dialog.fileSelected.connect(lambda name: self.picked.emit(Path(name)))
-        dialog.open()
+    def __init__(
+        self,
+        parent: QObject,
+        on_disc: Callable[[Path], object],
+        on_folder: Callable[[Path], object],
+    ) -> None:
+        super().__init__(parent)
+        self._on_disc, self._on_folder = on_disc, on_folder
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() not in DRAG_EVENTS or not isinstance(event, QDropEvent):
@@ -50,8 +53,6 @@ class DiscPicker(QObject):
         # A folder named like a disc, as launchers keep a set, is that disc.
         folders = [path for path in filter(os.path.isdir, dropped) if not is_disc_name(path.name)]
         for folder in folders:
-            self.folder_dropped.emit(folder)
+            self._on_folder(folder)
         if not folders:  # a sheet dropped with its tracks speaks for them
-            self.picked.emit(
-                min(dropped, key=lambda path: path.suffix.lower() not in SHEET_SUFFIXES)
-            )
+            self._on_disc(min(dropped, key=lambda path: path.suffix.lower() not in SHEET_SUFFIXES))

@@ -1,140 +1,192 @@
-"""The main window: it owns the parts, and connects the menus to them."""
+"""The main window: the session's frontend in Qt. It lays out the widgets, and decides nothing."""
 
 import contextlib
-import logging
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QEvent, QSize, Qt, QUrl, Signal
-from PySide6.QtGui import QCloseEvent, QDesktopServices
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, QUrl, Signal
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QGuiApplication, QImage
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from terzetto.assets import demo_disc
-from terzetto.emulation.troubleshooting import Troubleshooter
+from terzetto.capture.activity import Activity
 from terzetto.errors import TerzettoError
+from terzetto.session.command_table import command_table
+from terzetto.session.commands import Command
+from terzetto.session.frontend import Change, Cursor
 from terzetto.session.launch import Launch
-from terzetto.storage.saves.folder import SaveAtRiskError
-from terzetto.storage.window_state import read_geometry, write_geometry
-from terzetto.ui.capture.camera import Camera
-from terzetto.ui.capture.menu import CaptureMenu
-from terzetto.ui.cores import CoreMenu
-from terzetto.ui.diagnostics import DiagnosticsAction
-from terzetto.ui.disc_picker import DiscPicker
-from terzetto.ui.input.window_input import WindowInput
+from terzetto.session.session import Session
+from terzetto.storage.files import write_atomically
+from terzetto.ui.actions import Actions
+from terzetto.ui.dialogs import Dialogs
+from terzetto.ui.disc_picker import DropFilter
+from terzetto.ui.input.keyboard import Keyboard
+from terzetto.ui.input.mouse import MouseOverPicture
 from terzetto.ui.library import Home
-from terzetto.ui.menus import Menus
-from terzetto.ui.message_boxes import AboutBox, LostSaveQuestion
-from terzetto.ui.notice_bar import NoticeBar
-from terzetto.ui.notice_list import NoticeList
-from terzetto.ui.playback import Playback
-from terzetto.ui.playing import PlayMenus
-from terzetto.ui.preferences import Preferences
+from terzetto.ui.menu_bar import MenuBar
+from terzetto.ui.message_boxes import LostSaveQuestion
+from terzetto.ui.notices import NoticeList, WarningBar
 from terzetto.ui.progress_window import ProgressWindow
-from terzetto.ui.saves.manager import SaveManager
+from terzetto.ui.signals import SessionSignals
+from terzetto.ui.theme import apply_theme
 from terzetto.ui.video import VideoView
-from terzetto.ui.video.choices import VideoChoices
+from terzetto.ui.video.gl_context import WindowlessContexts
+from terzetto.ui.video.text import render_text
+from terzetto.video.renderer import GlContext
+from terzetto.video.settings import Backend, PresentMode
 
 PICTURE_SIZE = QSize(960, 720)
 FULL_SCREEN = Qt.WindowState.WindowFullScreen
 
-log = logging.getLogger(__name__)
-
 
 class MainWindow(QMainWindow):
     closed = Signal()
+    backends = (Backend.VULKAN, Backend.OPENGL, Backend.SOFTWARE)
+    render_text = staticmethod(render_text)
 
     def __init__(self, launch: Launch) -> None:
         super().__init__()
-        self.failure: TerzettoError | None = None  # what made the window close itself
-        self._launch = launch
-        self._game: Path | None = None
-        self._awaits_launch_disc = launch.disc is not None
-        self._is_closed = False
-        self._housekeeping = ThreadPoolExecutor(1, "housekeeping")
-
-        folders, housekeeping = launch.folders, self._housekeeping
-        self.preferences = Preferences(folders.settings_file, launch.overrides, housekeeping, self)
-        self._applied = self.preferences.current
-        self.view = VideoView(self._applied.video)
-        self.playback = Playback(folders, self.view, self)
-        self.playback.emulator.read_settings = lambda: self.preferences.stack
-        video_choices = VideoChoices(lambda: self.view.backend, housekeeping, self)
-        self.menus = Menus(self, self.preferences, video_choices)
-        self.home = Home(launch, self.playback, self.menus)
-        self.notice_bar = NoticeBar()
-        self.notice_list = NoticeList(self.playback)
+        self.refresh_rate: float | None = None
+        self.signals = signals = SessionSignals(self)
+        self.session = session = Session(launch, self)
+        self.view = VideoView(session.video)
+        self.home = Home(session, signals)
+        self.dialogs = Dialogs(session, signals, self)
+        self.warning_bar = WarningBar()
+        self.notice_list = NoticeList(session.playback, signals)
         self.progress = ProgressWindow(self)
-        troubleshooter = Troubleshooter(self.playback.emulator, folders, self.preferences.store)
-        self.play_menus = PlayMenus(
-            self, self.menus, self.playback, self.preferences, troubleshooter
-        )
-        self.cores = CoreMenu(self, self.menus, self.playback, self.preferences, self.notice_bar)
-        self.saves = SaveManager(folders, self.preferences, self.playback, self.menus, self)
-        self.menus.help.insertAction(
-            self.menus.about, DiagnosticsAction(folders, lambda: self.view.backend, self)
-        )
-        self.capture = CaptureMenu(self, launch)
-        self._camera = Camera(self.view, folders.screenshots, housekeeping, self)
-        self._picker = DiscPicker(self)
-        self.input = WindowInput(self)
+        self._gl_contexts = WindowlessContexts(len(Activity))
+        self._mouse = MouseOverPicture(session.input, self.view.input_window, self)
+        self._timer = QTimer(self)
 
+        session.add_commands(command_table(session))
+        session.add_commands([*self.dialogs.commands(), *self._commands(), *self.home.commands()])
+        self.command_actions = actions = Actions(self, session.commands)
+        self._menu_bar = MenuBar(self, session, actions, self.home.make_menus(actions))
+        self.dialogs.command_titles = self._menu_bar.command_titles()
         self._lay_out()
-        self._accept_drops()
-        self._connect_menus()
-        self._connect_parts()
+        self._connect()
 
     def start(self) -> None:
-        """Show the window and open the disc that the command line named."""
-        if self._launch.disc:
-            self.playback.open(self._launch.disc, self.preferences.stack, self._launch.field_limit)
-        for mistake in self.preferences.mistakes:
-            self._warn(mistake)
-        self.input.start(self._launch.folders)
-        self._show_game(None)
-        self._show_statistics()
+        """Show the window, and open the disc that the command line named."""
+        session, launch = self.session, self.session.launch
+        session.start()
+        for name in session.input.router.bindings.unknown_commands:
+            mistake = self.tr("{0}, bindings.hotkeys: There is no command called '{1}'.")
+            session.messenger.warn(mistake.format(launch.folders.settings_file, name))
+        self.refresh(Change.GAME)
         self.resize(PICTURE_SIZE + QSize(0, self.menuBar().sizeHint().height()))
-        self.restoreGeometry(read_geometry(self._launch.folders.window_file))
-        self._set_full_screen(self._launch.full_screen)
+        with contextlib.suppress(OSError):
+            self.restoreGeometry(launch.folders.window_file.read_bytes())
+        self._set_full_screen(launch.full_screen)
         self.show()
         self.windowHandle().screenChanged.connect(self._follow_screen)
         self._follow_screen()
-
-    def open_disc(self, path: Path) -> None:
-        if self._may_leave_game():
-            self._awaits_launch_disc = False
-            self.playback.open(path, self.preferences.stack)
-
-    def quit_unasked(self, failure: TerzettoError | None = None) -> None:
-        """Close with no question, as nobody may be there to answer it."""
-        if self._is_closed:
-            return
-        self._is_closed, self.failure = True, failure
-        geometry = bytes(self.saveGeometry().data())
-        self._housekeeping.submit(write_geometry, self._launch.folders.window_file, geometry)
-        self.preferences.flush()
-        self.hide()
-        self.input.shut_down()
-        self.playback.shut_down()
-        unrecorded = self.capture.shut_down()
-        self.failure = failure or unrecorded
-        self.saves.session.shut_down()
-        self.view.shut_down()
-        self.home.shut_down()
-        self._housekeeping.shutdown()
-        self.closed.emit()
+        self._tick()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._is_closed or self._may_leave_game():
-            self.quit_unasked()
-        else:
-            event.ignore()
+        if not self.session.is_closed:
+            self.session.quit()
+        event.setAccepted(self.session.is_closed)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.WindowStateChange:  # the window manager may be the cause
             self.menuBar().setVisible(not self.isFullScreen())
-            self.menus.full_screen.setChecked(self.isFullScreen())
             self._follow_screen()
         super().changeEvent(event)
+
+    # The Frontend protocol.
+
+    @property
+    def text_scale(self) -> float:
+        return self.devicePixelRatio()
+
+    @property
+    def takes_hotkeys(self) -> bool:
+        return QApplication.activeModalWidget() is None
+
+    def post(self, job: Callable[[], object]) -> None:
+        self.signals.posted.emit(job)
+
+    def remake_surface(self, backend: Backend, mode: PresentMode) -> None:
+        self.view.input_window.remake_for(backend, mode)
+        if backend == Backend.OPENGL:
+            self._gl_contexts.prepare()
+
+    def open_gl_context(self) -> GlContext:
+        return self._gl_contexts.open()
+
+    def set_cursor(self, cursor: Cursor) -> None:
+        self._mouse.set_cursor(cursor)
+
+    def refresh(self, change: Change) -> None:
+        session, signals = self.session, self.signals
+        if session.is_closed:
+            return
+        if change is Change.GAME:
+            playback = session.playback
+            page = self.view if playback.game or playback.is_starting else self.home
+            self._pages.setCurrentWidget(page)
+            page.setFocus()
+        elif change is Change.SETTINGS:
+            apply_theme(session.settings.current.general.theme)
+            self.command_actions.show_keys(session.input.router.bindings)
+        self.command_actions.refresh()
+        self._show_title()
+        {
+            Change.GAME: signals.game_changed,
+            Change.SETTINGS: signals.settings_changed,
+            Change.NOTICES: signals.notices_changed,
+            Change.STATE: signals.state_changed,
+        }[change].emit()
+
+    def show_progress(self, text: str, fraction: float) -> None:
+        self.progress.report("" if self.session.is_closed else text, fraction)
+
+    def show_warning(self, sentence: str) -> None:
+        self.warning_bar.add(sentence)
+        self.signals.warned.emit(sentence)
+
+    def confirm_losing_save(self, reason: str) -> bool:
+        return LostSaveQuestion(reason, self).ask()
+
+    def quit(self, failure: TerzettoError | None = None) -> None:
+        if self.session.is_closed:
+            return
+        geometry = bytes(self.saveGeometry().data())
+        self._timer.stop()
+        self.hide()
+        self.home.shut_down()
+        self.dialogs.saves.model.shut_down()
+        self.session.close(failure)
+        with contextlib.suppress(OSError):  # losing it is no loss
+            write_atomically(self.session.launch.folders.window_file, geometry)
+        self.closed.emit()
+
+    # The window's own work.
+
+    def _commands(self) -> list[Command]:
+        playback = self.session.playback
+        in_game = partial(Command, enabled=lambda: playback.game)
+        # fmt: off
+        return [
+            Command("play-demo", "Play the &demo", lambda: playback.open(demo_disc()), "demo"),
+            in_game("close-disc", "C&lose the disc", playback.eject, "demo", "Ctrl+W"),
+            in_game("copy-picture", "&Copy picture", partial(self._copy_picture, as_shown=False),
+                    "picture", "Ctrl+C"),
+            in_game("copy-picture-as-shown", "Copy &picture as shown",
+                    partial(self._copy_picture, as_shown=True), "picture", "Ctrl+Shift+C"),
+            Command("show-data-folder", "Show saves and screenshots &folder",
+                    self._show_data_folder, "saves"),
+            Command("full-screen", "F&ull screen",
+                    lambda: self._set_full_screen(not self.isFullScreen()), "window",
+                    "F11, Alt+Enter", checked=self.isFullScreen),
+            Command("leave-full-screen", "Leave full screen", partial(self._set_full_screen, False),
+                    keys="Escape"),
+        ]
+        # fmt: on
 
     def _lay_out(self) -> None:
         self.view.setAccessibleName(self.tr("Game picture"))
@@ -147,163 +199,56 @@ class MainWindow(QMainWindow):
         layout.setSpacing(0)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.notice_list)
-        layout.addWidget(self.notice_bar)
+        layout.addWidget(self.warning_bar)
         layout.addWidget(self._pages, stretch=1)
 
-    def _accept_drops(self) -> None:
+    def _connect(self) -> None:
+        session = self.session
+        Keyboard(session.input.router, self, self.view).focus_lost.connect(session.input.lose_focus)
+        drops = DropFilter(self, session.playback.open, self.home.library.add_folder)
         self.setAcceptDrops(True)
         for receiver in (self, self.view.input_window):
-            receiver.installEventFilter(self._picker)
+            receiver.installEventFilter(drops)
+        self.home.settings_wanted.connect(self.dialogs.open_settings)
+        self.home.saves_wanted.connect(self.dialogs.saves.open)
+        self.command_actions["video-aspect-custom"].triggered.connect(self.dialogs.adjust_picture)
+        self.progress.rejected.connect(session.playback.cancel_opening)
+        self._timer.timeout.connect(self._tick)
 
-    def _connect_menus(self) -> None:
-        menus, camera = self.menus, self._camera
-        commands = {
-            menus.open: self._picker.ask,
-            menus.demo: lambda: self.open_disc(demo_disc()),
-            menus.eject: self._eject,
-            menus.screenshot: lambda: camera.save(as_shown=False),
-            menus.screenshot_as_shown: lambda: camera.save(as_shown=True),
-            menus.copy: lambda: camera.copy(as_shown=False),
-            menus.copy_as_shown: lambda: camera.copy(as_shown=True),
-            menus.show_data: self._show_data_folder,
-            menus.quit: self.close,
-            menus.pause: lambda: self._set_paused(menus.pause.isChecked()),
-            menus.reset: self._reset,
-            menus.full_screen: lambda: self._set_full_screen(not self.isFullScreen()),
-            menus.leave_full_screen: lambda: self._set_full_screen(False),
-            menus.about: lambda: AboutBox(self).open(),
-        }
-        for action, command in commands.items():
-            action.triggered.connect(command)
-
-    def _connect_parts(self) -> None:
-        self._picker.picked.connect(self.open_disc)
-        self._picker.folder_dropped.connect(self.home.library.add_folder)
-        self.home.play_wanted.connect(self.open_disc)
-        self.home.resume_wanted.connect(self._resume_disc)
-        self.cores.play_wanted.connect(self.open_disc)
-        self.home.saves_wanted.connect(self.saves.open)
-        self.home.library.warned.connect(self._warn)
-        self.input.warned.connect(self._warn)
-        self.capture.warned.connect(self._warn)
-        self.playback.accepted.connect(self._on_accepted)
-        self.playback.waiting.connect(self.progress.report)
-        self.playback.finished.connect(self.progress.hide)
-        self.playback.opened.connect(self._on_opened)
-        self.playback.not_opened.connect(self._on_not_opened)
-        self.playback.ejected.connect(self._on_ejected)
-        self.playback.notices_changed.connect(self.input.input_controller.menu.refresh)
-        self.playback.stopped.connect(self._on_stopped)
-        self.progress.rejected.connect(self.playback.cancel_opening)
-        self.progress.rejected.connect(lambda: self._show_game(self._game))
-        self.preferences.changed.connect(self._apply_settings)
-        self.view.failed.connect(self._on_video_failure)
-        self._camera.taken.connect(self.view.show_message)
-        for problem in (self.playback.warned, self.preferences.failed, self._camera.failed):
-            problem.connect(self._warn)
-
-    def _show_game(self, game: Path | None) -> None:
-        self._game = game
-        running = self.playback.emulator.game
-        self.preferences.follow_game(running.id if running else None)
-        self._camera.title = game.stem if game else ""
-        self._show_page(self.view if game else self.home)
-        self.menus.set_game_running(game is not None)
-        self._show_title()
-
-    def _show_page(self, page: QWidget) -> None:
-        self._pages.setCurrentWidget(page)
-        page.setFocus()
+    def _tick(self) -> None:
+        self.session.tick()
+        self._timer.start(round(self.session.input.tick_seconds * 1000))
 
     def _show_title(self) -> None:
-        paused = self.menus.pause.isChecked()
-        pattern = self.tr("{0} (paused) - Terzetto") if paused else self.tr("{0} - Terzetto")
-        self.setWindowTitle(pattern.format(self._game.stem) if self._game else "Terzetto")
-        self.update()  # Wayland shows a new title only with the next frame
-
-    def _on_accepted(self) -> None:
-        if not self._is_closed:
-            self._show_page(self.view)  # the renderer starts while the machine is being made
-
-    def _on_opened(self, game: Path) -> None:
-        self._awaits_launch_disc = False
-        self.progress.hide()
-        self._show_game(game)
-        self._set_paused(False)
-
-    def _on_not_opened(self, error: TerzettoError | None) -> None:
-        self.progress.hide()
-        self._show_game(self._game)
-        if error and self._awaits_launch_disc:
-            self.quit_unasked(error)
-        elif error:
-            self._warn(str(error))
-
-    def _on_ejected(self) -> None:
-        self._show_game(None)
-
-    def _on_stopped(self, error: TerzettoError | None) -> None:
-        if self._launch.field_limit:
-            self.quit_unasked(error)
-        else:
-            self._set_paused(True)
-            self._warn(str(error))
-
-    def _on_video_failure(self, sentence: str) -> None:
-        if self._launch.field_limit and self.view.backend is None:
-            self.quit_unasked(TerzettoError(sentence))
-        else:
-            self._warn(sentence)
-
-    def _warn(self, sentence: str) -> None:
-        log.warning("%s", sentence)
-        self.notice_bar.add(sentence)
-
-    def _may_leave_game(self) -> bool:
-        failure = self.playback.save_failure
-        if isinstance(failure, SaveAtRiskError):
-            return LostSaveQuestion(str(failure), self).ask()
-        return True
-
-    def _resume_disc(self, path: Path) -> None:
-        self.open_disc(path)
-        self.playback.follow(self.playback.emulator.resume_if_offered(), "")
-
-    def _eject(self) -> None:
-        if self._may_leave_game():
-            self.playback.eject()
-
-    def _set_paused(self, paused: bool) -> None:
-        self.playback.set_playing(not paused)
-        self.menus.pause.setChecked(paused)
-        self.view.show_message(self.tr("Paused") if paused else "")
-        self._show_title()
-
-    def _reset(self) -> None:
-        self.playback.reset()
-        self._set_paused(False)
+        game, is_paused = self.session.playback.game, self.session.playback.is_paused
+        pattern = self.tr("{0} (paused) - Terzetto") if is_paused else self.tr("{0} - Terzetto")
+        title = pattern.format(game.id.title) if game else "Terzetto"
+        if title != self.windowTitle():
+            self.setWindowTitle(title)
+            self.update()  # Wayland shows a new title only with the next frame
 
     def _set_full_screen(self, wanted: bool) -> None:
         state = self.windowState()
         self.setWindowState(state | FULL_SCREEN if wanted else state & ~FULL_SCREEN)
 
     def _follow_screen(self) -> None:
-        self.playback.display_rate = None if self.isMinimized() else self.screen().refreshRate()
+        self.refresh_rate = None if self.isMinimized() else self.screen().refreshRate()
 
-    def _apply_settings(self) -> None:
-        old, new = self._applied, self.preferences.current
-        self._applied = new
-        if new.video != old.video:
-            self.view.apply(new.video)
-        if (new.console, new.saves) != (old.console, old.saves):
-            self.view.show_message(self.tr("This takes effect when a disc is next opened"))
-        self._show_statistics()
+    def _copy_picture(self, as_shown: bool) -> None:
+        def put_on_clipboard(image: QImage) -> None:
+            QGuiApplication.clipboard().setImage(image)
+            self.session.messenger.tell("Picture copied")
 
-    def _show_statistics(self) -> None:
-        self.view.show_statistics(self._applied.overlay.frame_rate, self._applied.overlay.graph)
+        self.session.take_picture(as_shown, _as_image, put_on_clipboard)
 
     def _show_data_folder(self) -> None:
-        folder = self._launch.folders.data
+        folder = self.session.launch.folders.data
         with contextlib.suppress(OSError):  # the file manager will say that it is not there
             folder.mkdir(parents=True, exist_ok=True)
         QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
+
+
+def _as_image(picture: NDArray[np.uint8]) -> QImage:
+    (height, width, _), pixels = picture.shape, picture.tobytes()
+    image = QImage(pixels, width, height, 3 * width, QImage.Format.Format_RGB888)
+    return image.copy()  # the first only borrows its pixels

@@ -9,8 +9,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from terzetto.emulation.emulator import WAIT_EXPLANATIONS, Wait
-
 WIDTH = 420
 
 
@@ -30,7 +28,8 @@ class ProgressWindow(QDialog):
         for widget in (self._label, self._bar, buttons):
             layout.addWidget(widget)
 
-    def report(self, wait: Wait, fraction: float) -> None:
-        self._label.setText(self.tr(WAIT_EXPLANATIONS[wait]))
+    def report(self, text: str, fraction: float) -> None:
+        """An empty text hides the window."""
+        self._label.setText(text)
         self._bar.setValue(round(fraction * self._bar.maximum()))
-        self.show()
+        self.setVisible(bool(text))

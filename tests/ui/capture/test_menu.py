@@ -4,11 +4,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QLineEdit
+from terzetto.ui.capture.stream_dialog import StreamDialog
 
 from terzetto.capture.activity import Activity, CaptureFlags
 from terzetto.capture.manager import CaptureManager
 from terzetto.settings.sections import parse_setting
-from terzetto.ui.capture.stream_dialog import StreamDialog
 from tests.support.fakes import LIT_COLOUR, write_disc
 from tests.support.menus import choose
 from tests.support.recordings import decode

@@ -5,11 +5,11 @@ import signal
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit
+from terzetto.ui.cores.panels import CoreChoice, CoreOptions
 
 from terzetto.schema import Page
 from terzetto.settings.file import read_stack
 from terzetto.settings.stack import GameId
-from terzetto.ui.cores.panels import CoreChoice, CoreOptions
 from tests.support.cores import brightness, gambatte, write_rom
 from tests.support.menus import choose, find_item
 

@@ -1,11 +1,11 @@
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-
 from terzetto.controls.defaults import COMMANDS
+from terzetto.ui.input.hotkeys import menu_items
+
 from terzetto.controls.inputs import parse_chords
 from terzetto.core import Button
-from terzetto.ui.input.hotkeys import menu_items
 from terzetto.ui.input.keys import SCAN_CODE_OFFSET
 
 PRESS, RELEASE = QEvent.Type.KeyPress, QEvent.Type.KeyRelease

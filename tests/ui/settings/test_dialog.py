@@ -6,11 +6,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QPalette, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QLineEdit, QSlider, QToolButton
+from terzetto.ui.notice_bar import NoticeBar
 
 from terzetto.schema import Page
 from terzetto.settings.file import read_stack
 from terzetto.settings.sections import DEFAULTS, SETTINGS
-from terzetto.ui.notice_bar import NoticeBar
 from terzetto.ui.settings.dialog import SettingsDialog
 from terzetto.video.filters import FILTERS
 from terzetto.video.settings import Backend

@@ -68,23 +68,29 @@ def _picture_after(window: MainWindow, has_happened: Condition) -> Condition:
         if not handed_over and has_happened() and not field.is_blank:
             handed_over.append(time.perf_counter())
 
-    window.playback.onlookers.append(look)
-    return lambda: bool(handed_over) and max(window.view.frame_times, default=0) > handed_over[0]
+    window.session.playback.field_listeners.append(look)
+    frame_times = window.session.video.thread.frame_times
+    return lambda: bool(handed_over) and max(frame_times, default=0) > handed_over[0]
 
 
 def _flows(window: MainWindow, disc: Path) -> Iterator[Flow]:
-    playback, remote = window.playback, window.playback.remote
+    session, playback, finished = (
+        window.session,
+        window.session.playback,
+        window.signals.state_changed,
+    )
     yield "start, to the first picture", window.start, _picture_after(window, lambda: True)
-    opened = _picture_after(window, _once(playback.opened))
-    yield "open a disc, to its first picture", partial(window.open_disc, disc), opened
-    yield "save a state", partial(remote.save_state, 1), _once(playback.finished)
-    yield "load a state", partial(remote.load_state, 1), _once(playback.finished)
-    rewinding = _picture_after(window, lambda: playback.emulator.run_state.rewinding)
-    yield "rewind, to its first picture", partial(remote.hold_rewind, True), rewinding
-    remote.hold_rewind(False)
-    switch = partial(window.preferences.change, "video", filter="nearest")
+    first = playback.game
+    opened = _picture_after(window, lambda: playback.emulator.game not in (first, None))
+    yield "open a disc, to its first picture", partial(playback.open, disc), opened
+    yield "save a state", partial(session.slots.save, 1), _once(finished)
+    yield "load a state", partial(session.slots.load, 1), _once(finished)
+    rewinding = _picture_after(window, lambda: playback.run_state.rewinding)
+    yield "rewind, to its first picture", partial(playback.set_rewinding, True), rewinding
+    playback.set_rewinding(False)
+    switch = partial(session.settings.change, "video", filter="nearest")
     yield "switch filter, to the next picture", switch, _picture_after(window, lambda: True)
-    yield "close the disc", window.menus.eject.trigger, _once(playback.ejected)
+    yield "close the disc", playback.eject, lambda: playback.game is None
 
 
 def main(disc: str, launch_time: str) -> None:
@@ -100,7 +106,7 @@ def main(disc: str, launch_time: str) -> None:
             stall = max(time.time() - began, _wait(is_done))
             took = time.time() - (began if times else float(launch_time))
             times[name] = 1000 * took, 1000 * max(stall, _wait(_after(SETTLING_SECONDS)))
-        window.quit_unasked()
+        window.quit()
     print(json.dumps(times))
 
 

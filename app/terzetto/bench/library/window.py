@@ -43,7 +43,7 @@ def main(data: str, launched: str) -> None:
         step()
         application.processEvents()
         print(f"GUI thread: {name}", (time.thread_time() - start) * 1e3)
-    window.quit_unasked()
+    window.quit()
 
 
 if __name__ == "__main__":

@@ -32,12 +32,16 @@ class RestlessPlayer:
         self._menus = cycle(window.menuBar().actions())
         self._samples = 0
         self._last_tick: float | None = None
-        sound = window.playback.emulator.sound
+        sound = window.session.playback.emulator.sound
         self._play, sound.play = sound.play, self._play_signal  # type: ignore[method-assign]
         self._timer = QTimer(window, interval=MENU_MS)
         self._timer.timeout.connect(self._open_next_menu)
         self._games, self._has_games = games, False
-        window.playback.opened.connect(lambda: QTimer.singleShot(FIRST_MENU_MS, self._begin))
+        window.signals.game_changed.connect(self._follow_game)
+
+    def _follow_game(self) -> None:
+        if self._window.session.playback.game:
+            QTimer.singleShot(FIRST_MENU_MS, self._begin)
 
     def _begin(self) -> None:
         self._timer.start()
@@ -55,7 +59,7 @@ class RestlessPlayer:
 
     def _play_signal(self, samples: Samples, stretch: float) -> None:
         now = time.monotonic()
-        control = self._window.playback.emulator.sound.control
+        control = self._window.session.playback.emulator.sound.control
         if control and not self.figures["menus"]:
             control.times_empty = control.ticks_dropped = 0
         elif control and self._last_tick:
@@ -86,7 +90,7 @@ def main(data: str, games: str) -> None:
     window.start()
     application.exec()
     print(json.dumps(player.figures))
-    window.quit_unasked()
+    window.quit()
 
 
 if __name__ == "__main__":

@@ -22,39 +22,40 @@ from pathlib import Path
 from typing import NoReturn
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QWidget
 
 from terzetto.assets import demo_disc
 from terzetto.bench.pattern import FIELD_RATE, endless_fields
+from terzetto.bench.video.bare_window import BareWindow
 from terzetto.bench.video.marks import DATA_VARIABLE, PREFIX, Mark
 from terzetto.emulation.pacing import Clock, Pacer
 from terzetto.session.launch import Launch, prepare_for_real_time
 from terzetto.settings.sections import Changes
 from terzetto.storage.folders import Folders
 from terzetto.ui.main_window import MainWindow
-from terzetto.ui.video import VideoView
 from terzetto.video.geometry import Size
 from terzetto.video.settings import Backend, VideoSettings
+from terzetto.video.thread import RenderThread
 
 POLL_SECONDS = 0.002
 SILENCE = np.zeros((0, 2), np.int16)
 
 
 class Marker:
-    def __init__(self, view: VideoView) -> None:
-        self._view = view
+    def __init__(self, screen: RenderThread) -> None:
+        self._screen = screen
         self._frames = 0
         self._counted_until = -math.inf
 
     def mark_first_frame(self) -> None:
-        while not self._view.frame_times:
+        while not self._screen.frame_times:
             time.sleep(POLL_SECONDS)
         self.mark()
 
     def mark(self) -> None:
         now = time.monotonic()
-        moments = tuple(self._view.frame_times)
+        moments = tuple(self._screen.frame_times)
         self._frames += sum(moment > self._counted_until for moment in moments)
         gaps = [
             after - before for before, after in pairwise(moments) if after > self._counted_until
@@ -73,23 +74,23 @@ def _render_cpu() -> float:
     return time.clock_gettime(time.pthread_getcpuclockid(ident or 0))
 
 
-def _show_pattern(view: VideoView, switch: Callable[[], None]) -> None:
+def _show_pattern(screen: RenderThread, switch: Callable[[], None]) -> None:
     fields = endless_fields(SILENCE)
-    marker, clock = Marker(view), Clock()
-    view.show_field(next(fields))
+    marker, clock = Marker(screen), Clock()
+    screen.show_field(next(fields))
     marker.mark_first_frame()
     gc.freeze()  # as the app does once a game has started
     pacer = Pacer(clock.now())
     while True:
         switch()
         for _ in range(FIELD_RATE):
-            view.show_field(next(fields))
+            screen.show_field(next(fields))
             clock.sleep_until(pacer.next_due(clock.now(), FIELD_RATE, None))
         marker.mark()
 
 
-def _watch(view: VideoView) -> None:
-    marker = Marker(view)
+def _watch(screen: RenderThread) -> None:
+    marker = Marker(screen)
     marker.mark_first_frame()
     while True:
         time.sleep(1)
@@ -110,25 +111,21 @@ def _in_background(work: Callable[[], None]) -> None:
     threading.Thread(target=work, daemon=True).start()
 
 
-class PatternView(VideoView):
-    """Changes its filter on the GUI thread, as the menu does."""
+def _play_pattern(size: Size, gpu: str, filters: Sequence[str]) -> QWidget:
+    settings, names = (
+        VideoSettings(filter=filters[0], backend=Backend.VULKAN, gpu=gpu),
+        cycle(filters),
+    )
+    window = BareWindow(settings, _fail)
+    window.setFixedSize(QSize(*size) / window.devicePixelRatio())
+    window.show()
 
-    switch = Signal()
+    def next_filter() -> None:
+        """On the GUI thread, as the menu does it."""
+        window.video.apply(replace(settings, filter=next(names)))
 
-    def __init__(self, size: Size, gpu: str, filters: Sequence[str]) -> None:
-        self._chosen = VideoSettings(filter=filters[0], backend=Backend.VULKAN, gpu=gpu)
-        super().__init__(self._chosen)
-        self._names = cycle(filters)
-        self.switch.connect(self._next_filter, Qt.ConnectionType.QueuedConnection)
-        self.failed.connect(_fail)
-        self.setFixedSize(QSize(*size) / self.devicePixelRatio())
-        self.show()
-        _in_background(partial(_show_pattern, self, self.switch.emit))
-
-    def _next_filter(self) -> None:
-        if (name := next(self._names)) != self._chosen.filter:
-            self._chosen = replace(self._chosen, filter=name)
-            self.apply(self._chosen)
+    _in_background(partial(_show_pattern, window.video.thread, partial(window.post, next_filter)))
+    return window
 
 
 def _play_demo(gpu: str) -> QWidget:
@@ -140,9 +137,9 @@ def _play_demo(gpu: str) -> QWidget:
         field_limit=sys.maxsize,
     )
     window = MainWindow(launch)
-    window.closed.connect(lambda: _fail(window.failure or "the window was closed"))
+    window.closed.connect(lambda: _fail(window.session.failure or "the window was closed"))
     window.start()
-    _in_background(partial(_watch, window.view))
+    _in_background(partial(_watch, window.session.video.thread))
     return window
 
 
@@ -153,7 +150,7 @@ def main(act: str, width: str, height: str, gpu: str, *filters: str) -> None:
     prepare_for_real_time()
     application = QApplication(["terzetto"])
     size = Size(int(width), int(height))
-    _window = _play_demo(gpu) if act == "demo" else PatternView(size, gpu, filters)
+    _window = _play_demo(gpu) if act == "demo" else _play_pattern(size, gpu, filters)
     if act == "busy":
         _in_background(_spin)
     application.exec()

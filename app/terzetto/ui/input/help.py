@@ -1,6 +1,6 @@
 """Which key does what, read from the bindings that are really in force."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -16,8 +16,7 @@ from PySide6.QtWidgets import (
 from terzetto.controls.bindings import Bindings, Target
 from terzetto.controls.inputs import is_on_pad
 from terzetto.controls.settings import HOTKEYS, PLAYERS
-from terzetto.ui.input.hotkeys import Hotkeys
-from terzetto.ui.input.titles import control_titles, describe
+from terzetto.ui.input.titles import Titles, control_titles, describe
 
 COLUMN_GAP = 24
 
@@ -25,7 +24,9 @@ COLUMN_GAP = 24
 class ControlsHelp(QDialog):
     """Its `accepted` signal means that the player wants to change them."""
 
-    def __init__(self, bindings: Bindings, hotkeys: Hotkeys, parent: QWidget) -> None:
+    def __init__(
+        self, bindings: Bindings, command_titles: Mapping[str, Titles], parent: QWidget
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(self.tr("Controls"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -36,7 +37,7 @@ class ControlsHelp(QDialog):
         clearer = {"settings": self.tr("Settings")}  # than the item's title, away from its menu
         commands = [
             (clearer.get(name, titles[-1]), keys)
-            for name, titles in hotkeys.titles.items()
+            for name, titles in command_titles.items()
             if (keys := _keys_first(bindings, Target(HOTKEYS, name)))
         ]
         half = (len(commands) + 1) // 2

@@ -38,7 +38,7 @@ class HotkeyPanel(QWidget):
         self.table = self._new_table()
         self.rows = {
             Target(HOTKEYS, name): QTreeWidgetItem(self.table, [" > ".join(titles)])
-            for name, titles in rebinder.hotkeys.titles.items()
+            for name, titles in rebinder.command_titles.items()
         }
         self.table.setCurrentItem(next(iter(self.rows.values())))
         top = QHBoxLayout()

@@ -5,7 +5,7 @@ import sys
 from PySide6.QtCore import QKeyCombination, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
-from terzetto.controls.inputs import KEYS, KEYS_BY_SCAN_CODE, Chord, chord_of, key_name
+from terzetto.controls.inputs import KEYS, KEYS_BY_SCAN_CODE, Chord, key_name
 
 SCAN_CODE_OFFSET = 8 if sys.platform == "linux" else 0  # macOS gives Qt no scan codes at all
 SPELLED_OTHERWISE = {
@@ -49,9 +49,3 @@ def as_shortcut(chord: Chord) -> QKeySequence | None:
     for name in held:
         flags |= MODIFIERS[name]
     return QKeySequence(QKeyCombination(flags, QT_KEYS[key]))
-
-
-def as_chord(shortcut: QKeySequence) -> Chord | None:
-    first = shortcut[0]  # type: ignore[index]
-    name = NAMES.get(first.key())
-    return chord_of([*modifiers_in(first.keyboardModifiers()), name]) if name else None

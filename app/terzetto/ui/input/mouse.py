@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QCursor, QMouseEvent, QWindow
 
 from terzetto.controls.pointer import Click
-from terzetto.session.host import Cursor
+from terzetto.session.frontend import Cursor
 from terzetto.session.input_controller import InputController
 
 CLICKS = {

@@ -1,5 +1,7 @@
 """Waits for the key or pad button that a control is to have, and stores it."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
@@ -8,9 +10,8 @@ from terzetto.controls.bindings import Bindings, Target
 from terzetto.controls.inputs import MODIFIERS, Chord, chord_of
 from terzetto.controls.router import InputRouter
 from terzetto.controls.settings import HOTKEYS, PLAYERS, Control
-from terzetto.ui.input.hotkeys import Hotkeys
 from terzetto.ui.input.keys import modifiers_in, name_of
-from terzetto.ui.input.titles import control_titles
+from terzetto.ui.input.titles import Titles, control_titles
 from terzetto.ui.settings.scope import Scope
 
 PATIENCE_MS = 8000  # whoever has only a pad has no Esc
@@ -18,16 +19,23 @@ GIVING_UP = (QEvent.Type.FocusOut, QEvent.Type.Hide)
 
 
 class Rebinder(QObject):
-    """Its panel must adopt it."""
+    """The panel that uses it must make itself its Qt parent."""
 
     changed = Signal()  # the bindings, or what is being waited for
     told = Signal(str)
     _heard = Signal(tuple)
 
-    def __init__(self, scope: Scope, router: InputRouter, hotkeys: Hotkeys) -> None:
+    def __init__(
+        self,
+        scope: Scope,
+        router: InputRouter,
+        default_keys: Mapping[str, str],
+        titles: Mapping[str, Titles],
+    ) -> None:
         super().__init__()
-        self.scope, self.router, self.hotkeys = scope, router, hotkeys
-        self.bindings = Bindings(scope.current.bindings, hotkeys.defaults)
+        self.scope, self.router, self.command_titles = scope, router, titles
+        self._default_keys = default_keys
+        self.bindings = Bindings(scope.current.bindings, default_keys)
         self.waiting_for: Target | None = None
         self._widget: QWidget | None = None
         self._timer = QTimer(self, singleShot=True, interval=PATIENCE_MS)
@@ -61,7 +69,7 @@ class Rebinder(QObject):
 
     def title(self, target: Target) -> str:
         if target.table == HOTKEYS:
-            return self.hotkeys.titles[target.name][-1]
+            return self.command_titles[target.name][-1]
         control = control_titles()[Control(target.name)]
         return self.tr("Player {0}'s {1}").format(PLAYERS.index(target.table) + 1, control)
 
@@ -94,5 +102,5 @@ class Rebinder(QObject):
             self.told.emit(self.tr("{0} was taken from {1}.").format("+".join(chord), losers))
 
     def _follow(self) -> None:
-        self.bindings = Bindings(self.scope.current.bindings, self.hotkeys.defaults)
+        self.bindings = Bindings(self.scope.current.bindings, self._default_keys)
         self.changed.emit()

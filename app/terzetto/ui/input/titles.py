@@ -10,6 +10,8 @@ from terzetto.controls.settings import Control
 
 tr = partial(QCoreApplication.translate, "Controls")
 
+Titles = tuple[str, ...]  # of the menus that lead to a command, then its own
+
 
 def control_titles() -> dict[Control, str]:
     return {

@@ -2,15 +2,12 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from terzetto.errors import as_sentence
-from terzetto.storage.library.play_log import Change
+from terzetto.session.library import Library
 
 if TYPE_CHECKING:
     from terzetto.storage.library.scanner import Scanner
@@ -18,26 +15,21 @@ if TYPE_CHECKING:
 
 
 class LibraryController(QObject):
-    """Imports and opens nothing until it is asked something, so a game starts no later for it."""
-
     loaded = Signal(object)  # a Catalogue, or None if there is none to be had
     recent_loaded = Signal(object)
     folders_loaded = Signal(object)
     progressed = Signal(int, int)  # files done, and in all; 0 while they are being sought
     games_changed = Signal()
     scan_ended = Signal()
-    warned = Signal(str)
     _child_ended = Signal()
     _scan_over = Signal()
 
-    def __init__(self, path: Path, parent: QObject) -> None:
+    def __init__(self, library: Library, parent: QObject) -> None:
         super().__init__(parent)
-        self._path = path
-        self._worker = ThreadPoolExecutor(1, "library")
+        self._library, self._submit = library, library.worker.submit
         self._is_shut_down = False
         self._scanner: Scanner | None = None
         self._follower: threading.Thread | None = None
-        self._last_failure = ""
         self._scans = 0  # asked for, and not yet known by the GUI thread to have ended
         self._child_ended.connect(self._finish_scan)
         self._scan_over.connect(self._count_down)
@@ -67,9 +59,6 @@ class LibraryController(QObject):
         self._submit(lambda: self._store.set_favourite(key, wanted))
         self.load()  # a catalogue that was already on its way would undo it on the screen
 
-    def change(self, make: Change) -> None:
-        self._submit(lambda: make(self._store))
-
     def load_menus(self) -> None:
         self._submit(self._load_menus)
 
@@ -78,20 +67,14 @@ class LibraryController(QObject):
         self.load()
 
     def shut_down(self) -> None:
-        """Returns once every change is on disk."""
         self._is_shut_down = True
-        self._worker.shutdown()
-        self._stop_scan()
+        self._submit(self._stop_scan)
 
     def _change_folders(self, change: Callable[[], None]) -> None:
-        self._last_failure = ""  # the player has asked, and is owed an answer
+        self._library.last_failure = ""  # the player has asked, and is owed an answer
         self._submit(change)
         self.load()
         self.scan()
-
-    def _submit(self, job: Callable[[], None]) -> None:
-        if not self._is_shut_down:
-            self._worker.submit(self._run, job)
 
     def _finish_scan(self) -> None:
         self._submit(self._scan_over.emit)  # behind the loading that its last report asked for
@@ -103,20 +86,9 @@ class LibraryController(QObject):
 
     # The rest runs on other threads.
 
-    def _run(self, job: Callable[[], None]) -> None:
-        try:
-            job()
-        except Exception as error:  # the executor would swallow it
-            failure = str(as_sentence(error, "The library"))
-            if failure != self._last_failure:  # or it would come back each minute of play
-                self._last_failure = failure
-                self.warned.emit(failure)
-
-    @cached_property
+    @property
     def _store(self) -> "Store":
-        from terzetto.storage.library.store import Store
-
-        return Store(self._path, self.warned.emit)
+        return self._library.store
 
     def _load(self) -> None:
         catalogue = None
@@ -136,7 +108,7 @@ class LibraryController(QObject):
         self._stop_scan()
         try:
             if not self._is_shut_down and self._store.has_work_for_a_scan():
-                self._scanner = Scanner(self._path, retries_bad)
+                self._scanner = Scanner(self._library.path, retries_bad)
         finally:
             self._follower = threading.Thread(
                 target=self._follow, args=[self._scanner], name="scan"
@@ -154,7 +126,7 @@ class LibraryController(QObject):
     def _follow(self, scanner: "Scanner | None") -> None:
         for report in scanner.reports() if scanner else ():
             if report.warning:
-                self.warned.emit(report.warning)
+                self._library.warn(report.warning)
             elif report.games_changed:
                 self.games_changed.emit()
             else:

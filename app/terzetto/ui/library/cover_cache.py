@@ -1,8 +1,6 @@
 """Pictures for the games in view, made on a thread when they are first painted."""
 
-import logging
 from collections import OrderedDict
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +8,7 @@ from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtGui import QImage, QPixmap
 
 from terzetto.storage.library.records import Game
+from terzetto.workers import Worker
 
 if TYPE_CHECKING:
     from terzetto.storage.library.pictures import Pictures
@@ -17,8 +16,6 @@ if TYPE_CHECKING:
 PICTURE_SIZE = QSize(208, 156)
 MOST_KEPT = 300  # more than a 4K screen shows
 MOST_WAITING = 8  # the rest ask again when they are repainted, unless they have scrolled away
-
-log = logging.getLogger(__name__)
 
 Request = tuple[Game, float]  # and the screen's pixel ratio
 
@@ -31,8 +28,7 @@ class CoverCache(QObject):
         super().__init__(parent)
         self._screenshots = screenshots
         self._pictures: Pictures | None = None
-        self._worker = ThreadPoolExecutor(1, "pictures")
-        self._is_shut_down = False
+        self._worker = Worker("cover painter")
         self._kept: OrderedDict[Request, QPixmap] = OrderedDict()
         self._fresh: set[Request] = set()
         self._waiting: set[Request] = set()
@@ -42,7 +38,7 @@ class CoverCache(QObject):
         """None for now, or for good; `changed` says when to ask again."""
         request = game, pixel_ratio
         is_needed = request not in self._fresh and request not in self._waiting
-        if is_needed and len(self._waiting) < MOST_WAITING and not self._is_shut_down:
+        if is_needed and len(self._waiting) < MOST_WAITING:
             self._waiting.add(request)
             self._worker.submit(self._make, request)
         if request not in self._kept:
@@ -56,8 +52,7 @@ class CoverCache(QObject):
         self._pictures = None
 
     def shut_down(self) -> None:
-        self._is_shut_down = True
-        self._worker.shutdown(cancel_futures=True)
+        self._worker.close(cancel_waiting=True)
 
     def _make(self, request: Request) -> None:
         from terzetto.storage.library.pictures import Pictures, framed  # Pillow is slow to import
@@ -70,9 +65,8 @@ class CoverCache(QObject):
             if picture := pictures.of(game):
                 pixels = framed(picture, (width, height)).tobytes()
                 image = QImage(pixels, width, height, 3 * width, QImage.Format.Format_RGB888).copy()
-        except Exception:  # our own fault, which the executor would swallow
-            log.exception("Making a picture for %r failed", game.path)
-        self._made.emit(request, image)
+        finally:
+            self._made.emit(request, image)
 
     def _keep(self, request: Request, image: QImage) -> None:
         self._waiting.discard(request)

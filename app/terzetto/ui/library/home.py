@@ -1,23 +1,24 @@
 """Chooses between the welcome and the games, and keeps the library up to date while it shows."""
 
 import time
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QAction, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QFileDialog, QMenu, QSizePolicy, QStackedWidget, QWidget
 
-from terzetto.session.launch import Launch
+from terzetto.session.commands import Command
+from terzetto.session.session import Session
 from terzetto.settings.stack import GameId
 from terzetto.storage.library.records import Catalogue, History
+from terzetto.ui.actions import Actions
 from terzetto.ui.library.controller import LibraryController
 from terzetto.ui.library.menus import FoldersMenu, RecentMenu
 from terzetto.ui.library.pad import PadBrowser
-from terzetto.ui.library.play_clock import PlayClock
 from terzetto.ui.library.welcome import Welcome
-from terzetto.ui.menus import Menus
-from terzetto.ui.playback import Playback
+from terzetto.ui.signals import SessionSignals
 
 if TYPE_CHECKING:
     from terzetto.ui.library.page import LibraryPage
@@ -27,41 +28,48 @@ RESCAN_SECONDS = 10  # coming back to the window looks for new games, but no mor
 
 
 class Home(QStackedWidget):
-    play_wanted = Signal(Path)
-    resume_wanted = Signal(Path)
+    settings_wanted = Signal(GameId)
     saves_wanted = Signal(GameId)
 
-    def __init__(self, launch: Launch, playback: Playback, menus: Menus) -> None:
+    def __init__(self, session: Session, signals: SessionSignals) -> None:
         super().__init__()
         self.setSizePolicy(ANY_SIZE, ANY_SIZE)  # or a game's window could be no smaller than this
-        self.library = LibraryController(launch.folders.library_file, self)
+        self.library = LibraryController(session.library, self)
         self.welcome = Welcome()
         self.page: LibraryPage | None = None  # made when there is first something to show
-        self._screenshots = launch.folders.screenshots
-        self._awaits_launch_disc = launch.disc is not None
+        self.pad = PadBrowser(session.input.router, self)
+        self._playback, self._screenshots = session.playback, session.launch.folders.screenshots
         self._next_scan = 0.0
-        self._settings = menus.settings
-        self.pad = PadBrowser(playback.router, self)
-        self._clock = PlayClock(playback, self.library)
-
-        self._add = QAction(self.tr("&Add a folder…"), self)
-        self._add.setObjectName("add-folder")
-        self._add.triggered.connect(self._ask_for_folder)
-        self._recent_menu = RecentMenu(self.library, self)
-        self._folders_menu = FoldersMenu(self.library, self._add, self)
+        self._has_folders = False
 
         self.addWidget(QWidget())  # for the moment before it is known which page to show
         self.addWidget(self.welcome)
-        if not launch.folders.library_file.exists():
+        if not session.library.path.exists():
             self._turn_to(self.welcome)
-        menus.all[0].insertMenu(menus.demo, self._recent_menu)
-        menus.all[0].insertMenu(menus.demo, self._folders_menu)
-        self.welcome.open_wanted.connect(menus.open.trigger)
-        self.welcome.demo_wanted.connect(menus.demo.trigger)
-        self._connect(playback)
+        self.welcome.open_wanted.connect(partial(session.commands.run, "open-disc"))
+        self.welcome.demo_wanted.connect(partial(session.commands.run, "play-demo"))
+        self.welcome.folder_wanted.connect(self._ask_for_folder)
+        self.library.loaded.connect(self._show)
+        self.library.games_changed.connect(self._reload)
+        self.library.folders_loaded.connect(self._note_folders)
+        signals.game_changed.connect(self._follow_game)
+
+    def commands(self) -> list[Command]:
+        rescan = partial(self.library.scan, retries_bad=True)
+        return [
+            Command("add-folder", "&Add a folder…", self._ask_for_folder),
+            Command("scan-library", "&Scan again", rescan, enabled=lambda: self._has_folders),
+        ]
+
+    def make_menus(self, actions: Actions) -> dict[str, QMenu]:
+        """The submenus that the menu bar takes from the library, by their names in its layout."""
+        recent = RecentMenu(self.library, self)
+        recent.chosen.connect(self._playback.open)
+        self._folders_menu = FoldersMenu(self.library, actions, self)
+        self._folders_menu.aboutToShow.connect(actions.refresh)
+        return {"<recent>": recent, "<folders>": self._folders_menu}
 
     def shut_down(self) -> None:
-        self._clock.stop()
         self.library.shut_down()
         if self.page:
             self.page.shut_down()
@@ -77,20 +85,17 @@ class Home(QStackedWidget):
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
             self._scan_if_due()
 
-    def _connect(self, playback: Playback) -> None:
-        self.welcome.folder_wanted.connect(self._add.trigger)
-        self._recent_menu.chosen.connect(self.play_wanted)
-        self.library.loaded.connect(self._show)
-        self.library.games_changed.connect(self._reload)
-        playback.opened.connect(self._stop_waiting)
-        playback.not_opened.connect(self._stop_waiting)
-        playback.not_opened.connect(self._refresh)
+    def _note_folders(self, folders: list[str]) -> None:
+        self._has_folders = bool(folders)
 
-    def _stop_waiting(self) -> None:
-        self._awaits_launch_disc = False
+    def _follow_game(self) -> None:
+        if self._playback.game:
+            self.library.load_menus()
+        elif not self._playback.is_starting:
+            self._refresh()
 
     def _is_wanted(self) -> bool:
-        return self.isVisible() and not self._awaits_launch_disc
+        return self.isVisible() and not self._playback.awaits_launch_disc
 
     def _refresh(self) -> None:
         self._reload()
@@ -120,9 +125,9 @@ class Home(QStackedWidget):
         from terzetto.ui.library.page import LibraryPage
 
         page = LibraryPage(self.library, self._folders_menu, self._screenshots)
-        page.commands.play_wanted.connect(self.play_wanted)
-        page.commands.resume_wanted.connect(self.resume_wanted)
-        page.commands.settings_wanted.connect(self._settings.open)
+        page.commands.play_wanted.connect(self._playback.open)
+        page.commands.resume_wanted.connect(partial(self._playback.open, resume=True))
+        page.commands.settings_wanted.connect(self.settings_wanted)
         page.commands.saves_wanted.connect(self.saves_wanted)
         self.pad.favourite_wanted.connect(page.commands.favourite.trigger)
         self.pad.shelf_wanted.connect(page.bar.shelves.step)

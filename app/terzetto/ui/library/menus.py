@@ -4,12 +4,11 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
 from terzetto.names import printable
 from terzetto.storage.library.records import Recent
-from terzetto.ui.commands import literal
+from terzetto.ui.actions import Actions, literal
 from terzetto.ui.library.controller import LibraryController
 
 
@@ -34,15 +33,14 @@ class RecentMenu(QMenu):
 
 
 class FoldersMenu(QMenu):
-    def __init__(self, library: LibraryController, add: QAction, parent: QWidget) -> None:
+    def __init__(self, library: LibraryController, actions: Actions, parent: QWidget) -> None:
         super().__init__(parent)
         self.setTitle(self.tr("Li&brary folders"))
         self._library = library
-        self.addAction(add)
+        self.addAction(actions["add-folder"])
         self._removals = self.addMenu(self.tr("&Remove from the library"))
         self.addSeparator()
-        self._rescan = self.addAction(self.tr("&Scan again"), lambda: library.scan(True))
-        self._rescan.setObjectName("scan-library")
+        self.addAction(actions["scan-library"])
         self._offer([])
         library.folders_loaded.connect(self._offer)
 
@@ -52,4 +50,3 @@ class FoldersMenu(QMenu):
             remove = partial(self._library.remove_folder, folder)
             self._removals.addAction(literal(printable(folder)), remove)
         self._removals.setEnabled(bool(folders))
-        self._rescan.setEnabled(bool(folders))

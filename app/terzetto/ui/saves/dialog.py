@@ -21,8 +21,8 @@ from terzetto.core.nvram import CAPACITY
 from terzetto.storage.files import write_output
 from terzetto.storage.saves import manager
 from terzetto.storage.saves.copies import SUFFIX
-from terzetto.ui.notice_bar import NoticeBar
-from terzetto.ui.saves.session import SaveSession
+from terzetto.ui.notices import WarningBar
+from terzetto.ui.saves.model import SavesModel
 from terzetto.ui.saves.views import FileList, VersionList
 from terzetto.ui.theme import Heading, Hint
 
@@ -36,13 +36,13 @@ class SavesDialog(QDialog):
     other_wanted = Signal(Path)  # a disc or an image
     game_in_the_way = Signal()
 
-    def __init__(self, session: SaveSession, parent: QWidget) -> None:
+    def __init__(self, model: SavesModel, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(self.tr("Saves"))
         self.resize(SIZE)
-        self._session = session
+        self._model = model
         self._in_use: Path | None = None
-        self.notices = NoticeBar()
+        self.warning_bar = WarningBar()
         self.versions, self.files = VersionList(), FileList()
         self.status = Hint()
         self._title = Heading()
@@ -51,10 +51,10 @@ class SavesDialog(QDialog):
         self._used.setAccessibleName(self.tr("Space used"))
         self._make_buttons()
         self._lay_out()
-        self.versions.chosen.connect(session.show_version)
+        self.versions.chosen.connect(model.show_version)
         self.files.itemSelectionChanged.connect(self._enable_buttons)
-        session.listed.connect(self._show_listing)
-        session.failed.connect(self.notices.add)
+        model.listed.connect(self._show_listing)
+        model.failed.connect(self.warning_bar.add)
         self._show_listing()
 
     def set_in_use(self, folder: Path | None) -> None:
@@ -93,7 +93,7 @@ class SavesDialog(QDialog):
         grid = QGridLayout(self)
         grid.addWidget(self._title, 0, 0, 1, 2)
         grid.addWidget(self.other, 0, 2)
-        grid.addWidget(self.notices, 1, 0, 1, 3)
+        grid.addWidget(self.warning_bar, 1, 0, 1, 3)
         grid.addWidget(self.versions, 2, 0)
         grid.addWidget(self.files, 2, 1)
         column = QVBoxLayout()
@@ -114,11 +114,11 @@ class SavesDialog(QDialog):
 
     @property
     def _is_in_use(self) -> bool:
-        memory = self._session.listing.memory
+        memory = self._model.listing.memory
         return memory is not None and memory.path == self._in_use
 
     def _show_listing(self) -> None:
-        listing = self._session.listing
+        listing = self._model.listing
         self._title.setText(listing.title or self.tr("No game is chosen"))
         self.versions.show_listing(listing)
         self.files.show_files(listing.volume.files)
@@ -129,7 +129,7 @@ class SavesDialog(QDialog):
         self._enable_buttons()
 
     def _advice(self) -> str:
-        listing = self._session.listing
+        listing = self._model.listing
         if listing.memory is None:
             return self.tr("Open a disc, or another emulator's save memory.")
         if listing.outcome:
@@ -143,7 +143,7 @@ class SavesDialog(QDialog):
         return self.tr("Before each change, a copy is kept in the list of versions.")
 
     def _enable_buttons(self) -> None:
-        listing = self._session.listing
+        listing = self._model.listing
         may_change = listing.memory is not None and not self._is_in_use
         may_edit = may_change and listing.version is None and not listing.volume.damage
         self.add.setEnabled(may_edit)
@@ -168,7 +168,7 @@ class SavesDialog(QDialog):
     def _add(self) -> None:
         def add(paths: list[Path]) -> None:
             outcome = self.tr("Added. Any save of the same name is in the version before.")
-            self._session.change(lambda memory: manager.add_saves(memory, paths), outcome)
+            self._model.change(lambda memory: manager.add_saves(memory, paths), outcome)
 
         self._ask(self.tr("Add saves"), Mode.ExistingFiles, add).open()
 
@@ -182,23 +182,23 @@ class SavesDialog(QDialog):
         dialog.open()
 
     def _restore(self) -> None:
-        if version := self._session.listing.version:
+        if version := self._model.listing.version:
             self._replace_with(version)
 
     def _replace_with(self, source: Path) -> None:
         outcome = self.tr("Done. What was here before is in the list of versions.")
-        self._session.change(lambda memory: manager.replace_memory(memory, source), outcome)
+        self._model.change(lambda memory: manager.replace_memory(memory, source), outcome)
 
     def _delete(self) -> None:
         names = self.files.selected_names
         outcome = self.tr("Deleted. To undo it, restore the version before.")
-        self._session.change(lambda memory: manager.delete_saves(memory, names), outcome)
+        self._model.change(lambda memory: manager.delete_saves(memory, names), outcome)
 
     def _export(self) -> None:
         names = self.files.selected_names
 
         def export(paths: list[Path]) -> None:
-            self._session.export(
+            self._model.export(
                 lambda image: write_output(paths[0], manager.exported_image(image, names)),
                 self.tr("Exported to {0}").format(paths[0]),
             )
@@ -206,14 +206,14 @@ class SavesDialog(QDialog):
         dialog = self._ask(self.tr("Export saves"), Mode.AnyFile, export)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(SUFFIX)
-        dialog.selectFile(self._session.listing.title + SUFFIX)
+        dialog.selectFile(self._model.listing.title + SUFFIX)
         dialog.open()
 
     def _extract(self) -> None:
         names = self.files.selected_names
 
         def extract(paths: list[Path]) -> None:
-            self._session.export(
+            self._model.export(
                 lambda image: manager.extract_saves(image, names, paths[0]),
                 self.tr("Extracted to {0}").format(paths[0]),
             )

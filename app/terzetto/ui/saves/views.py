@@ -15,7 +15,7 @@ from terzetto.storage.saves.copies import (
     SECOND_COPY,
     Kept,
 )
-from terzetto.ui.saves.session import Listing
+from terzetto.ui.saves.model import Listing
 
 NAME, SIZE = range(2)
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

@@ -17,12 +17,13 @@ from PySide6.QtWidgets import (
 )
 
 from terzetto.schema import Page
+from terzetto.session.session import Session
 from terzetto.settings.sections import Changes
 from terzetto.settings.stack import GameId
-from terzetto.ui.notice_bar import NoticeBar
-from terzetto.ui.preferences import Preferences
+from terzetto.ui.notices import WarningBar
 from terzetto.ui.settings.pages import PageView, Panel, page_contents
 from terzetto.ui.settings.scope import Scope, translated
+from terzetto.ui.signals import SessionSignals
 from terzetto.ui.theme import Hint
 
 SIZE = QSize(820, 640)
@@ -31,11 +32,13 @@ PAGE_LIST_LINES = 2  # the height of an entry
 
 
 class SettingsDialog(QDialog):
-    def __init__(self, preferences: Preferences, panels: Sequence[Panel], parent: QWidget) -> None:
+    def __init__(
+        self, session: Session, signals: SessionSignals, panels: Sequence[Panel], parent: QWidget
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(self.tr("Settings"))
         self.resize(SIZE)
-        self._preferences, self._panels = preferences, panels
+        self._session, self._signals, self._panels = session, signals, panels
         self._scope: Scope | None = None
         self._before_reset: Changes = {}
         self._games: list[GameId | None] = []
@@ -47,7 +50,7 @@ class SettingsDialog(QDialog):
         self.page_list = QListWidget()
         self.page_list.setAccessibleName(self.tr("Pages"))
         self._scope_hint = Hint()
-        self._notices = NoticeBar()
+        self._warnings = WarningBar()
         self._shown = QStackedWidget()
         # Neither is the default button: Enter belongs to the field being typed in.
         self.reset_page = QPushButton(autoDefault=False)
@@ -58,8 +61,8 @@ class SettingsDialog(QDialog):
         self.page_list.currentRowChanged.connect(self._show_page)
         self.reset_page.clicked.connect(self._reset_page)
         self._close.clicked.connect(self.reject)
-        preferences.changed.connect(self._offer_reset)
-        preferences.failed.connect(self._notices.add)
+        signals.settings_changed.connect(self._offer_reset)
+        signals.warned.connect(self._show_warning)
 
     @property
     def page(self) -> Page | None:
@@ -71,7 +74,7 @@ class SettingsDialog(QDialog):
 
     def present(self, game: GameId | None, page: Page | None) -> None:
         """Offers the settings of all games, of the running one and of `game`."""
-        games = {each.key: each for each in (self._preferences.game, game) if each}
+        games = {each.key: each for each in (self._session.settings.game, game) if each}
         self._games = [None, *games.values()]
         self.game_choice.clear()
         self.game_choice.addItems([self.tr("All games"), *(each.title for each in games.values())])
@@ -94,7 +97,7 @@ class SettingsDialog(QDialog):
         self.page_list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         grid = QGridLayout(self)
         grid.addLayout(top, 0, 0, 1, 2)
-        grid.addWidget(self._notices, 1, 0, 1, 2)
+        grid.addWidget(self._warnings, 1, 0, 1, 2)
         grid.addWidget(self.page_list, 2, 0)
         grid.addWidget(self._shown, 2, 1)
         grid.addWidget(self.reset_page, 3, 0)
@@ -107,7 +110,7 @@ class SettingsDialog(QDialog):
                 old.setParent(None)
                 old.deleteLater()
         self._views = {}
-        self._scope = Scope(self._preferences, game, self)
+        self._scope = Scope(self._session, self._signals, game, self)
         self._scope_hint.setText(
             self.tr("What you change here is for this game only, and shown in bold.")
             if game
@@ -142,6 +145,11 @@ class SettingsDialog(QDialog):
             widget = widget.nextInFocusChain()
         self.setTabOrder(last, self.reset_page)
         self.setTabOrder(self.reset_page, self._close)
+
+    def _show_warning(self, sentence: str) -> None:
+        """The dialog may hide the main window's bar."""
+        if self.isVisible():
+            self._warnings.add(sentence)
 
     def _offer_reset(self) -> None:
         self._before_reset = {}

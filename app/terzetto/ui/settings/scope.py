@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from PySide6.QtCore import QCoreApplication, QObject, Signal
 
 from terzetto.schema import Key
+from terzetto.session.session import Session
 from terzetto.settings.sections import Changes, Settings
 from terzetto.settings.stack import GameId
-from terzetto.ui.preferences import Preferences
+from terzetto.ui.signals import SessionSignals
 
 
 def translated(declared: str) -> str:
@@ -16,48 +17,46 @@ def translated(declared: str) -> str:
 
 
 class Scope(QObject):
-    """It has the `current`, `change` and `changed` of Preferences, so a widget can take either."""
-
     changed = Signal()
 
-    def __init__(self, preferences: Preferences, game: GameId | None, parent: QObject) -> None:
+    def __init__(
+        self, session: Session, signals: SessionSignals, game: GameId | None, parent: QObject
+    ) -> None:
         super().__init__(parent)
         self.game = game
-        self._preferences = preferences
+        self._store = session.settings
+        self.refuse = session.messenger.warn
         self._game_key = game.key if game else None
-        self.current: Settings = preferences.stack.effective(self._game_key)
-        preferences.changed.connect(self._follow)
+        self.current: Settings = self._store.stack.effective(self._game_key)
+        signals.settings_changed.connect(self._follow)
 
     def change(self, section: str, **values: object) -> None:
         self.store({(section, name): value for name, value in values.items()})
 
     def store(self, changes: Changes) -> None:
-        self._preferences.store(changes, self.game)
+        self._store.store(changes, self.game)
 
     def reset(self, keys: Iterable[Key]) -> Changes:
         """To the default, or for one game to the value for all. Gives what would undo it."""
-        stack = self._preferences.stack
+        stack = self._store.stack
         layer = stack.own(self._game_key) if self.game else stack.common
         before = {key: layer.get(key) for key in keys}
         self.store(dict.fromkeys(before))
         return before
 
-    def refuse(self, sentence: str) -> None:
-        self._preferences.failed.emit(sentence)
-
     def is_own(self, key: Key) -> bool:
-        return key in self._preferences.stack.own(self._game_key)
+        return key in self._store.stack.own(self._game_key)
 
     def is_flagged(self, key: Key) -> bool:
-        return key in self._preferences.stack.flags
+        return key in self._store.stack.flags
 
     def overruled_by(self, key: Key) -> GameId | None:
         """The running game, if a change made here would not show because it has its own value."""
-        running = self._preferences.game
-        if self.game is None and running and key in self._preferences.stack.own(running.key):
+        running = self._store.game
+        if self.game is None and running and key in self._store.stack.own(running.key):
             return running
         return None
 
     def _follow(self) -> None:
-        self.current = self._preferences.stack.effective(self._game_key)
+        self.current = self._store.stack.effective(self._game_key)
         self.changed.emit()

@@ -4,24 +4,25 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFormLayout, QSlider, QWidget
 
 from terzetto.schema import Page
+from terzetto.session.session import Session
 from terzetto.settings.sections import SETTINGS
 from terzetto.ui.settings.editors import Choice, Link
 from terzetto.ui.settings.pages import Panel
 from terzetto.ui.settings.scope import Scope, translated
 from terzetto.ui.settings.wheel import IgnoresWheel
+from terzetto.ui.signals import while_alive
 from terzetto.ui.theme import Hint
-from terzetto.ui.video.choices import VideoChoices
 from terzetto.video.filters import FILTERS
 from terzetto.video.passes import Slider
 
 SLIDER_STEPS = 100
 
 
-def video_panels(choices: VideoChoices) -> list[Panel]:
+def video_panels(session: Session) -> list[Panel]:
     builders = {
-        ("video", "filter"): lambda scope: FilterChoice(scope, choices),
+        ("video", "filter"): lambda scope: FilterChoice(scope, session),
         ("video", "sliders"): FilterSliders,
-        ("video", "gpu"): lambda scope: GpuChoice(scope, choices),
+        ("video", "gpu"): lambda scope: GpuChoice(scope, session),
     }
     return [
         Panel(Page.VIDEO, translated(SETTINGS[key].about.title), build, [key], is_wide=False)
@@ -30,25 +31,25 @@ def video_panels(choices: VideoChoices) -> list[Panel]:
 
 
 class FilterChoice(Choice):
-    def __init__(self, scope: Scope, choices: VideoChoices) -> None:
+    def __init__(self, scope: Scope, session: Session) -> None:
         link = Link(scope, SETTINGS["video", "filter"])
         super().__init__(link)
-        self._scope, self._choices = scope, choices
+        self._scope, self._video = scope, session.video
         link.keep_showing(self._offer_filters)
 
     def _offer_filters(self) -> None:
-        self.offer(self._choices.filters(self._scope.current.video.backend))
+        titles = self._video.filters(self._scope.current.video.backend)
+        self.offer({name: translated(title) for name, title in titles.items()})
 
 
 class GpuChoice(Choice):
-    def __init__(self, scope: Scope, choices: VideoChoices) -> None:
+    def __init__(self, scope: Scope, session: Session) -> None:
         super().__init__(Link(scope, SETTINGS["video", "gpu"]))
-        self._choices = choices
-        choices.gpus_found.connect(self._offer_gpus)
-        self._offer_gpus()
+        self._offer_gpus({})
+        session.messenger.when_done(session.gpus, while_alive(self, self._offer_gpus))
 
-    def _offer_gpus(self) -> None:
-        self.offer(self._choices.gpus())
+    def _offer_gpus(self, gpus: dict[str, str]) -> None:
+        self.offer({"": self.tr("Automatic"), **gpus})
 
 
 class FilterSliders(QWidget):

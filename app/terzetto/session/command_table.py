@@ -1,0 +1,161 @@
+"""The commands that both windows have. To add one, add an entry here and nothing else."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+from terzetto.capture.activity import Activity
+from terzetto.emulation.emulator import Game
+from terzetto.session.commands import Command, InQuickMenu
+from terzetto.session.input_controller import QUICK_MENU
+from terzetto.session.session import Session
+from terzetto.settings.sections import SETTINGS
+from terzetto.storage.states.store import AUTOMATIC
+
+STAYS, RESUMES = InQuickMenu.STAYS_OPEN, InQuickMenu.RESUMES_GAME
+
+# Settings that have a command to switch them: the section, the key, the title and the group.
+SWITCHES = (
+    ("playing", "rewind", "Allow &rewinding", "rewinding"),
+    ("saves", "shared", "One save &memory for all games", "machine"),
+    ("overlay", "frame_rate", "Show frame &rate", "statistics"),
+    ("overlay", "graph", "Show frame &times", "statistics"),
+    ("capture", "replay", "&Instant replay", "replay switch"),
+    ("capture", "show_rates", "Show &capture rates", "capture options"),
+)
+# Settings that have a command for each value. Their group is "section.key".
+CHOICES = (
+    ("console", "region"),
+    ("playing", "run_ahead"),
+    ("video", "filter"),
+    ("video", "aspect"),
+    ("video", "deinterlace"),
+    ("video", "backend"),
+    ("video", "gpu"),
+    ("video", "present_mode"),
+    ("capture", "container"),
+)
+
+
+def command_table(session: Session) -> list[Command]:
+    """In the order of the menus, and of the quick menu."""
+    playback, slots, capture = session.playback, session.slots, session.capture
+    run_state, settings = playback.run_state, session.settings
+
+    def if_game(condition: Callable[[Game], bool]) -> Callable[[], bool]:
+        return lambda: playback.game is not None and condition(playback.game)
+
+    def next_disc() -> None:
+        assert playback.game
+        playback.swap_disc(playback.game.discs.following)
+
+    def change_sound(**values: object) -> None:
+        settings.change("sound", **values)
+        sound = settings.current.sound
+        session.messenger.tell("Muted" if sound.muted else "Volume {0} %", sound.volume)
+
+    def turn_volume(steps: int) -> None:
+        change_sound(volume=settings.current.sound.turned(steps), muted=False)
+
+    def is_recording() -> bool:
+        return Activity.RECORDING in capture.wanted
+
+    in_game = partial(Command, enabled=lambda: playback.game)
+    # fmt: off
+    return [
+        in_game(QUICK_MENU, "&Quick menu", session.input.menu.toggle, "console",
+                "F2, Pad Guide, Pad Back+Pad Start"),
+        in_game("pause", "&Pause", lambda: playback.set_paused(not playback.is_paused), "console",
+                "Space, Pause", checked=lambda: playback.is_paused),
+        in_game("reset", "&Reset", playback.reset, "console", "F10"),
+        Command("next-disc", "&Next disc", next_disc, "discs",
+                enabled=if_game(lambda game: len(game.discs.paths) > 1)),
+
+        in_game("fast-forward", "Fast-forward while held", partial(playback.set_fast_forward, True),
+                keys="Tab", release=partial(playback.set_fast_forward, False)),
+        in_game("rewind", "Rewind while held", partial(playback.set_rewinding, True),
+                keys="R", release=partial(playback.set_rewinding, False)),
+        in_game("frame-step", "Frame s&tep", playback.step_frame, "speed", "F9", repeats=True),
+        in_game("slow-motion", "&Slow motion",
+                lambda: playback.set_slow_motion(not run_state.slow_motion), "speed", "Ctrl+Left",
+                checked=lambda: run_state.slow_motion),
+        in_game("fast-forward-lock", "&Fast-forward",
+                lambda: playback.set_fast_forward(not run_state.fast_forward), "speed",
+                "Ctrl+Right", checked=lambda: run_state.fast_forward),
+
+        Command("volume-up", "Volume &up", partial(turn_volume, 1), "sound", "Ctrl+Up",
+                repeats=True),
+        Command("volume-down", "Volume &down", partial(turn_volume, -1), "sound", "Ctrl+Down",
+                repeats=True),
+        Command("mute", "&Mute", lambda: change_sound(muted=not settings.current.sound.muted),
+                "sound", "Ctrl+M", checked=lambda: settings.current.sound.muted),
+
+        in_game("save-state", "&Save state", lambda: slots.save(slots.current), "states", "F5"),
+        in_game("load-state", "&Load state", lambda: slots.load(slots.current), "states", "F8"),
+        in_game("previous-slot", "&Previous slot", partial(slots.move, -1), "states", "F6"),
+        in_game("next-slot", "&Next slot", partial(slots.move, 1), "states", "F7"),
+        Command("undo-save", "&Undo the last save", slots.undo_save, "undo", quick_menu=RESUMES,
+                enabled=if_game(lambda game: game.states.can_undo_save)),
+        Command("undo-load", "Un&do the last load", slots.undo_load, "undo", quick_menu=RESUMES,
+                enabled=if_game(lambda game: game.states.can_undo_load)),
+        Command("resume", "&Resume where you left off", partial(slots.load, AUTOMATIC), "resume",
+                "Ctrl+R", enabled=if_game(lambda game: game.states.can_resume)),
+
+        in_game("screenshot", "&Screenshot", partial(session.save_screenshot, as_shown=False),
+                "picture", "F12", quick_menu=STAYS),
+        in_game("screenshot-as-shown", "Screenshot &as shown",
+                partial(session.save_screenshot, as_shown=True), "picture", "Shift+F12"),
+        Command("record", "&Record", capture.switch_recording, "record", "Ctrl+Shift+R",
+                enabled=lambda: playback.game or is_recording(), checked=is_recording,
+                quick_menu=RESUMES),
+        in_game("save-replay", "Save the &last 30 seconds", capture.save_replay, "replay", "F4"),
+
+        in_game("troubleshoot", "This game does not &work…", playback.troubleshooter.advise,
+                "trouble", quick_menu=STAYS),
+        Command("quit", "&Quit", session.quit, "quit", "Ctrl+Q", quick_menu=STAYS),
+
+        *(_switch(session, *switch) for switch in SWITCHES),
+        *(command for setting in CHOICES for command in _choices(session, *setting)),
+    ]
+    # fmt: on
+
+
+def _switch(session: Session, section: str, key: str, title: str, group: str) -> Command:
+    def is_on() -> bool:
+        return bool(session.settings.current.value(section, key))
+
+    def switch() -> None:
+        session.settings.change(section, **{key: not is_on()})
+
+    return Command(_name(section, key), title, switch, group, checked=is_on)
+
+
+def _choices(session: Session, section: str, key: str) -> Iterator[Command]:
+    def is_chosen(value: object) -> bool:
+        return bool(session.settings.current.value(section, key) == value)
+
+    titles: Mapping[Any, str] = (
+        {"": "Automatic"} if key == "gpu" else SETTINGS[section, key].choices
+    )
+    for value, title in titles.items():
+        yield Command(
+            _name(section, key, value),
+            title,
+            partial(session.settings.change, section, **{key: value}),
+            f"{section}.{key}",
+            enabled=partial(_is_possible, session, key, value),
+            checked=partial(is_chosen, value),
+        )
+
+
+def _is_possible(session: Session, key: str, value: object) -> bool:
+    return key != "filter" or value in session.video.filters(session.settings.current.video.backend)
+
+
+def _name(*parts: object) -> str:
+    """
+    >>> _name("video", "aspect", "4:3")
+    'video-aspect-4-3'
+    """
+    return "-".join(re.findall("[a-z0-9]+", " ".join(map(str, parts)).lower()))

@@ -1,0 +1,47 @@
+"""What a command is. The menu bar, the hotkeys and the quick menu all run the same ones."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class InQuickMenu(Enum):
+    NO = auto()
+    STAYS_OPEN = auto()
+    RESUMES_GAME = auto()
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str  # users' settings bind keys to it, so it never changes
+    title: str  # an & marks the access key in the menu bar
+    run: Callable[[], object]
+    group: str = ""  # the part of the menu bar that lists it; see ui/menu_bar.py
+    keys: str = ""  # the default hotkeys, spelled as in the settings
+    enabled: Callable[[], object] = lambda: True
+    checked: Callable[[], bool] | None = None  # for a command that switches something
+    release: Callable[[], object] | None = None  # for a command that lasts while its key is held
+    repeats: bool = False  # while its key is held
+    quick_menu: InQuickMenu = InQuickMenu.NO
+
+
+class Commands(dict[str, Command]):
+    """The commands of one window, by name."""
+
+    @property
+    def default_keys(self) -> dict[str, str]:
+        return {name: command.keys for name, command in self.items()}
+
+    def run(self, name: str) -> None:
+        """Does nothing while the command is disabled."""
+        if self[name].enabled():
+            self[name].run()
+
+
+def plain_title(title: str) -> str:
+    """A title as it is shown outside the menu bar.
+
+    >>> plain_title("This game does not &work…")
+    'This game does not work'
+    """
+    return title.replace("&", "").removesuffix("…")

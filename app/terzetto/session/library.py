@@ -1,0 +1,75 @@
+"""The session's access to the game library, and the play time that it records there."""
+
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from terzetto.emulation.emulator import Game
+from terzetto.errors import TerzettoError
+from terzetto.workers import Worker
+
+if TYPE_CHECKING:
+    from terzetto.storage.library.store import Store
+
+SECONDS_A_WRITE = 60
+
+
+class Library:
+    """Its database is opened on `worker` when first used, so a game starts no later for it."""
+
+    def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
+        self.path, self.warn = path, warn
+        self.worker = Worker("library", self._report)
+        self.last_failure = ""  # which is not reported again, or it would come each minute of play
+        self._game_key = ""
+        self._second_ends = math.inf
+        self._unwritten_seconds = 0
+
+    @cached_property
+    def store(self) -> "Store":
+        """Only for jobs on `worker`."""
+        from terzetto.storage.library.store import Store
+
+        return Store(self.path, self.warn)
+
+    def follow_game(self, game: Game | None) -> None:
+        self._write_play_time()
+        self._second_ends = time.monotonic() + 1 if game else math.inf
+        if game:
+            self._game_key = game.id.key
+            path, disc_key = game.discs.opened_as, game.discs.inserted.key
+            self.worker.submit(self._begin_play, path, game.id.key, disc_key, time.time())
+
+    def tick(self, is_playing: bool) -> None:
+        """Counts whole seconds, so that a stall or a sleeping computer is not taken for play."""
+        if (now := time.monotonic()) >= self._second_ends:
+            self._second_ends = max(self._second_ends + 1, now + 0.5)
+            self._unwritten_seconds += is_playing
+            if self._unwritten_seconds >= SECONDS_A_WRITE:
+                self._write_play_time()
+
+    def close(self) -> None:
+        """Returns once every change is on disk."""
+        self._write_play_time()
+        self.worker.close()
+
+    def _write_play_time(self) -> None:
+        key, seconds, self._unwritten_seconds = self._game_key, self._unwritten_seconds, 0
+        if seconds:
+            self.worker.submit(lambda: self.store.add_play_time(key, seconds))
+
+    def _begin_play(self, path: Path, key: str, disc_key: str, now: float) -> None:
+        from terzetto.storage.library.examining import stand_in_key
+
+        with suppress(TerzettoError):  # an archive is listed under a key of its own
+            disc_key = stand_in_key(path) or disc_key
+        self.store.begin_play(path, key, now, disc_key)
+
+    def _report(self, failure: str) -> None:
+        if failure != self.last_failure:
+            self.last_failure = failure
+            self.warn(failure)

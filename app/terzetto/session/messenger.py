@@ -1,0 +1,39 @@
+"""Telling the player things, and bringing the results of background jobs to the window's thread."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from typing import TypeVar
+
+from terzetto.osd.status import Status
+from terzetto.session.frontend import Frontend
+
+log = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
+
+
+class Messenger:
+    """Any thread may call it."""
+
+    def __init__(self, frontend: Frontend, status: Status) -> None:
+        self._frontend, self._status = frontend, status
+        self.post, self.tr = frontend.post, frontend.tr
+
+    def tell(self, template: str, *values: object) -> None:
+        """Show a message over the picture for a few seconds. An empty one takes it away."""
+        self.post(lambda: self._status.show_message(self.tr(template).format(*values)))
+
+    def warn(self, sentence: str) -> None:
+        log.warning("%s", sentence)
+        self.post(partial(self._frontend.show_warning, sentence))
+
+    def when_done(self, job: Future[Result], use: Callable[[Result], object]) -> None:
+        """Give `use` the result, on the window's thread. If the job fails, its worker says so."""
+
+        def deliver(_: object) -> None:
+            if not (job.cancelled() or job.exception()):
+                self.post(partial(use, job.result()))
+
+        job.add_done_callback(deliver)

@@ -1,0 +1,250 @@
+"""The running game as the window sees it: opening, pausing, resetting and closing it."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from terzetto.core import Field
+from terzetto.core.interface import CoreLostError
+from terzetto.disc import DiscError, disc_title
+from terzetto.emulation.disc_commands import DiscCommands, name_of
+from terzetto.emulation.emulator import WAIT_EXPLANATIONS, Emulator, Game, Wait
+from terzetto.emulation.notices import Action, Notice
+from terzetto.emulation.pacing import Refresh
+from terzetto.emulation.thread import Inputs
+from terzetto.emulation.troubleshooting import TROUBLE, Troubleshooter
+from terzetto.errors import TerzettoError, as_sentence
+from terzetto.session.frontend import Change, Frontend
+from terzetto.session.launch import Launch
+from terzetto.session.messenger import Messenger
+from terzetto.session.settings_store import SettingsStore
+from terzetto.storage.saves.folder import SaveAtRiskError, SaveError
+from terzetto.storage.saves.ties import KnownDisc
+from terzetto.video.thread import RenderThread
+
+log = logging.getLogger(__name__)
+
+LOST_CORE = "lost core"  # the topic of a notice
+
+
+class Playback:
+    """Its commands are for the window's thread, and return at once."""
+
+    def __init__(
+        self,
+        launch: Launch,
+        frontend: Frontend,
+        messenger: Messenger,
+        settings: SettingsStore,
+        render_thread: RenderThread,
+        inputs: Inputs,
+    ) -> None:
+        self.game: Game | None = None  # the emulator's, as of its last finished command
+        self.is_starting = False  # a readable disc is being started
+        self.awaits_launch_disc = launch.disc is not None
+        self.save_failure: SaveError | None = None
+        self.on_game_changed: Callable[[], None] = lambda: None
+        self.on_disc_lost: Callable[[], None] = lambda: None
+        self.field_listeners: list[Callable[[Field], None]] = [render_thread.show_field]
+        self._launch, self._frontend, self._messenger = launch, frontend, messenger
+        self._settings, self._render_thread = settings, render_thread
+        self._cancellations: set[object] = set()  # each lasts until the jobs before it have ended
+
+        self.emulator = Emulator(launch.folders, self, inputs)
+        self.emulator.read_settings = lambda: settings.stack
+        self.run_state, self.notices = self.emulator.run_state, self.emulator.notices
+        self._discs = DiscCommands(self.emulator, launch.folders)
+        self.troubleshooter = Troubleshooter(
+            self.emulator, self._discs, launch.folders, settings.store
+        )
+
+    @property
+    def is_paused(self) -> bool:
+        return self.game is not None and self.run_state.paused
+
+    @property
+    def is_playing(self) -> bool:
+        return self.game is not None and not self.run_state.paused
+
+    def open_launch_disc(self) -> None:
+        if self._launch.disc:
+            self._open(self._launch.disc, self._launch.field_limit)
+
+    def open(self, path: Path, resume: bool = False) -> None:
+        if self.may_leave_game():
+            self.awaits_launch_disc = False
+            self._open(path)
+            if resume:
+                self.follow(self.emulator.resume_if_offered())
+
+    def cancel_opening(self) -> None:
+        token = object()
+        self._cancellations.add(token)
+        self.emulator.submit(self._cancellations.discard, token)
+
+    def eject(self) -> None:
+        if self.may_leave_game():
+            self.cancel_opening()
+            self.follow(self.emulator.submit(self.emulator.eject))
+
+    def may_leave_game(self) -> bool:
+        """Asks the player first, if that would lose a save."""
+        if self.game and isinstance(failure := self.game.saves.failure, SaveAtRiskError):
+            return self._frontend.confirm_losing_save(str(failure))
+        return True
+
+    def close(self) -> None:
+        """Returns once the saves are on disk."""
+        self.cancel_opening()
+        self.emulator.close()
+
+    def set_paused(self, paused: bool, announce: bool = True) -> None:
+        self.run_state.set_paused(paused)
+        self._messenger.tell("Paused" if paused and announce else "")
+        self._frontend.refresh(Change.STATE)
+
+    def step_frame(self) -> None:
+        if not self.is_paused:
+            self.set_paused(True)
+        self.run_state.step()
+
+    def reset(self) -> None:
+        self.run_state.reset()
+        for topic in (TROUBLE, LOST_CORE):
+            self.notices.withdraw(topic)
+        self.set_paused(False)
+
+    def set_fast_forward(self, wanted: bool) -> None:
+        if wanted != self.run_state.fast_forward:
+            self.run_state.fast_forward = wanted
+            self._messenger.tell("Fast-forward" if wanted else "")
+
+    def set_slow_motion(self, wanted: bool) -> None:
+        self.run_state.slow_motion = wanted
+        self._messenger.tell("Slow motion" if wanted else "Normal speed")
+
+    def set_rewinding(self, wanted: bool) -> None:
+        if wanted and not self.run_state.settings.rewind:
+            self._messenger.tell("Rewind is switched off")
+        elif wanted and self.game and not self.game.thread.runner.has_states:
+            self._messenger.tell("Rewind is off: this core cannot save states quickly enough")
+        elif wanted != self.run_state.rewinding:
+            self.run_state.set_rewinding(wanted)
+            self._messenger.tell("Rewinding" if wanted else "")
+
+    def swap_disc(self, path: Path) -> None:
+        self.follow(self._discs.swap(path), "Inserted {0}", disc_title(path))
+
+    def join_disc(self, path: Path) -> None:
+        self.follow(self._discs.join([path]), "{0} is now part of this game", disc_title(path))
+
+    def separate_disc(self, disc: KnownDisc) -> None:
+        self.follow(self._discs.separate(disc.key), "{0} is now a game of its own", name_of(disc))
+
+    def answer(self, notice: Notice, action: Action) -> None:
+        is_open = action.keeps_notice or self.notices.take(notice)
+        if is_open and isinstance(job := action.run(), Future):
+            self.follow(job)
+
+    def follow(self, job: Future[Any], success: str = "", *values: object) -> None:
+        """Bring the window up to date after a job of the emulator's, and say if it worked."""
+
+        def finish(game: Game | None) -> None:
+            self._adopt(game)
+            if success and not (job.cancelled() or job.exception()):
+                self._messenger.tell(success, *values)
+
+        # Queued behind the job, so that it never sees the gap while a game is being restarted.
+        self._messenger.when_done(self.emulator.submit(lambda: self.emulator.game), finish)
+
+    def _open(self, path: Path, field_limit: int | None = None) -> None:
+        stack = self._settings.stack
+
+        def insert() -> None:
+            try:
+                self.emulator.insert(path, stack, field_limit)
+            except CancelledError:
+                pass
+            except Exception as error:
+                self._messenger.post(partial(self._on_not_opened, as_sentence(error, path.name)))
+
+        self.cancel_opening()
+        self.follow(self.emulator.submit(insert))
+
+    def _on_not_opened(self, error: TerzettoError) -> None:
+        if self.awaits_launch_disc:
+            self._frontend.quit(error)
+        else:
+            self._messenger.warn(str(error))
+
+    def _adopt(self, game: Game | None) -> None:
+        is_new, was_starting = game is not self.game, self.is_starting or self.awaits_launch_disc
+        self.game, self.is_starting, self.awaits_launch_disc = game, False, False
+        self._frontend.show_progress("", 1)
+        if is_new:
+            self.on_game_changed()
+        self._frontend.refresh(Change.GAME if is_new or was_starting else Change.STATE)
+
+    def _on_accepted(self) -> None:
+        self.is_starting = True
+        self._frontend.refresh(Change.GAME)
+
+    def _on_halted(self, error: TerzettoError | None) -> None:
+        is_unreadable = isinstance(error, DiscError) and isinstance(error.__cause__, OSError)
+        if self._launch.field_limit or (self._launch.kiosk and not is_unreadable):
+            self._frontend.quit(error)
+            return
+        self.set_paused(True)
+        if isinstance(error, CoreLostError):
+            log.warning("%s", error)
+            again = Action("Start again", self.reset)
+            self.notices.show(Notice(LOST_CORE, str(error), (again,), is_warning=True))
+            if self.game and self.game.discs.is_3do:
+                self.troubleshooter.advise()
+        else:
+            self._messenger.warn(str(error))
+            if self._launch.kiosk:
+                self.on_disc_lost()
+
+    def _stop_if_cancelled(self) -> None:
+        if self._cancellations:
+            raise CancelledError
+
+    # The emulator's listener, which is called on the emulator's threads.
+
+    def disc_accepted(self) -> None:
+        self._stop_if_cancelled()
+        self._messenger.post(self._on_accepted)
+
+    def progress(self, wait: Wait, done: int, total: int) -> None:
+        self._stop_if_cancelled()
+        text, fraction = self._frontend.tr(WAIT_EXPLANATIONS[wait]), done / max(1, total)
+        self._messenger.post(partial(self._frontend.show_progress, text, fraction))
+
+    def warn(self, sentence: str) -> None:
+        self._messenger.warn(sentence)
+
+    def save_status(self, failure: SaveError | None) -> None:
+        self.save_failure = failure
+        if failure:  # logged here, as the last write comes after the window has gone
+            log.error("%s", failure)
+
+    def present(self, field: Field) -> None:
+        for listener in self.field_listeners:
+            listener(field)
+
+    def latest_refresh(self) -> Refresh | None:
+        rate = self._frontend.refresh_rate
+        return Refresh(self._render_thread.last_refresh, rate) if rate else None
+
+    def halted(self, error: TerzettoError | None) -> None:
+        self._messenger.post(partial(self._on_halted, error))
+
+    def troubled(self, sentence: str | None) -> None:
+        if sentence:
+            self.troubleshooter.advise(sentence)
+        else:  # behind any advice that is still being put together
+            self.emulator.submit(self.notices.withdraw, TROUBLE)

@@ -1,0 +1,184 @@
+"""The running application. It owns every part that a window needs, and uses no toolkit."""
+
+import logging
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from contextlib import ExitStack
+from functools import cached_property, partial
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terzetto.controls.router import InputRouter
+from terzetto.errors import TerzettoError
+from terzetto.osd.status import Status
+from terzetto.session.capture_controller import CaptureController
+from terzetto.session.commands import Command, Commands
+from terzetto.session.core_chooser import CoreChooser
+from terzetto.session.display_loss import DisplayLoss
+from terzetto.session.frontend import Change, Frontend
+from terzetto.session.input_controller import InputController
+from terzetto.session.launch import Launch
+from terzetto.session.library import Library
+from terzetto.session.messenger import Messenger
+from terzetto.session.playback import Playback
+from terzetto.session.quick_menu import QuickMenu
+from terzetto.session.settings_store import SettingsStore
+from terzetto.session.state_slots import StateSlots
+from terzetto.session.video_output import VideoOutput, find_gpus
+from terzetto.storage.saves.folder import SaveAtRiskError
+from terzetto.storage.screenshots import save_screenshot
+from terzetto.workers import Worker
+
+log = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
+
+
+class Session:
+    """Its window fills `commands`, calls `start`, and then `tick` every `input.tick_seconds`."""
+
+    def __init__(self, launch: Launch, frontend: Frontend) -> None:
+        self.launch, self._frontend = launch, frontend
+        self.failure: TerzettoError | None = None  # what the process is to end with
+        self.is_closed = False
+        self.commands = Commands()
+        self.worker = Worker("background job", self._warn)  # for small jobs, such as screenshots
+
+        folders = launch.folders
+        self.settings = settings = SettingsStore(
+            folders.settings_file, launch.overrides, self._warn
+        )
+        self.video = VideoOutput(settings.current.video, frontend, self._warn, self._on_no_video)
+        screen = self.video.thread
+        self.status = Status(screen, screen.frame_times, frontend.render_text, self._warn)
+        self.messenger = messenger = Messenger(frontend, self.status)
+        router = InputRouter(screen.layout)
+        self.playback = playback = Playback(launch, frontend, messenger, settings, screen, router)
+        self.slots = StateSlots(playback, messenger)
+        self.cores = CoreChooser(playback, settings, messenger)
+        self.capture = CaptureController(launch, playback, frontend, messenger, self.status)
+        # A cabinet's disk may be read-only for good, and its players cannot mend that.
+        self.library = Library(folders.library_file, log.warning if launch.kiosk else self._warn)
+        menu = QuickMenu(self.commands, playback, self.slots, settings, self.video, messenger)
+        self.input = InputController(frontend, messenger, router, screen, menu, playback)
+        self.display_loss = DisplayLoss(playback.close, self.capture.close)
+
+        self._applied = settings.current
+        settings.on_change = self._apply_settings
+        playback.on_game_changed = self._follow_game
+        playback.notices.on_change = partial(messenger.post, self._follow_notices)
+        playback.on_disc_lost = menu.open  # to go on once the drive is back, or to quit
+
+    @cached_property
+    def gpus(self) -> Future[dict[str, str]]:
+        """They are looked for when first asked for."""
+        return self.worker.submit(find_gpus)
+
+    def add_commands(self, commands: Iterable[Command]) -> None:
+        self.commands.update((command.name, command) for command in commands)
+
+    def start(self) -> None:
+        """Raises VideoError if there can be no window."""
+        self.video.start()
+        self._apply_settings()
+        self.playback.open_launch_disc()
+        self.input.start_pads(self.launch.folders.pad_mappings)
+        for mistake in self.settings.mistakes:
+            self._warn(mistake)
+
+    def tick(self) -> None:
+        self.input.tick()
+        self.status.tick(self.video.size.width, self._frontend.text_scale)
+        self.settings.tick()
+        self.library.tick(self.playback.is_playing)
+
+    def take_picture(
+        self,
+        as_shown: bool,
+        convert: Callable[[NDArray[np.uint8]], Result],
+        use: Callable[[Result], object],
+    ) -> None:
+        """Read the picture back as RGB, `convert` it on the worker, and `use` the result."""
+        readback = self.video.thread.screenshot(as_shown)
+
+        def finish(_: object) -> None:
+            self.messenger.when_done(self.worker.submit(lambda: convert(readback.result())), use)
+
+        readback.add_done_callback(finish)
+
+    def save_screenshot(self, as_shown: bool) -> None:
+        assert self.playback.game
+        folder, title = self.launch.folders.screenshots, self.playback.game.id.title
+        save = partial(save_screenshot, folder=folder, title=title)
+        self.take_picture(as_shown, save, lambda path: self.messenger.tell("Saved {0}", path.name))
+
+    def quit(self) -> None:
+        """Asks first, if that would lose a save."""
+        if self.playback.may_leave_game():
+            self._frontend.quit()
+
+    def close(self, failure: TerzettoError | None = None) -> None:
+        """Returns once saves, recordings and settings are on disk."""
+        if self.is_closed:
+            return
+        self.is_closed, self.failure = True, failure
+        in_order = (
+            self.input.close,
+            self.playback.close,
+            self._close_capture,  # once the game has given its last field
+            self.status.close,
+            self.video.close,
+            self.worker.close,  # once the render thread has read back the last screenshot
+            self.library.close,
+            self.settings.close,
+        )
+        with ExitStack() as steps:  # each step is taken, even if an earlier one fails
+            for step in reversed(in_order):
+                steps.callback(step)
+        if self.launch.kiosk and isinstance(self.playback.save_failure, SaveAtRiskError):
+            self.failure = self.playback.save_failure
+
+    def _close_capture(self) -> None:
+        try:
+            self.capture.close()
+        except TerzettoError as error:
+            self.failure = self.failure or error
+
+    def _apply_settings(self) -> None:
+        """The one place where changed settings reach the parts."""
+        old, new = self._applied, self.settings.current
+        self._applied = new
+        if self.is_closed:
+            return
+        self.video.apply(new.video)
+        self.status.show_statistics(new.overlay.frame_rate, new.overlay.graph)
+        self.playback.emulator.apply(new)
+        self.capture.apply(new)
+        self.input.apply(new)
+        if self.playback.game and (new.console, new.saves) != (old.console, old.saves):
+            self.messenger.tell("This takes effect when a disc is next opened")
+        self._frontend.refresh(Change.SETTINGS)
+
+    def _follow_game(self) -> None:
+        game = self.playback.game
+        self.input.menu.dismiss()
+        self.settings.follow_game(game.id if game else None)
+        self.library.follow_game(game)
+        self.messenger.tell("")
+        if self.launch.kiosk and not game:
+            self._frontend.quit(TerzettoError("The game could not be started again."))
+
+    def _follow_notices(self) -> None:
+        self.input.menu.show_notices()
+        self._frontend.refresh(Change.NOTICES)
+
+    def _on_no_video(self, error: TerzettoError) -> None:
+        if self.launch.field_limit or self.launch.kiosk:
+            self._frontend.quit(error)
+        else:
+            self._warn(str(error))
+
+    def _warn(self, sentence: str) -> None:
+        self.messenger.warn(sentence)

@@ -1,0 +1,71 @@
+"""The settings in force. They are changed on the window's thread, and written on a worker's."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from terzetto.errors import TerzettoError
+from terzetto.settings.file import read_stack, update_settings
+from terzetto.settings.sections import Changes
+from terzetto.settings.stack import GameId, SettingsStack
+from terzetto.workers import Worker
+
+WRITE_DELAY_SECONDS = 0.3  # a dragged slider is written once
+
+
+class SettingsStore:
+    """`current` has the flags and the running game's own settings applied."""
+
+    def __init__(self, path: Path, flags: Changes, warn: Callable[[str], None]) -> None:
+        stored, self.mistakes = read_stack(path)
+        self.stack = replace(stored, flags=flags)
+        self.game: GameId | None = None
+        self.current = self.stack.effective()
+        self.on_change: Callable[[], None] = lambda: None
+        self._path, self._warn = path, warn
+        self._worker = Worker("settings writer", warn)
+        self._unwritten: dict[GameId | None, Changes] = {}
+        self._write_at = math.inf
+
+    def follow_game(self, game: GameId | None) -> None:
+        self.game = game
+        self._adopt(self.stack)
+
+    def change(self, section: str, **values: object) -> None:
+        """Change the running game's own value if it has one, and otherwise that of all games."""
+        changes = {(section, name): value for name, value in values.items()}
+        self.store(changes, self.stack.owner(changes, self.game))
+
+    def store(self, changes: Changes, game: GameId | None) -> None:
+        """Change values for one game, or for all. A value of None removes the stored one."""
+        stack = self.stack.changed(changes, game.key if game else None)
+        try:
+            stack.effective(game.key if game else None)
+        except TerzettoError as error:  # a section refuses the value
+            self._warn(str(error))
+            stack = self.stack
+        else:
+            self._unwritten[game] = self._unwritten.get(game, {}) | changes
+            self._write_at = time.monotonic() + WRITE_DELAY_SECONDS
+        self._adopt(stack)
+
+    def tick(self) -> None:
+        if time.monotonic() >= self._write_at:
+            self._write()
+
+    def close(self) -> None:
+        """Returns once every change is on disk."""
+        self._write()
+        self._worker.close()
+
+    def _write(self) -> None:
+        for game, changes in self._unwritten.items():
+            self._worker.submit(update_settings, self._path, changes, game)
+        self._unwritten, self._write_at = {}, math.inf
+
+    def _adopt(self, stack: SettingsStack) -> None:
+        self.stack = stack
+        self.current = stack.effective(self.game.key if self.game else None)
+        self.on_change()

@@ -1,0 +1,127 @@
+"""The render thread, and the choice of its back end: when one fails, the next is tried."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+
+from terzetto.errors import TerzettoError
+from terzetto.session.frontend import VideoFrontend
+from terzetto.video import backends
+from terzetto.video.filters import FILTERS
+from terzetto.video.geometry import Size
+from terzetto.video.renderer import VideoError
+from terzetto.video.settings import Backend, VideoSettings
+from terzetto.video.thread import RenderThread
+
+
+class VideoOutput:
+    """For the window's thread. `fail` is called once no back end is left to try."""
+
+    def __init__(
+        self,
+        settings: VideoSettings,
+        frontend: VideoFrontend,
+        warn: Callable[[str], None],
+        fail: Callable[[TerzettoError], None],
+    ) -> None:
+        self.thread = RenderThread(settings)
+        self.size = Size(960, 720)  # of the window, in real pixels
+        self._settings, self._frontend, self._warn, self._fail = settings, frontend, warn, fail
+        self._filter_on_show = VideoSettings().filter
+        self._candidates: list[Backend] = []  # the one in use, then those to fall back on
+        self._attempt = 0  # tells the failures of the present renderer from an earlier one's
+        self._is_open = self._is_wayland = False
+
+    @property
+    def backend(self) -> Backend | None:
+        """The one in use or about to be tried; None once all have failed."""
+        return self._candidates[0] if self._candidates else None
+
+    def filters(self, wanted: Backend = Backend.AUTO) -> dict[str, str]:
+        """The names and titles of the filters that a back end has: by default, the one in use."""
+        backend = (self.backend or wanted) if wanted == Backend.AUTO else wanted
+        return {name: FILTERS[name].title for name in backends.filters_offered(backend)}
+
+    def start(self) -> None:
+        """Raises VideoError if this kind of window cannot have the chosen back end."""
+        wanted, possible = self._settings.backend, self._frontend.backends
+        candidates = [each for each in backends.candidates(wanted) if each in possible]
+        if not candidates:
+            raise VideoError(f"This window needs Vulkan or OpenGL; it has no {wanted} back end.")
+        self._try(candidates)
+
+    def apply(self, settings: VideoSettings) -> None:
+        before, self._settings = self._settings, settings
+        if self._needs_new_renderer(before, settings):
+            try:
+                self.start()
+                return
+            except VideoError as error:
+                self._warn(str(error))
+        if self._is_open and settings != before:
+            self._pass_on_settings(warns=settings.filter != before.filter)
+
+    def show(self, window: backends.Window, size: Size, is_wayland: bool) -> None:
+        """Draw in `window`, which is now on screen. The first call opens the renderer."""
+        self.size, self._is_wayland = size, is_wayland
+        if self._is_open:
+            self.thread.show_window(size)
+        elif self.backend is not None:
+            self._is_open = True
+            gpu, pool_mb = self._settings.gpu, self._settings.target_pool_mb
+            opener = partial(backends.open_renderer, self.backend, window, gpu, pool_mb=pool_mb)
+            fall_back = partial(self._fall_back, self._attempt)
+            self._pass_on_settings(warns=True)
+            self.thread.open(opener, size, lambda why: self._frontend.post(partial(fall_back, why)))
+
+    def close(self) -> None:
+        self._candidates = []
+        self.thread.stop()
+
+    def _needs_new_renderer(self, before: VideoSettings, after: VideoSettings) -> bool:
+        if (before.backend, before.gpu) != (after.backend, after.gpu):
+            return True
+        if self.backend == Backend.VULKAN:
+            return before.target_pool_mb != after.target_pool_mb
+        return self.backend == Backend.OPENGL and before.present_mode != after.present_mode
+
+    def _try(self, candidates: list[Backend]) -> None:
+        self.thread.close_renderer()
+        self._candidates, self._is_open = candidates, False
+        self._attempt += 1
+        if self.backend is not None:
+            self._frontend.remake_surface(self.backend, self._settings.present_mode)
+
+    def _fall_back(self, attempt: int, reason: str) -> None:
+        if attempt == self._attempt and self._candidates:
+            self._try(backends.fall_back(self._candidates, reason))
+            if self.backend is None:
+                self._fail(VideoError(reason))
+
+    def _pass_on_settings(self, warns: bool) -> None:
+        """A filter that the back end lacks leaves the last one on show."""
+        assert self.backend is not None
+        try:
+            backends.check_filter(self.backend, self._settings.filter)
+            self._filter_on_show = self._settings.filter
+        except VideoError as refusal:
+            if self._filter_on_show not in self.filters():
+                self._filter_on_show = VideoSettings().filter
+            if warns:
+                self._warn(f"{refusal} The picture is drawn with {self._filter_on_show}.")
+        mode = backends.safe_mode(self._settings.present_mode, self._is_wayland)
+        self.thread.apply(replace(self._settings, filter=self._filter_on_show, present_mode=mode))
+
+
+def find_gpus() -> dict[str, str]:
+    """Each Vulkan device's name, by its value for `video.gpu`. It loads every driver."""
+    try:
+        from terzetto.video.vulkan.instance import Instance
+
+        with closing(Instance()) as instance:
+            names = [gpu.name for gpu in instance.gpus()]
+    except TerzettoError:  # no loader, or no driver
+        return {}
+    # A name outlasts a change in the devices' order, but cannot tell twins apart.
+    return {name if names.count(name) == 1 else str(n): name for n, name in enumerate(names)}

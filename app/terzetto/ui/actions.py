@@ -1,0 +1,61 @@
+"""A QAction for each of the session's commands."""
+
+from functools import partial
+
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QMainWindow
+
+from terzetto.controls.bindings import Bindings, Target
+from terzetto.controls.settings import HOTKEYS
+from terzetto.session.commands import Commands
+from terzetto.ui.input.keys import as_shortcut
+
+
+class Actions(dict[str, QAction]):
+    """By the command's name. A command that lasts while its key is held has none."""
+
+    def __init__(self, window: QMainWindow, commands: Commands) -> None:
+        super().__init__()
+        self._window, self._commands = window, commands
+        self._bindings: Bindings | None = None
+        choices: dict[str, QActionGroup] = {}
+        for name, command in commands.items():
+            if command.release:
+                continue
+            self[name] = action = QAction(window.tr(command.title), window)
+            action.setObjectName(name)
+            action.setAutoRepeat(command.repeats)
+            action.setCheckable(command.checked is not None)
+            action.triggered.connect(partial(self._run, name))
+            if "." in command.group:  # the values of one setting
+                choices[command.group] = choices.get(command.group) or QActionGroup(window)
+                choices[command.group].addAction(action)
+
+    def in_group(self, group: str) -> list[QAction]:
+        return [action for name, action in self.items() if self._commands[name].group == group]
+
+    def refresh(self) -> None:
+        for name, action in self.items():
+            command = self._commands[name]
+            action.setEnabled(bool(command.enabled()))
+            if command.checked:
+                action.setChecked(command.checked())
+
+    def show_keys(self, bindings: Bindings) -> None:
+        if bindings is self._bindings:
+            return
+        self._bindings = bindings
+        for name, action in self.items():
+            chords = bindings.chords[Target(HOTKEYS, name)]
+            action.setShortcuts([shortcut for each in chords if (shortcut := as_shortcut(each))])
+            if action.shortcuts() and action not in self._window.actions():
+                self._window.addAction(action)  # the keys must work with the menu bar hidden
+
+    def _run(self, name: str) -> None:
+        self._commands.run(name)
+        self.refresh()  # Qt has ticked the item by itself, whatever the command did
+
+
+def literal(text: str) -> str:
+    """As a menu item's title, with no & taken for an access key."""
+    return text.replace("&", "&&")

@@ -1,1 +1,0 @@
-"""Screenshots, and the Capture menu with its dialog."""

@@ -1,0 +1,150 @@
+"""The commands that open a dialog, and the dialogs that are kept between showings."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+
+from PySide6.QtWidgets import QWidget
+
+from terzetto.capture.activity import Activity
+from terzetto.controls.settings import HOTKEYS, PLAYERS, PORTS
+from terzetto.schema import Page
+from terzetto.session.commands import Command
+from terzetto.session.session import Session
+from terzetto.settings.stack import GameId
+from terzetto.ui.debug_log import DebugLogDialog
+from terzetto.ui.diagnostics import DiagnosticsDialog
+from terzetto.ui.disc_picker import ask_for_disc
+from terzetto.ui.input.controller_panel import ControllerPanel
+from terzetto.ui.input.help import ControlsHelp
+from terzetto.ui.input.hotkey_panel import HotkeyPanel
+from terzetto.ui.input.port_panel import PortPanel
+from terzetto.ui.input.rebinder import Rebinder
+from terzetto.ui.input.titles import Titles
+from terzetto.ui.message_boxes import AboutBox
+from terzetto.ui.saves.manager import SaveManager
+from terzetto.ui.settings.core_panels import ask_for_core, core_panels
+from terzetto.ui.settings.dialog import SettingsDialog
+from terzetto.ui.settings.pages import Panel
+from terzetto.ui.settings.scope import Scope
+from terzetto.ui.settings.video_panels import video_panels
+from terzetto.ui.signals import SessionSignals
+from terzetto.ui.states_dialog import StatesDialog
+from terzetto.ui.stream_dialog import StreamDialog
+
+
+class Dialogs:
+    def __init__(self, session: Session, signals: SessionSignals, window: QWidget) -> None:
+        self.command_titles: dict[str, Titles] = {}  # known once the menu bar has been built
+        self.saves = SaveManager(session, signals, window)
+        self._session, self._signals, self._window = session, signals, window
+        session.playback.troubleshooter.show_log = self._show_debug_log
+
+    def commands(self) -> list[Command]:
+        session, window, playback = self._session, self._window, self._session.playback
+        in_game = partial(Command, enabled=lambda: playback.game)
+        pick = partial(ask_for_disc, window)
+
+        def is_streaming() -> bool:
+            return Activity.STREAM in session.capture.wanted
+
+        # fmt: off
+        return [
+            Command("open-disc", "&Open a disc…", partial(pick, playback.open), "open", "Ctrl+O"),
+            Command("manage-saves", "&Manage saves…",
+                    lambda: self.saves.open(session.settings.game), "saves"),
+            in_game("other-disc", "&Another disc…", partial(pick, playback.swap_disc), "discs"),
+            Command("join-disc", "&Join a disc to this game…", partial(pick, playback.join_disc),
+                    "join", enabled=lambda: playback.game and playback.game.discs.is_3do),
+            Command("choose-core", "&Browse…", partial(ask_for_core, window, session.cores.choose),
+                    "cores"),
+            Command("core-settings", "Core &settings…",
+                    lambda: self.open_settings(session.settings.game, Page.CORES), "cores"),
+            in_game("show-states", "&All slots…", self._show_states, "states", "Ctrl+T"),
+            Command("adjust-picture", "Ad&just picture…", self.adjust_picture, "adjust"),
+            Command("stream", "&Stream…", self._switch_stream, "stream",
+                    enabled=lambda: playback.game or is_streaming(), checked=is_streaming),
+            Command("capture-settings", "Size and &quality…",
+                    partial(self.open_settings, page=Page.CAPTURE), "capture options"),
+            Command("settings", "&All games…", self.open_settings, "settings", "Ctrl+Comma"),
+            in_game("game-settings", "This &game…",
+                    lambda: self.open_settings(session.settings.game), "settings"),
+            Command("show-controls", "&Controls", self._show_controls, "controls", "F1"),
+            in_game("debug-log", "Game's debug &log…", self._show_debug_log, "trouble"),
+            Command("diagnostics", "Dia&gnostics…", self._show_diagnostics, "trouble"),
+            Command("about", "&About Terzetto", lambda: AboutBox(window).open(), "about"),
+        ]
+        # fmt: on
+
+    def open_settings(self, game: GameId | None = None, page: Page | None = None) -> SettingsDialog:
+        self._settings.present(game, page)
+        return self._settings
+
+    def adjust_picture(self) -> None:
+        settings, game = self._session.settings, self._session.settings.game
+        has_own = game and any(section == "video" for section, _ in settings.stack.own(game.key))
+        self.open_settings(game if has_own else None, Page.VIDEO)
+
+    @cached_property
+    def _settings(self) -> SettingsDialog:
+        session = self._session
+        panels = [*video_panels(session), *core_panels(session), *self._input_panels()]
+        return SettingsDialog(session, self._signals, [*panels, self.saves.panel()], self._window)
+
+    @cached_property
+    def _stream(self) -> StreamDialog:
+        """It keeps the stream key until the app closes."""
+        dialog = StreamDialog(self._session.settings, self._window)
+        dialog.chosen.connect(self._session.capture.stream)
+        return dialog
+
+    @cached_property
+    def _diagnostics(self) -> DiagnosticsDialog:
+        return DiagnosticsDialog(self._window)
+
+    def _input_panels(self) -> list[Panel]:
+        router, tr = self._session.input.router, self._window.tr
+
+        def rebinding(kind: Callable[[Rebinder], QWidget], scope: Scope) -> QWidget:
+            default_keys = self._session.commands.default_keys
+            return kind(Rebinder(scope, router, default_keys, self.command_titles))
+
+        return [
+            Panel(Page.CONTROLS, title, build, [(section, name) for name in names])
+            for title, build, section, names in (
+                (tr("What is plugged in"), partial(PortPanel, router=router), "ports", PORTS),
+                (tr("Buttons"), partial(rebinding, ControllerPanel), "bindings", PLAYERS),
+                (tr("Hotkeys"), partial(rebinding, HotkeyPanel), "bindings", [HOTKEYS]),
+            )
+        ]
+
+    def _show_states(self) -> None:
+        playback = self._session.playback
+        dialog = StatesDialog(self._session, self._signals, self._window)
+        if playback.is_playing:  # the dialog has the keys
+            playback.set_paused(True)
+            dialog.finished.connect(lambda: playback.set_paused(False))
+        dialog.open()
+
+    def _switch_stream(self) -> None:
+        if Activity.STREAM in self._session.capture.wanted:
+            self._session.capture.stop(Activity.STREAM)
+        else:
+            self._stream.open()
+
+    def _show_controls(self) -> None:
+        bindings = self._session.input.router.bindings
+        dialog = ControlsHelp(bindings, self.command_titles, self._window)
+        dialog.accepted.connect(lambda: self.open_settings(page=Page.CONTROLS))
+        dialog.show()
+
+    def _show_debug_log(self) -> None:
+        session = self._session
+        reading = session.playback.emulator.with_game(lambda game: game.debug_log())
+        session.messenger.when_done(
+            reading, lambda text: DebugLogDialog(text, session, self._window).show()
+        )
+
+    def _show_diagnostics(self) -> None:
+        self._diagnostics.examine(self._session.launch.folders, self._session.video.backend)
+        self._diagnostics.show()
+        self._diagnostics.activateWindow()

@@ -1,0 +1,88 @@
+"""Warnings and questions in bars above the picture. Unlike dialogs, they interrupt nothing."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+
+from terzetto.emulation.notices import Notice
+from terzetto.session.playback import Playback
+from terzetto.ui.actions import literal
+from terzetto.ui.signals import SessionSignals
+
+MOST_WARNINGS = 3
+WARNING_STYLE = "QFrame { background: #ffe3a3; color: #332600 }"
+QUESTION_STYLE = "QFrame { background: #d6e6ff; color: #0b2447 }"
+
+
+class WarningBar(QFrame):
+    """The latest warnings, until they are dismissed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName(self.tr("Problems"))
+        self.setStyleSheet(WARNING_STYLE)
+        self.warnings: list[str] = []
+        self._label = _label("")
+        dismiss = QPushButton(self.tr("&Dismiss"))
+        dismiss.setAccessibleName(self.tr("Dismiss these problems"))
+        dismiss.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys belong to the game
+        dismiss.clicked.connect(lambda: self._show([]))
+        layout = QHBoxLayout(self)
+        layout.addWidget(self._label, stretch=1)
+        layout.addWidget(dismiss)
+        self.hide()
+
+    def add(self, warning: str) -> None:
+        others = [each for each in self.warnings if each != warning]
+        self._show([*others, warning][-MOST_WARNINGS:])
+
+    def _show(self, warnings: list[str]) -> None:
+        self.warnings = warnings
+        self._label.setText("\n".join(warnings))
+        self.setVisible(bool(warnings))
+
+
+class NoticeList(QWidget):
+    """The session's notices, each with a button for every answer."""
+
+    def __init__(self, playback: Playback, signals: SessionSignals) -> None:
+        super().__init__()
+        self.setAccessibleName(self.tr("Notices"))
+        self._playback = playback
+        self._rows: dict[Notice, QFrame] = {}
+        self._column = QVBoxLayout(self)
+        self._column.setSpacing(0)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        signals.notices_changed.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        notices = self._playback.notices.current
+        for gone in self._rows.keys() - notices:
+            row = self._rows.pop(gone)
+            row.hide()
+            row.deleteLater()
+        for notice in notices:
+            if notice not in self._rows:
+                self._rows[notice] = self._make_row(notice)
+                self._column.addWidget(self._rows[notice])
+        self.setVisible(bool(notices))
+
+    def _make_row(self, notice: Notice) -> QFrame:
+        row = QFrame()
+        row.setStyleSheet(WARNING_STYLE if notice.is_warning else QUESTION_STYLE)
+        layout = QHBoxLayout(row)
+        layout.addWidget(_label(notice.text), stretch=1)
+        for action in notice.actions:
+            button = QPushButton(literal(action.title))
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys belong to the game
+            button.clicked.connect(partial(self._playback.answer, notice, action))
+            layout.addWidget(button)
+        return row
+
+
+def _label(text: str) -> QLabel:
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+    label.setMinimumWidth(1)  # a long path must not widen the window
+    return label

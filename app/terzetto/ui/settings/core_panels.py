@@ -1,0 +1,140 @@
+"""The settings whose choices depend on the cores that there are."""
+
+import html
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFileDialog,
+    QFormLayout,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QWidget,
+)
+
+from terzetto.errors import TerzettoError
+from terzetto.libretro import CoreInfo, CoreOption
+from terzetto.libretro.discovery import LIBRARY_SUFFIX
+from terzetto.schema import Page
+from terzetto.session.core_chooser import LIBRARY
+from terzetto.session.session import Session
+from terzetto.settings.sections import SETTINGS
+from terzetto.ui.settings.editors import Choice, Link
+from terzetto.ui.settings.pages import Panel
+from terzetto.ui.settings.scope import Scope, translated
+from terzetto.ui.settings.wheel import IgnoresWheel
+from terzetto.ui.signals import while_alive
+from terzetto.ui.theme import Hint
+
+OPTIONS = ("cores", "options")
+
+
+def core_panels(session: Session) -> list[Panel]:
+    choice, options = (translated(SETTINGS[key].about.title) for key in (LIBRARY, OPTIONS))
+    return [
+        Panel(Page.CORES, choice, partial(CoreChoice, session), [LIBRARY], is_wide=False),
+        Panel(Page.CORES, options, partial(CoreOptions, session), [OPTIONS]),
+    ]
+
+
+def ask_for_core(parent: QWidget, use: Callable[[str], None]) -> None:
+    dialog = QFileDialog(parent, parent.tr("Choose a libretro core"))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setNameFilter(parent.tr("Libretro cores (*{0})").format(LIBRARY_SUFFIX))
+    dialog.fileSelected.connect(use)
+    dialog.open()
+
+
+class CoreChoice(QWidget):
+    def __init__(self, session: Session, scope: Scope) -> None:
+        super().__init__()
+        self._cores = session.cores
+        link = Link(scope, SETTINGS[LIBRARY])
+        self.choice = Choice(link)
+        self.choice.setAccessibleName(self.tr("Core"))
+        self.browse = QPushButton(self.tr("Browse…"), autoDefault=False)
+        self.browse.setAccessibleName(self.tr("Browse for a core"))
+        self.browse.clicked.connect(lambda: ask_for_core(self, link.set))
+        self.setFocusProxy(self.choice)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.choice, stretch=1)
+        row.addWidget(self.browse)
+        session.cores.search(on_news=while_alive(self, self.choice.offer))
+        link.keep_showing(self._offer_cores)
+
+    def _offer_cores(self) -> None:
+        self.choice.offer(self._cores.titles())
+
+
+class CoreOptions(QWidget):
+    """The chosen core's options. A running core is asked, as some come only with a game."""
+
+    def __init__(self, session: Session, scope: Scope) -> None:
+        super().__init__()
+        self._cores, self._playback, self._scope = session.cores, session.playback, scope
+        self._library: Path | None = None
+        self.editors: dict[str, OptionChoice] = {}
+        self.status = Hint()
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.addRow(self.status)
+        scope.changed.connect(self._follow)
+        self._load(scope.current.cores.path)
+
+    def _follow(self) -> None:
+        if (library := self._scope.current.cores.path) != self._library:
+            self._load(library)
+
+    def _load(self, library: Path | None) -> None:
+        self._library, self.editors = library, {}
+        while self._form.rowCount() > 1:
+            self._form.removeRow(1)
+        running = game.hosted if (game := self._playback.game) else None
+        if library is None:
+            self.status.setText(self.tr("Our own console's settings are on the Console page."))
+        elif running and running.library == library:
+            self._show(library, running.info)
+        else:
+            self.status.setText(self.tr("Asking the core…"))
+            self._cores.describe(library, while_alive(self, partial(self._show, library)))
+
+    def _show(self, library: Path, info: CoreInfo | TerzettoError) -> None:
+        if library != self._library or self.editors:  # another has been chosen meanwhile
+            return
+        if isinstance(info, TerzettoError):
+            self.status.setText(str(info))
+            return
+        self.status.setText(f"{info.name} {info.version}")
+        for option in (each for each in info.options if each.visible):
+            self.editors[option.key] = editor = OptionChoice(option, self._scope)
+            label = QLabel(option.label, textFormat=Qt.TextFormat.PlainText)
+            self._form.addRow(label, editor)
+
+
+class OptionChoice(IgnoresWheel, QComboBox):
+    def __init__(self, option: CoreOption, scope: Scope) -> None:
+        super().__init__()
+        self._option, self._scope, self._values = option, scope, list(option.choices)
+        self.addItems(list(option.choices.values()))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setAccessibleName(option.label)
+        self.setAccessibleDescription(option.help)
+        self.setToolTip(f"<p>{html.escape(option.help)}</p>" if option.help else "")
+        self.activated.connect(self._choose)
+        scope.changed.connect(self._show)
+        self._show()
+
+    def _choose(self, index: int) -> None:
+        chosen = self._scope.current.cores.options | {self._option.key: self._values[index]}
+        self._scope.change("cores", options=chosen)
+
+    def _show(self) -> None:
+        value = self._option.value_in(self._scope.current.cores.all_options)
+        self.setCurrentIndex(self._values.index(value))

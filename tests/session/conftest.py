@@ -1,0 +1,1 @@
+from tests.support.session import app, cores, start_session  # noqa: F401

@@ -1,0 +1,63 @@
+"""The table of commands, run by hotkeys and by the quick menu, with no display."""
+
+import pytest
+
+from terzetto.session.commands import Command, InQuickMenu
+from terzetto.settings.sections import DEFAULTS
+
+
+def menu_titles(app):
+    return [item.title for item in app.session.input.view.page.items]
+
+
+def test_a_new_command_is_one_entry_with_a_hotkey_and_a_place_in_the_quick_menu(app):
+    runs, session = [], app.session
+    wave = Command(
+        "wave", "&Wave…", lambda: runs.append(1), keys="F3", quick_menu=InQuickMenu.STAYS_OPEN
+    )
+    session.add_commands([wave])
+    session.settings.change("bindings", hotkeys={"reset": "none"})
+
+    app.press("F3", "F2", "Up")
+    assert (len(runs), menu_titles(app)[-1]) == (1, "Wave")
+    app.press("Enter")
+    assert (len(runs), session.input.menu.is_open) == (2, True)
+
+
+def test_every_command_runs_or_is_disabled_with_and_without_a_game(app):
+    session = app.session
+    for _ in range(2):
+        for name in session.commands.keys() - {"quit", "record", "capture-replay"}:
+            if not name.startswith("video-backend"):
+                session.commands.run(name)
+                app.settle()
+        session.playback.eject()
+        app.settle()
+    assert [each for each in app.warnings if "fault in Terzetto" in each] == []
+    assert session.settings.current != DEFAULTS
+
+
+def test_the_state_keys_work_on_the_chosen_slot(app, cores):
+    app.press("Space", "F7", "F5")
+    saved = cores[0].since_reset
+    app.press("F9")
+    app.wait(lambda: cores[0].since_reset > saved)
+    app.press("F8")
+    assert cores[0].since_reset == saved
+    assert app.told[-3:] == ["Slot 2: empty", "Saved to slot 2", "Loaded slot 2"]
+
+
+@pytest.mark.parametrize(("key", "state"), [("Tab", "fast_forward"), ("R", "rewinding")])
+def test_a_held_command_lasts_until_its_key_is_released(app, key, state):
+    router, run_state = app.session.input.router, app.session.playback.run_state
+    router.press_key(key)
+    app.wait(lambda: getattr(run_state, state))
+    router.release_key(key)
+    app.wait(lambda: not getattr(run_state, state))
+    assert app.told[-1] == ""
+
+
+def test_hotkeys_wait_while_a_dialog_is_open(app):
+    app.takes_hotkeys = False
+    app.press("Space")
+    assert not app.session.playback.is_paused
