@@ -154,8 +154,9 @@ def name_of(disc: KnownDisc) -> str:
 
 
 def _listing(names: Sequence[str]) -> str:
-    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
-    return printable("; ".join(names[:MOST_NAMED])) + more
+    more = [f"{len(names) - MOST_NAMED} more"] if len(names) > MOST_NAMED else []
+    *others, last = *names[:MOST_NAMED], *more
+    return printable(f"{'; '.join(others)} and {last}" if others else last)
 
 
 def _stays_in_the_game(new: OpenDisc) -> bool:

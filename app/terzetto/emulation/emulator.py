@@ -219,10 +219,11 @@ class Emulator:
             StateStore(self._folders.states / owner, core_name), thread, discs, listener.warn
         )
         self.game = Game(GameId(owner, disc_title(path)), discs, saves, thread, states)
-        if states.can_resume and settings.playing.resume:
-            self._offer_to_resume()
         for callback in self.on_started:
             callback(self.game)
+        # After any question on whose saves these are, as the state may be another game's.
+        if states.can_resume and settings.playing.resume:
+            self._offer_to_resume()
         thread.start()
         if place:
             self.notices.withdraw(RESUME)

@@ -60,14 +60,19 @@ class Library:
     def _write_play_time(self) -> None:
         key, seconds, self._unwritten_seconds = self._game_key, self._unwritten_seconds, 0
         if seconds:
-            self.worker.submit(lambda: self.store.add_play_time(key, seconds))
+            self.worker.submit(self._add_play_time, key, seconds)
+
+    def _add_play_time(self, key: str, seconds: int) -> None:
+        if self.store.is_writable:
+            self.store.add_play_time(key, seconds)
 
     def _begin_play(self, path: Path, key: str, disc_key: str, now: float) -> None:
         from terzetto.storage.library.examining import stand_in_key
 
         with suppress(TerzettoError):  # an archive is listed under a key of its own
             disc_key = stand_in_key(path) or disc_key
-        self.store.begin_play(path, key, now, disc_key)
+        if self.store.is_writable:
+            self.store.begin_play(path, key, now, disc_key)
 
     def _report(self, failure: str) -> None:
         if failure != self.last_failure:

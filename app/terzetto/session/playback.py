@@ -27,7 +27,7 @@ from terzetto.video.thread import RenderThread
 
 log = logging.getLogger(__name__)
 
-LOST_CORE = "lost core"  # the topic of a notice
+HALT = "halt"  # the topic of the notice that says why the machine has paused itself
 
 
 class Playback:
@@ -102,6 +102,8 @@ class Playback:
         self.emulator.close()
 
     def set_paused(self, paused: bool, announce: bool = True) -> None:
+        if not paused:
+            self.notices.withdraw(HALT)
         self.run_state.set_paused(paused)
         self._messenger.tell("Paused" if paused and announce else "")
         self._frontend.refresh(Change.STATE)
@@ -113,8 +115,7 @@ class Playback:
 
     def reset(self) -> None:
         self.run_state.reset()
-        for topic in (TROUBLE, LOST_CORE):
-            self.notices.withdraw(topic)
+        self.notices.withdraw(TROUBLE)
         self.set_paused(False)
 
     def set_fast_forward(self, wanted: bool) -> None:
@@ -193,21 +194,17 @@ class Playback:
         self._frontend.refresh(Change.GAME)
 
     def _on_halted(self, error: TerzettoError | None) -> None:
-        is_unreadable = isinstance(error, DiscError) and isinstance(error.__cause__, OSError)
-        if self._launch.field_limit or (self._launch.kiosk and not is_unreadable):
+        if self._launch.field_limit or (self._launch.kiosk and not isinstance(error, DiscError)):
             self._frontend.quit(error)
             return
+        log.warning("%s", error)
         self.set_paused(True)
-        if isinstance(error, CoreLostError):
-            log.warning("%s", error)
-            again = Action("Start again", self.reset)
-            self.notices.show(Notice(LOST_CORE, str(error), (again,), is_warning=True))
-            if self.game and self.game.discs.is_3do:
-                self.troubleshooter.advise()
-        else:
-            self._messenger.warn(str(error))
-            if self._launch.kiosk:
-                self.on_disc_lost()
+        actions = (Action("Start again", self.reset),) if isinstance(error, CoreLostError) else ()
+        self.notices.show(Notice(HALT, str(error), actions, is_warning=True))
+        if actions and self.game and self.game.discs.is_3do:
+            self.troubleshooter.advise()
+        if self._launch.kiosk:
+            self.on_disc_lost()
 
     def _stop_if_cancelled(self) -> None:
         if self._cancellations:

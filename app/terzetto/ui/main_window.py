@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLa
 
 from terzetto.assets import demo_disc
 from terzetto.capture.activity import Activity
+from terzetto.disc import disc_title
 from terzetto.errors import TerzettoError
 from terzetto.session.command_table import command_table
 from terzetto.session.commands import Command
@@ -222,7 +223,7 @@ class MainWindow(QMainWindow):
     def _show_title(self) -> None:
         game, is_paused = self.session.playback.game, self.session.playback.is_paused
         pattern = self.tr("{0} (paused) - Terzetto") if is_paused else self.tr("{0} - Terzetto")
-        title = pattern.format(game.id.title) if game else "Terzetto"
+        title = pattern.format(disc_title(game.discs.reopened_as)) if game else "Terzetto"
         if title != self.windowTitle():
             self.setWindowTitle(title)
             self.update()  # Wayland shows a new title only with the next frame
