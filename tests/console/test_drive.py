@@ -112,6 +112,12 @@ def test_commands(drive, conversation):
     assert [(request, drive.ask(request)) for request, _ in conversation] == conversation
 
 
+def test_the_last_sector_can_be_read_and_no_more(drive):
+    drive.ask("09 00 00 09 30")  # raw sectors, as the last track is a song
+    assert drive.fetch("10 4A 01 4A 00 00 01")[0] == (332_999).to_bytes(4) * 588
+    assert drive.ask("10 4A 01 4A 00 00 02") == "10 F0"
+
+
 def test_the_kernel_is_handed_a_drive_at_double_speed(drive):
     assert drive.speed_at_start == "84 80 00 00 E3"
 

@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from terzetto import Button, Console, Region, TerzettoError
+from terzetto.console.bus import write_device
 from tests.support.demo import DEMO_DISC
-from tests.support.machine import console_running, play
+from tests.support.machine import CLIO, console_running, play, program_disc
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +46,20 @@ def test_a_loaded_state_goes_on_bit_for_bit(fields_before):
     assert play(other, 30, Button.LEFT) == play(original, 30, Button.LEFT)
     assert other.save_state() == original.save_state()
     assert other.field_rate == original.field_rate
+
+
+def test_a_loaded_state_runs_its_own_dsp_program(tmp_path):
+    def console_writing_to(dac):
+        console = console_running(tmp_path, "b .")
+        for address, word in enumerate([0x9800 | dac, 0xC100, 0x8380]):  # MOVE dac, #256; SLEEP
+            write_device(console.machine, CLIO + 0x2000 + 4 * address, word)
+        write_device(console.machine, CLIO + 0x17FC, 1)
+        play(console, 2)
+        return console
+
+    left, right = console_writing_to(0x3FE), console_writing_to(0x3FF)
+    right.load_state(left.save_state())
+    assert right.run_field().audio[-1].tolist() == [256, 0]
 
 
 def test_fields_are_found_by_name_whatever_their_order_width_or_company(state):
@@ -86,6 +101,16 @@ def test_a_spoilt_state_is_refused_and_changes_nothing(state, spoil, reason):
 def test_another_disc_s_state_is_refused(tmp_path, state):
     with pytest.raises(TerzettoError, match="another disc"):
         console_running(tmp_path, "b .").load_state(state)
+
+
+def test_states_belong_to_the_disc_that_is_in_the_drive(tmp_path):
+    console = console_running(tmp_path, "b .")
+    of_first = console.save_state()
+    second = program_disc(tmp_path / "2.iso", "b .", name=b"second")
+    console.change_disc(second)
+    Console(second).load_state(console.save_state())
+    with pytest.raises(TerzettoError, match="another disc"):
+        console.load_state(of_first)
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
