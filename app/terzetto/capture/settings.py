@@ -79,23 +79,39 @@ class CaptureSettings:
         str,
         About(
             "Size",
-            "Whatever the window's. Automatic is 960x720, or 320x240 for a GIF.",
+            "The size of recordings and streams, which does not depend on the window. Automatic "
+            "is 960x720, or 320x240 for a GIF.",
             choices={AUTOMATIC: "Automatic", **{size: size for size in USUAL_SIZES}},
             parse=_size_spelled,
         ),
     ] = AUTOMATIC
-    bitrate: Annotated[int, About("Bitrate", limits=BITRATES, step=500, unit="kbit/s")] = 6000
+    bitrate: Annotated[
+        int,
+        About(
+            "Bitrate",
+            "A higher bitrate gives a better picture and a larger file.",
+            limits=BITRATES,
+            step=500,
+            unit="kbit/s",
+        ),
+    ] = 6000
     key_frame_seconds: Annotated[
         float,
         About(
-            "Key frames every",
+            "Key frame interval",
             "Most streaming sites ask for 2 seconds.",
             limits=KEY_INTERVALS,
             step=0.5,
             unit="seconds",
         ),
     ] = 2.0
-    hardware_encoder: Annotated[bool, About("Use a hardware encoder", "If one opens.")] = True
+    hardware_encoder: Annotated[
+        bool,
+        About(
+            "Use a hardware encoder",
+            "Encodes on the graphics card if it can, and otherwise on the CPU.",
+        ),
+    ] = True
     container: Annotated[
         Container,
         About(
@@ -108,20 +124,36 @@ class CaptureSettings:
         bool,
         About(
             "Lossless",
-            "The console's own pixels and samples, with no filter. Not for a GIF or a replay.",
+            "Records the exact picture and sound, with no filter. It does not apply to GIFs or "
+            "to the instant replay.",
             heading="Recording",
         ),
     ] = False
     replay: Annotated[
         bool,
         About(
-            "Instant replay", "Keeps the last 30 seconds, for a key to save.", heading="Recording"
+            "Instant replay",
+            "Keeps the last 30 seconds of play in memory, so that you can save them as a video.",
+            heading="Recording",
         ),
     ] = False
     stream_server: Annotated[
-        str, About("Server", "Without the key.", parse=server_named, heading="Streaming")
+        str,
+        About(
+            "Server",
+            "The address to stream to, without your stream key, as in rtmps://example.net/live.",
+            parse=server_named,
+            heading="Streaming",
+        ),
     ] = ""
-    show_rates: Annotated[bool, About("Show capture rates", heading="Over the picture")] = False
+    show_rates: Annotated[
+        bool,
+        About(
+            "Show capture rates",
+            "Shows how many frames are encoded and skipped each second.",
+            heading="Over the picture",
+        ),
+    ] = False
 
     def of_encoder(self) -> "CaptureSettings":
         """With the defaults in place of all that H.264 encoding does not depend on."""

@@ -1,4 +1,8 @@
-"""Measure speed. With no suite named, run all that need no arguments; a folder means `discs`."""
+"""Measure Terzetto's speed.
+
+With no SUITE, this runs every suite that needs no arguments. A folder in place of SUITE runs the
+`discs` suite on that folder.
+"""
 
 import argparse
 from importlib import import_module
@@ -16,9 +20,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "\n".join(["suites, each with its own --help:", *suites])
     _add_json(parser)
     parser.add_argument(
-        "--core", metavar="LIBRARY", help="a libretro core, for a suite that takes one"
+        "--core",
+        metavar="LIBRARY",
+        help="the libretro core to measure, for the suites that use one",
     )
-    parser.add_argument("words", nargs=argparse.REMAINDER, metavar="SUITE", help="and its options")
+    parser.add_argument(
+        "words",
+        nargs=argparse.REMAINDER,
+        metavar="SUITE",
+        help="the suite to run, followed by its own options",
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -53,4 +64,6 @@ def _parse(name: str, words: list[str], json: Path | None) -> argparse.Namespace
 
 
 def _add_json(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", type=Path, metavar="FILE", help="also write the results here")
+    parser.add_argument(
+        "--json", type=Path, metavar="FILE", help="also write the results to FILE, as JSON"
+    )

@@ -14,11 +14,23 @@ KEY_VARIABLE = "TERZETTO_STREAM_KEY"
 def add_capture_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("capture").add_argument
     add("--record", type=Path, metavar="FILE", help="record to a new .mp4, .mkv or .gif file")
-    add("--lossless", action="store_true", help="record the console's own pixels and samples")
     add(
-        "--stream", metavar="URL", help=f"rtmp, rtmps, tcp or udp; ${KEY_VARIABLE} may have the key"
+        "--lossless",
+        action="store_true",
+        help="with --record: keep the exact picture and sound, with no filter",
     )
-    add("--export", type=Path, metavar="SOCKET", help="hand frames to another process")
+    add(
+        "--stream",
+        metavar="URL",
+        help="stream to an rtmp, rtmps, tcp or udp address; put the stream key in "
+        f"${KEY_VARIABLE} to keep it off the command line",
+    )
+    add(
+        "--export",
+        type=Path,
+        metavar="SOCKET",
+        help="share each frame with another program through this Unix socket",
+    )
 
 
 def capture_orders(arguments: argparse.Namespace) -> "CaptureFlags":

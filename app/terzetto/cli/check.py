@@ -39,9 +39,17 @@ HEADINGS = ("Disc", "Region", "Kernel", "First picture", "Trouble")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="FOLDER", help="its subfolders count too")
     parser.add_argument(
-        "--json", type=Path, metavar="FILE", help="also save the results, with each disc's log"
+        "folder",
+        type=Path,
+        metavar="FOLDER",
+        help="the folder of discs; its subfolders are searched too",
+    )
+    parser.add_argument(
+        "--json",
+        type=Path,
+        metavar="FILE",
+        help="also write the results to FILE as JSON, with the end of each disc's debug log",
     )
     add_console_flags(parser)
 

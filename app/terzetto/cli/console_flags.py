@@ -12,22 +12,24 @@ if TYPE_CHECKING:
 
 ROMS = ("bios", "kanji_rom")
 SWITCHES = {
-    "--instant-cels": "drawing takes no console time",
-    "--real-seeks": "the drive takes time to move its head",
-    "--fast-loading": "the drive reads eight times as fast",
+    "--instant-cels": "remove the time that a 3DO needs to draw, so 3D games run faster",
+    "--real-seeks": "add the seek delays of a real CD drive",
+    "--fast-loading": "read the disc eight times as fast; a few games may not start",
 }
 
 
 def add_console_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the console").add_argument
     add(
-        "--region", metavar="NAME", help="ntsc, pal, or auto (the default) to go by the disc's name"
+        "--region",
+        metavar="NAME",
+        help="ntsc, pal, or auto (the default), which chooses by the disc's file name",
     )
-    add("--overclock", metavar="TIMES", help="CPU speed, from 0.5 to 8")
+    add("--overclock", metavar="TIMES", help="multiply the CPU's speed by 0.5 to 8")
     for flag, explanation in SWITCHES.items():
         add(flag, action=argparse.BooleanOptionalAction, help=explanation)
-    add("--bios", metavar="FILE", help="start from your own console's ROM")
-    add("--kanji-rom", metavar="FILE", help="a Japanese console's font ROM")
+    add("--bios", metavar="FILE", help="start from this BIOS; none is needed")
+    add("--kanji-rom", metavar="FILE", help="the font ROM that some Japanese games need")
 
 
 def trouble_with_advice(core: "Core") -> str | None:

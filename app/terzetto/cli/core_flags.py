@@ -14,9 +14,14 @@ CONSOLE_TUNING = ("overclock", "real_seeks", "fast_loading")
 
 
 def add_core_flags(parser: argparse.ArgumentParser, with_options: bool = False) -> None:
-    add = parser.add_argument_group("a libretro core, in place of the console").add_argument
-    add("--core", type=Path, metavar="LIBRARY", help="DISC is then any file that the core plays")
-    add("--core-system", type=Path, metavar="FOLDER", help="where the core's BIOS files are")
+    add = parser.add_argument_group("libretro cores (other emulators)").add_argument
+    add(
+        "--core",
+        type=Path,
+        metavar="LIBRARY",
+        help="play with this libretro core; DISC can then be any file that the core accepts",
+    )
+    add("--core-system", type=Path, metavar="FOLDER", help="the folder with the core's BIOS files")
     if with_options:
         add(
             "--core-option",

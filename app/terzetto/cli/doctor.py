@@ -1,4 +1,4 @@
-"""Print what a bug report needs to say about this computer. It holds no key or password."""
+"""Describe this computer for a bug report. The report contains no stream key or password."""
 
 import argparse
 import json
@@ -9,8 +9,13 @@ from terzetto.storage.folders import Folders
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print a JSON object")
-    parser.add_argument("--data-dir", type=Path, metavar="DIR", help="as when playing")
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    parser.add_argument(
+        "--data-dir",
+        type=Path,
+        metavar="DIR",
+        help="the folder that you give to --data-dir when playing",
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -13,14 +13,21 @@ from terzetto.names import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("disc", type=Path, metavar="DISC")
+    parser.add_argument("disc", type=Path, metavar="DISC", help="a disc image")
     parser.add_argument(
-        "path", nargs="?", default="", metavar="PATH", help="one file or directory, in any case"
+        "path",
+        nargs="?",
+        default="",
+        metavar="PATH",
+        help="only this file or directory on the disc; letter case does not matter",
     )
     action = parser.add_mutually_exclusive_group()
-    action.add_argument("--json", action="store_true", help="print a JSON list")
+    action.add_argument("--json", action="store_true", help="print the list as JSON")
     action.add_argument(
-        "--extract", type=Path, metavar="FOLDER", help="copy into this folder; overwrites nothing"
+        "--extract",
+        type=Path,
+        metavar="FOLDER",
+        help="copy the files into FOLDER, without overwriting any",
     )
 
 

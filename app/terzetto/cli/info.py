@@ -17,10 +17,12 @@ from terzetto.names import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("disc", type=Path, metavar="DISC")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("disc", type=Path, metavar="DISC", help="a disc image")
+    parser.add_argument("--json", action="store_true", help="print the description as JSON")
     parser.add_argument(
-        "--verify", action="store_true", help="read the whole disc and give its data's SHA-1"
+        "--verify",
+        action="store_true",
+        help="check the whole image for damage, and print the SHA-1 of its data",
     )
 
 

@@ -14,11 +14,11 @@ from terzetto.storage.files import reason
 COMMANDS = {
     "run": "run a disc with no window, and save its picture and sound",
     "check": "run every disc in a folder for a minute, and report how each starts",
-    "info": "describe a disc, or verify it",
+    "info": "describe a disc image, or check it for damage",
     "files": "list a disc's files, or extract them",
     "nvram": "list, export, import or delete in-game saves",
     "doctor": "print what a bug report needs",
-    "bench": "measure speed, beside a libretro core if you like",
+    "bench": "measure Terzetto's speed",
 }
 PROBE_FLAGS = ("--vk-probe", "--vk-window-probe", "--gl-probe")
 INTERRUPTED = 130

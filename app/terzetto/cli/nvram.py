@@ -1,4 +1,4 @@
-"""List, export, import and delete in-game saves. What a change replaces is always kept."""
+"""List, export, import and delete in-game saves. Each change first makes a backup."""
 
 import argparse
 import json
@@ -29,27 +29,37 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         each = commands.add_parser(name, help=purpose, description=purpose)
         each.set_defaults(carry_out=carry_out)
         add = each.add_argument
-        add("memory", type=Path, metavar="MEMORY", help="a disc, a save folder or an NVRAM image")
-        add("--data-dir", type=Path, metavar="DIR", help="as when playing")
+        add(
+            "memory",
+            type=Path,
+            metavar="MEMORY",
+            help="whose saves to use: a disc image, a save folder or an NVRAM file",
+        )
+        add(
+            "--data-dir",
+            type=Path,
+            metavar="DIR",
+            help="the folder that you give to --data-dir when playing",
+        )
         return add
 
-    add = command("list", _list, "list the saves")
-    add("--json", action="store_true", help="print a JSON object")
-    add = command("export", _export, "write all the saves, or those named, as a new NVRAM image")
-    add("file", type=Path, metavar="FILE")
-    add("names", nargs="*", default=[], metavar="NAME")
-    add = command("extract", _extract, "write all the saves, or those named, as plain files")
-    add("folder", type=Path, metavar="FOLDER")
-    add("names", nargs="*", default=[], metavar="NAME")
-    add = command("import", _import, "add plain files, or the saves in NVRAM images")
-    add("files", nargs="+", type=Path, metavar="FILE")
-    add = command("replace", _replace, "take a whole image from Opera, 4DO, 5DO or an export")
-    add("file", type=Path, metavar="FILE")
+    add = command("list", _list, "list the saves and the free space")
+    add("--json", action="store_true", help="print the list as JSON")
+    add = command("export", _export, "copy saves into a new NVRAM file")
+    add("file", type=Path, metavar="FILE", help="the NVRAM file to create")
+    add("names", nargs="*", default=[], metavar="NAME", help="the saves to copy (default: all)")
+    add = command("extract", _extract, "copy saves into a folder, one file each")
+    add("folder", type=Path, metavar="FOLDER", help="the folder to write to")
+    add("names", nargs="*", default=[], metavar="NAME", help="the saves to copy (default: all)")
+    add = command("import", _import, "add saves, from extracted files or from NVRAM files")
+    add("files", nargs="+", type=Path, metavar="FILE", help="the files to add")
+    add = command("replace", _replace, "replace all saves with those in an NVRAM file")
+    add("file", type=Path, metavar="FILE", help="an NVRAM file from Terzetto, Opera, 4DO or 5DO")
     add = command("delete", _delete, "delete saves")
-    add("names", nargs="+", metavar="NAME")
-    command("versions", _versions, "list the earlier images that are kept")
-    add = command("restore", _restore, "go back to a kept image")
-    add("version", metavar="VERSION", help="a name that 'versions' prints")
+    add("names", nargs="+", metavar="NAME", help="the saves to delete")
+    command("versions", _versions, "list the backups of the save memory")
+    add = command("restore", _restore, "go back to a backup")
+    add("version", metavar="VERSION", help="the backup's name, as 'versions' prints it")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -17,25 +17,70 @@ if TYPE_CHECKING:
 
 # Flags that stand for one setting: the flag, its section and key, and its placeholder and help.
 SETTING_FLAGS = (
-    ("--gl-backend", "video", "backend", "NAME", "auto, vulkan, opengl or software"),
-    ("--filter", "video", "filter", "NAME", "sharp-bilinear, accurate, crt, xbr, fsr, hqx, ..."),
-    ("--deinterlace", "video", "deinterlace", "MODE", "weave, bob or blend"),
-    ("--present-mode", "video", "present_mode", "MODE", "fifo, mailbox or immediate"),
-    ("--gpu", "video", "gpu", "GPU", "part of a Vulkan device's name, or its number from 0"),
-    ("--capture-size", "capture", "size", "WxH", "of recordings, streams and exported frames"),
+    (
+        "--gl-backend",
+        "video",
+        "backend",
+        "NAME",
+        "how to draw the picture: auto, vulkan, opengl or software",
+    ),
+    (
+        "--filter",
+        "video",
+        "filter",
+        "NAME",
+        "the picture filter, such as sharp-bilinear, accurate, crt, xbr, fsr or hqx",
+    ),
+    (
+        "--deinterlace",
+        "video",
+        "deinterlace",
+        "MODE",
+        "how to show interlaced pictures: weave, bob or blend",
+    ),
+    (
+        "--present-mode",
+        "video",
+        "present_mode",
+        "MODE",
+        "when frames go to the screen: fifo (vsync), mailbox or immediate",
+    ),
+    (
+        "--gpu",
+        "video",
+        "gpu",
+        "GPU",
+        "the GPU for Vulkan: part of its name, or its number counting from 0",
+    ),
+    (
+        "--capture-size",
+        "capture",
+        "size",
+        "WxH",
+        "the size of recordings, streams and exported frames",
+    ),
 )
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     disc = parser.add_mutually_exclusive_group()
     disc.add_argument("path", nargs="?", type=Path, metavar="DISC", help="a disc image to play")
-    disc.add_argument("--disc", type=Path, help="the same")
+    disc.add_argument("--disc", type=Path, help="another way to name the disc image")
     disc.add_argument("--demo", action="store_true", help="play the demo disc")
     add = parser.add_argument
     add("-f", "--fullscreen", action="store_true", help="start in full screen")
-    add("--kiosk", action="store_true", help="a bare full screen, for cabinets and launchers")
-    add("--frames", type=int, metavar="N", help="quit after N fields")
-    add("--data-dir", type=Path, metavar="DIR", help="keep settings, saves and screenshots here")
+    add(
+        "--kiosk",
+        action="store_true",
+        help="play in full screen with no menu bar or library, for cabinets and launchers",
+    )
+    add(
+        "--frames",
+        type=int,
+        metavar="N",
+        help="quit after N video fields (60 a second, or 50 in PAL)",
+    )
+    add("--data-dir", type=Path, metavar="DIR", help="keep settings, saves and screenshots in DIR")
 
     add_capture_flags(parser)
     add_console_flags(parser)
@@ -43,10 +88,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("settings, for this launch only").add_argument
     for flag, _, key, placeholder, explanation in SETTING_FLAGS:
         add(flag, dest=key, metavar=placeholder, help=explanation)
-    add("--aspect", metavar="SHAPE", help="4:3, integer, stretch, or a ratio such as 16:9")
-    add("--crop", metavar="X[,Y]", help="pixels to hide at the sides, and at the top and bottom")
+    add(
+        "--aspect",
+        metavar="SHAPE",
+        help="the picture's shape: 4:3, integer, stretch, or a ratio such as 16:9",
+    )
+    add("--crop", metavar="X[,Y]", help="hide X pixels at each side, and Y at the top and bottom")
     add("--show-fps", action=argparse.BooleanOptionalAction, help="show the frame rate")
-    add("--show-graph", action=argparse.BooleanOptionalAction, help="show frame times")
+    add("--show-graph", action=argparse.BooleanOptionalAction, help="show a graph of frame times")
 
 
 def run(arguments: argparse.Namespace) -> int:

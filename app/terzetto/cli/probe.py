@@ -45,6 +45,22 @@ DEFAULTS = {  # of several probes given together, the first here runs
         offscreen=False,
     ),
 }
+HELP = {
+    OFFSCREEN: "draw with Vulkan, with no window",
+    WINDOW: "draw with Vulkan, in a window",
+    OPENGL: "draw with OpenGL, in a window",
+    "size": "the size to draw at, as in 1920x1080",
+    "frames": "how many frames to measure",
+    "warmup": "how many frames to draw before measuring",
+    "filter": "the picture filter",
+    "capture": "save the last frame to this PNG file",
+    "timeout": "give up after this many seconds",
+    "stage": "the kind of shader that Vulkan uses: fragment or compute",
+    "gpu": "the GPU for Vulkan: part of its name, or its number counting from 0",
+    "backend": f"make {OPENGL} draw with this back end: opengl, vulkan or software",
+    "vsync": "wait for the display after each frame",
+    "offscreen": "draw with no window",
+}
 
 
 def main(argv: list[str]) -> int:
@@ -63,6 +79,8 @@ def main(argv: list[str]) -> int:
 
 def parse(argv: list[str]) -> tuple[Path, Options]:
     """The report's path, and what to run."""
+    if {"-h", "--help"} & set(argv):  # or `--vk-probe --help` would ask for the report's name
+        argv = ["--help"]
     given = vars(_parser().parse_args([_with_flag_in_lower_case(word) for word in argv]))
     paths = {flag: given.pop(flag) for flag in DEFAULTS if flag in given}
     if not paths:
@@ -87,7 +105,9 @@ def _parser() -> argparse.ArgumentParser:
         "terzetto", description=__doc__, allow_abbrev=False, argument_default=argparse.SUPPRESS
     )
     for probe in DEFAULTS:
-        parser.add_argument(probe, dest=probe, metavar="REPORT.json", type=checked(_path))
+        parser.add_argument(
+            probe, dest=probe, metavar="REPORT.json", type=checked(_path), help=HELP[probe]
+        )
     readers: dict[str, Callable[[str], object]] = {
         "size": size_named,
         "frames": partial(whole_number, 1, 100_000),
@@ -100,11 +120,12 @@ def _parser() -> argparse.ArgumentParser:
     }
     for name, read in readers.items():
         for probe in DEFAULTS:  # one by one, so that a complaint names the spelling that was typed
-            parser.add_argument(f"{probe}-{name}", dest=name, type=checked(read))
+            explanation = HELP[name] if probe == OFFSCREEN else f"as {OFFSCREEN}-{name}"
+            parser.add_argument(f"{probe}-{name}", dest=name, type=checked(read), help=explanation)
     for flag in (f"{OPENGL}-backend", "--gl-backend"):
-        parser.add_argument(flag, dest="backend", type=checked(backend_named))
+        parser.add_argument(flag, dest="backend", type=checked(backend_named), help=HELP["backend"])
     for name in ("vsync", "offscreen"):
-        parser.add_argument(f"{OPENGL}-{name}", dest=name, action="store_true")
+        parser.add_argument(f"{OPENGL}-{name}", dest=name, action="store_true", help=HELP[name])
     return parser
 
 

@@ -1,4 +1,4 @@
-"""Run a disc with no window, as fast as it goes. The same command always gives the same bytes."""
+"""Run a disc with no window, as fast as possible. The output is the same on every run."""
 
 import argparse
 import logging
@@ -39,10 +39,16 @@ LONGEST_WAV = 1_200_000  # fields; a WAV file holds 4 GB
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     disc = parser.add_mutually_exclusive_group(required=True)
-    disc.add_argument("disc", nargs="?", type=Path, metavar="DISC")
+    disc.add_argument("disc", nargs="?", type=Path, metavar="DISC", help="a disc image")
     disc.add_argument("--demo", action="store_true", help="run the demo disc")
     add = parser.add_argument
-    add("--frames", type=int, required=True, metavar="N", help="how many fields to run")
+    add(
+        "--frames",
+        type=int,
+        required=True,
+        metavar="N",
+        help="how many video fields to run (60 a second, or 50 in PAL)",
+    )
     add(
         "--press",
         type=Press.parse,
@@ -50,15 +56,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         default=[],
         metavar="FRAME[+LENGTH]:BUTTONS",
-        help="hold buttons of pad 1, as in 400+5:a,up; fields count from 1, and LENGTH is 4",
+        help="hold buttons on pad 1: 400+5:a,up holds A and Up for 5 fields from field 400; the "
+        "first field is 1, and LENGTH is 4 if left out",
     )
     add("--frame-out", type=Path, metavar="PNG", help="save the last picture")
     add("--wav-out", type=Path, metavar="WAV", help="save all the sound")
     add("--state-in", type=Path, metavar="FILE", help="start from this save state")
     add("--state-out", type=Path, metavar="FILE", help="save the state at the end")
-    add("--nvram", type=Path, metavar="FILE", help="use this save memory, and keep changes to it")
-    add("--log-out", type=Path, metavar="FILE", help="save what the disc's OS printed")
-    add("--seed", type=int, default=0, metavar="N", help="start other random numbers (default 0)")
+    add(
+        "--nvram", type=Path, metavar="FILE", help="read and write in-game saves in this NVRAM file"
+    )
+    add("--log-out", type=Path, metavar="FILE", help="save the game's debug log")
+    add(
+        "--seed",
+        type=int,
+        default=0,
+        metavar="N",
+        help="the seed of the console's random numbers (default 0)",
+    )
 
     add_console_flags(parser)
     add_core_flags(parser, with_options=True)

@@ -33,7 +33,7 @@ class ConsoleChoices:
         RegionChoice,
         About(
             "Region",
-            "All on this page takes effect when a disc is next opened.",
+            "The settings on this page take effect when a disc is next opened.",
             choices={
                 RegionChoice.AUTO: "Automatic: from the disc's name",
                 RegionChoice.NTSC: "NTSC: America and Japan",
@@ -45,26 +45,42 @@ class ConsoleChoices:
         float,
         About(
             "CPU speed",
-            "More can smooth a slow game, or upset one.",
+            "A faster CPU can make a slow game smoother, but may break others.",
             limits=(SLOWEST_CPU, FASTEST_CPU),
             step=0.25,
             unit="times",
         ),
     ] = 1.0
     instant_cels: Annotated[
-        bool, About("Instant drawing", "Drawing takes no console time, so 3D games run faster.")
+        bool,
+        About(
+            "Instant drawing",
+            "Removes the time that a 3DO needs to draw. 3D games run more smoothly, but some "
+            "run too fast.",
+        ),
     ] = False
     real_seeks: Annotated[
-        bool, About("Real seek times", "The drive takes time to move its head.", heading="Drive")
+        bool,
+        About(
+            "Real seek times",
+            "Adds the delays of a real CD drive, so loading is slower.",
+            heading="Drive",
+        ),
     ] = False
     fast_loading: Annotated[
-        bool, About("Fast loading", "The drive reads eight times as fast.", heading="Drive")
+        bool,
+        About(
+            "Fast loading",
+            "Reads the disc eight times as fast. A few games may not start.",
+            heading="Drive",
+        ),
     ] = False
     bios: Annotated[
         str,
         About(
             "BIOS",
-            "Your own console's ROM. None is needed. If empty, the BIOS folder is searched.",
+            "Optional: a copy of your own console's ROM. If this is empty, Terzetto looks in "
+            "the BIOS folder, which is set on the Cores page.",
             text=Text.FILE,
             heading="ROMs",
         ),
@@ -73,9 +89,9 @@ class ConsoleChoices:
         BiosUse,
         About(
             "Start from the BIOS",
-            "Applies only if there is a BIOS. It can help a game that does not start without.",
+            "If you have a BIOS, starting from it can help a game that does not start otherwise.",
             choices={
-                BiosUse.AUTO: "Only on Opera",
+                BiosUse.AUTO: "Only with the Opera core",
                 BiosUse.ALWAYS: "Always",
                 BiosUse.NEVER: "Never",
             },
@@ -86,7 +102,8 @@ class ConsoleChoices:
         str,
         About(
             "Kanji ROM",
-            "A Japanese console's font. If empty, the BIOS folder is searched.",
+            "The font ROM that some Japanese games need. If this is empty, Terzetto looks in "
+            "the BIOS folder.",
             text=Text.FILE,
             heading="ROMs",
         ),
@@ -95,12 +112,18 @@ class ConsoleChoices:
 
 @dataclass(frozen=True)
 class PlayingSettings:
-    rewind: Annotated[bool, About("Allow rewinding", "Keeps the last minute in memory.")] = True
+    rewind: Annotated[
+        bool,
+        About(
+            "Allow rewinding", "Keeps the last minute of play in memory, so that you can go back."
+        ),
+    ] = True
     run_ahead: Annotated[
         int,
         About(
             "Run-ahead",
-            "Hides a game's own input lag. More than it has makes the picture jump.",
+            "Cuts input lag by showing each picture early. A field is a 60th of a second. If "
+            "the picture jumps, choose less.",
             limits=(0, 2),
             choices={0: "Off", 1: "1 field", 2: "2 fields"},
         ),
@@ -110,7 +133,11 @@ class PlayingSettings:
         float, About("Slow-motion speed", limits=(0.1, 0.9), step=0.05, unit="times")
     ] = 0.5
     resume: Annotated[
-        bool, About("Offer to resume", "Saves a state whenever you leave a game.")
+        bool,
+        About(
+            "Offer to resume",
+            "Saves a state when you leave a game, so that you can go on from there next time.",
+        ),
     ] = True
 
 
@@ -137,21 +164,34 @@ class CoreChoices:
     library: Annotated[
         str,
         About(
-            "Play on",
-            f"A game that fails on our console may play on Opera, with the same saves. {LATER}",
+            "Emulator core",
+            "If a game fails in Terzetto's own emulator, it may work with the Opera core, which "
+            f"uses the same in-game saves. {LATER}",
         ),
     ] = ""  # our own console
     system_folder: Annotated[
         str,
-        About("BIOS folder", "If left empty, RetroArch's is used.", text=Text.FOLDER),
+        About(
+            "BIOS folder",
+            "Where to look for BIOS files. If this is empty, RetroArch's system folder is used.",
+            text=Text.FOLDER,
+        ),
     ] = ""
     wide_pal: Annotated[
         bool,
-        About("Wide PAL", f"Opera must be told of a PAL game that is 384 pixels wide. {LATER}"),
+        About(
+            "Wide PAL",
+            "For Opera only: switch this on for a PAL game whose picture is 384 pixels wide "
+            f"instead of 320. {LATER}",
+        ),
     ] = False
     options: Annotated[
         dict[str, str],
-        About("Options", "Some take effect only when a disc is next opened.", heading="This core"),
+        About(
+            "Options",
+            "Some of these options take effect only when a disc is next opened.",
+            heading="This core",
+        ),
     ] = field(default_factory=dict)  # of all cores together: each has a prefix for its keys
 
     @property

@@ -35,7 +35,8 @@ class SaveSettings:
         bool,
         About(
             "One save memory for all games",
-            "As on a real console, where it can fill up. Takes effect when a disc is next opened.",
+            "All games keep their saves in one memory, which can fill up, as on a real console. "
+            "Takes effect when a disc is next opened.",
         ),
     ] = False
 
@@ -43,7 +44,13 @@ class SaveSettings:
 @dataclass(frozen=True)
 class OverlaySettings:
     frame_rate: Annotated[bool, About("Show frame rate")] = False
-    graph: Annotated[bool, About("Show frame times", "A graph, in which a stutter shows.")] = False
+    graph: Annotated[
+        bool,
+        About(
+            "Show frame times",
+            "Draws a graph of how long each frame took. A stutter shows as a spike.",
+        ),
+    ] = False
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,7 @@ class VideoSettings:
             "Aspect",
             choices={
                 Aspect.FOUR_THREE: "4:3, as on a television",
-                Aspect.INTEGER: "Whole multiples",
+                Aspect.INTEGER: "Integer scaling",
                 Aspect.STRETCH: "Stretch to the window",
                 Aspect.CUSTOM: "Custom",
             },
@@ -87,7 +87,7 @@ class VideoSettings:
         float,
         About(
             "Custom aspect",
-            "Width over height, used when the aspect is Custom.",
+            "The picture's width divided by its height. It is used when Aspect is Custom.",
             limits=(NARROWEST_ASPECT, WIDEST_ASPECT),
             step=0.05,
             unit=": 1",
@@ -101,7 +101,7 @@ class VideoSettings:
         Deinterlace,
         About(
             "Deinterlacing",
-            "Only for programs that draw 480 lines.",
+            "Affects only games that draw an interlaced picture of 480 lines.",
             choices={
                 Deinterlace.WEAVE: "Weave: sharpest",
                 Deinterlace.BOB: "Bob: smoothest motion",
@@ -113,7 +113,7 @@ class VideoSettings:
         Backend,
         About(
             "Back end",
-            "Automatic takes the first of the others that works.",
+            "How the picture is drawn. Automatic tries Vulkan, then OpenGL, then software.",
             choices={
                 Backend.AUTO: "Automatic",
                 Backend.VULKAN: "Vulkan",
@@ -128,6 +128,7 @@ class VideoSettings:
         PresentMode,
         About(
             "Present mode",
+            "When a finished frame is sent to the screen.",
             choices={
                 PresentMode.FIFO: "FIFO: wait for the display",
                 PresentMode.MAILBOX: "Mailbox: less delay",
@@ -140,13 +141,19 @@ class VideoSettings:
     # Part of a Vulkan device's name, or its number from 0.
     gpu: Annotated[
         str,
-        About("GPU", "Automatic takes the fastest.", choices={"": "Automatic"}, heading="Device"),
+        About(
+            "GPU",
+            "The graphics card that Vulkan uses. Automatic prefers a discrete one.",
+            choices={"": "Automatic"},
+            heading="Device",
+        ),
     ] = ""
     target_pool_mb: Annotated[
         int,
         About(
-            "Spare render targets",
-            "GPU memory that Vulkan keeps, so that going back to a size or a filter is instant.",
+            "GPU image cache",
+            "How much GPU memory Vulkan may keep, to switch back quickly to an earlier window "
+            "size or filter.",
             limits=(0, LARGEST_POOL_MB),
             step=64,
             unit="MB",
