@@ -47,7 +47,7 @@ def furnish(bundle: Path, python: Path) -> None:
         shutil.copytree(HERE / "share", bundle / "share")
         icons = bundle / "share/icons/hicolor/scalable/apps"
         icons.mkdir(parents=True)
-        shutil.copy(ROOT / "app/terzetto/resources/icon.svg", icons / "terzetto.svg")
+        shutil.copy(ROOT / "resources/icon.svg", icons / "terzetto.svg")
 
 
 def pack(bundle: Path) -> None:

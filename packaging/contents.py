@@ -11,6 +11,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
 import terzetto
+from terzetto.assets import ICON_FILE
 
 Entry = tuple[str, str, str]  # PyInstaller's: place in the bundle, source, kind
 
@@ -105,7 +106,7 @@ def stripped(entries: list[Entry], folder: Path) -> list[Entry]:
 
 def icon(folder: Path) -> str:
     """A picture from which PyInstaller makes the icon that Windows or macOS wants."""
-    reader, path = QImageReader(str(PACKAGE / "resources/icon.svg")), str(folder / "icon.png")
+    reader, path = QImageReader(ICON_FILE), str(folder / "icon.png")
     reader.setScaledSize(QSize(1024, 1024))
     if not reader.read().save(path):
         sys.exit(f"The icon could not be drawn: {reader.errorString()}.")

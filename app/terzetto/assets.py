@@ -1,11 +1,16 @@
-"""Files that ship with the app: its icon and the demo disc."""
+"""Where the files that ship with the app are: shaders, boot code, the icon and the demo disc."""
 
-from importlib.resources import files
 from pathlib import Path
 
-ICON_FILE = str(files("terzetto.resources") / "icon.svg")
+_PACKAGE = Path(__file__).parent
+# A wheel or a bundle has both folders inside the package. A checkout has them beside app/.
+_PARENT = _PACKAGE if (_PACKAGE / "shaders").is_dir() else _PACKAGE.resolve().parents[1]
+
+SHADERS = _PARENT / "shaders"
+RESOURCES = _PARENT / "resources"
+ICON_FILE = str(RESOURCES / "icon.svg")
 
 
 def demo_disc() -> Path:
     """The disc image that `--demo` opens. Its source lies beside it."""
-    return Path(str(files("terzetto.resources") / "demo" / "demo.iso"))
+    return RESOURCES / "demo" / "demo.iso"

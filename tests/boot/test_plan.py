@@ -1,12 +1,12 @@
 import shutil
 import subprocess
-from importlib.resources import files
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from terzetto import Console, Region
+from terzetto.assets import RESOURCES
 from terzetto.boot import plan_boot
 from terzetto.boot.plan import firmware
 from terzetto.disc import DiscError, open_disc
@@ -15,7 +15,7 @@ from tests.support.machine import assemble, bootable_volume, console_running, pr
 
 
 def test_the_firmware_s_source_rebuilds_the_committed_code(tmp_path):
-    source = str(files("terzetto.resources") / "boot")
+    source = RESOURCES / "boot"
     folder = shutil.copytree(source, tmp_path / "boot", ignore=shutil.ignore_patterns("*.bin"))
     subprocess.run(["make", "-sC", folder], check=True)
     built = {path.stem: path.read_bytes() for path in folder.glob("*.bin")}

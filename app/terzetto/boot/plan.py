@@ -2,8 +2,8 @@
 
 import struct
 from dataclasses import dataclass
-from importlib.resources import files
 
+from terzetto.assets import RESOURCES
 from terzetto.boot.components import Block, cannot_start, read_component
 from terzetto.core.console_settings import DRAM_SIZE
 from terzetto.core.field import DEFAULT_CONTROL
@@ -54,7 +54,7 @@ def words(*values: int) -> bytes:
 
 
 def firmware(name: str) -> bytes:
-    return files("terzetto.resources").joinpath("boot", f"{name}.bin").read_bytes()
+    return (RESOURCES / "boot" / f"{name}.bin").read_bytes()
 
 
 def _display_list() -> bytes:

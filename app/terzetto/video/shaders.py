@@ -6,14 +6,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
+from terzetto.assets import SHADERS
 from terzetto.video.passes import Stage
 
-FOLDER = files("terzetto") / "shaders"
 BODY_SUFFIX = ".glsl"
 INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 INPUT = re.compile(r"^INPUT\((\d+), \w+, (\w+)\)", re.MULTILINE)
@@ -43,11 +42,11 @@ class Module:
         return hashlib.sha256(self.source().encode()).hexdigest()
 
     def is_current(self) -> bool:
-        recorded = FOLDER / self.hash_path
+        recorded = SHADERS / self.hash_path
         return recorded.is_file() and recorded.read_text().strip() == self.source_hash()
 
     def spirv(self) -> bytes:
-        return (FOLDER / self.path).read_bytes()
+        return (SHADERS / self.path).read_bytes()
 
 
 VERTEX_MODULE = Module("vert")
@@ -62,7 +61,7 @@ def all_modules() -> list[Module]:
 
 
 def bodies(folder: str = "") -> Iterator[str]:
-    for entry in (FOLDER / folder).iterdir():
+    for entry in (SHADERS / folder).iterdir():
         path = posixpath.join(folder, entry.name)
         if entry.is_dir():
             yield from bodies(path)
@@ -85,7 +84,7 @@ def table(path: str) -> NDArray[np.uint8]:
     """A look-up table, as height x width x RGBA."""
     from PIL import Image  # few filters need it, so start-up does not pay for it
 
-    with (FOLDER / path).open("rb") as file, Image.open(file) as image:
+    with (SHADERS / path).open("rb") as file, Image.open(file) as image:
         return np.asarray(image.convert("RGBA"))
 
 
@@ -98,4 +97,4 @@ def _expanded(path: str) -> str:
     def included(match: re.Match[str]) -> str:
         return _expanded(posixpath.normpath(posixpath.join(posixpath.dirname(path), match[1])))
 
-    return INCLUDE.sub(included, (FOLDER / path).read_text(encoding="utf-8"))
+    return INCLUDE.sub(included, (SHADERS / path).read_text(encoding="utf-8"))
