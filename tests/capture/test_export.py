@@ -92,7 +92,7 @@ def test_the_example_saves_a_frame_in_a_process_of_its_own(game, path, tmp_path)
         wait_until(lambda: game.play(1, picture, waits=False) or consumer.poll() is not None)
 
     assert consumer.returncode == 0
-    assert pipeline.painter.ring.layout.memory != Memory.SHARED
+    assert pipeline.renderer.ring.layout.memory != Memory.SHARED
     assert_alike(np.asarray(Image.open(tmp_path / "a.png")), enlarged(palette_pass(picture), 3))
 
 

@@ -15,10 +15,10 @@ import numpy as np
 import psutil
 import pytest
 
-from terzetto.capture import codecs, manager, painter
+from terzetto.capture import codecs, manager, renderer
 from terzetto.capture.activity import Activity
 from terzetto.capture.encoder import Encoder
-from terzetto.capture.recording import MOST_PARCELS_WAITING, NewFile
+from terzetto.capture.recording import MOST_FRAMES_WAITING, NewFile
 from terzetto.capture.settings import CaptureError
 from terzetto.video.reference import palette_pass
 from terzetto.video.renderer import RendererLostError
@@ -86,7 +86,7 @@ def test_the_picture_has_its_colours_and_bars_on_every_back_end(
     game, mp4, monkeypatch, caplog, backend, on_gpu, size
 ):
     monkeypatch.setattr(manager, "is_gpu", lambda device: on_gpu)
-    monkeypatch.setattr(painter, "NUMPY_FILTERS", [])  # or the device would be passed over
+    monkeypatch.setattr(renderer, "NUMPY_FILTERS", [])  # or the device would be passed over
     caplog.set_level(logging.INFO)
     game.video = replace(game.video, filter="nearest", aspect=Aspect.FOUR_THREE)
     game.manager.record(game.setup(backend, size="{}x{}".format(*size)), mp4)
@@ -188,10 +188,10 @@ def test_a_stalled_disk_starves_frames_and_loses_none_that_were_encoded(game, mp
     game.manager.record(game.setup(), mp4)
     counts = game.counts(Activity.RECORDING)
 
-    while counts.encoded < MOST_PARCELS_WAITING:
+    while counts.encoded < MOST_FRAMES_WAITING:
         game.play(1)
     game.play(400, waits=False)
-    assert counts.admitted < MOST_PARCELS_WAITING + 60
+    assert counts.admitted < MOST_FRAMES_WAITING + 60
     may_write.set()
     game.manager.close()
 
@@ -228,7 +228,7 @@ def test_a_new_filter_reaches_the_recording(game, mp4):
     game.manager.record(game.setup(Backend.VULKAN), mp4)
     game.play(1, edge)
     game.wait_for_slots()
-    drawing = game.manager.running[Activity.RECORDING].pipeline.painter
+    drawing = game.manager.running[Activity.RECORDING].pipeline.renderer
 
     game.manager.apply(replace(game.video, filter="bicubic"))
     wait_until(lambda: game.play(1, edge) or drawing._settings.filter == "bicubic")

@@ -230,7 +230,7 @@ def test_a_server_that_stalls_drops_and_comes_back(game, server, background, mon
         while counts.starved < 700:
             game.play(1, NOISES[game.number % 4])
         assert counts.dropped == 0  # the backpressure stood before the encoder
-        assert len(sink._backlog) <= stream.BEHIND_PARCELS + 4
+        assert len(sink._backlog) <= stream.BEHIND_FRAMES + 4
         game.wait_for_slots()
     received = background(receive_all, server)
     wait_until(lambda: game.troubles[1:] == [""])
@@ -241,7 +241,7 @@ def test_a_server_that_stalls_drops_and_comes_back(game, server, background, mon
 
     decoded = decode(received.result())
     assert (decoded.pictures, decoded.keys[0]) == (list(range(first, first + 30)), 0)
-    assert 0 < counts.dropped <= stream.BEHIND_PARCELS + 4
+    assert 0 < counts.dropped <= stream.BEHIND_FRAMES + 4
 
 
 def test_a_server_that_takes_nothing_is_given_up_and_tried_again(game, server, monkeypatch):
@@ -256,8 +256,8 @@ def test_a_server_that_takes_nothing_is_given_up_and_tried_again(game, server, m
 
 def test_a_stalled_stream_costs_a_recording_nothing(game, server, tmp_path, monkeypatch):
     monkeypatch.setattr(connection, "SILENCE_SECONDS", 10 * PATIENCE_SECONDS)
-    monkeypatch.setattr(stream, "MOST_PARCELS_WAITING", 70)
-    monkeypatch.setattr(stream, "FAREWELL_SECONDS", 0.2)
+    monkeypatch.setattr(stream, "MOST_FRAMES_WAITING", 70)
+    monkeypatch.setattr(stream, "FLUSH_SECONDS", 0.2)
     server.listen()
     connected(sink := start(game, "tcp", server, **HEAVY))
     game.manager.record(game.setup(**HEAVY), tmp_path / "run.mkv")

@@ -58,7 +58,7 @@ def test_editing_any_module_that_a_unit_draws_on_makes_its_code_stale(cache_fold
     monkeypatch.setattr(
         cache,
         "_read_module",
-        lambda name: (b"edited", ()) if name.endswith("cel.ink") else read(name),
+        lambda name: (b"edited", ()) if name.endswith("cel.decoder") else read(name),
     )
     assert (cache.load(SMALL), cache.load(painting)) == (b"code", None)
 

@@ -61,7 +61,7 @@ def test_the_debug_port_and_memory_size_ignore_writes(bench):
 def test_nvram_has_a_byte_in_each_word_and_a_mirror(bench):
     bench.write(0x0314_0008, 0x1234)
     bench.write(0x0314_0008, 0x34)
-    assert (bench.read(0x0316_0008), bench.m.nvram[2], bench.m.outbox.nvram_writes) == (
+    assert (bench.read(0x0316_0008), bench.m.nvram[2], bench.m.output.nvram_writes) == (
         0x34,
         0x34,
         1,

@@ -3,7 +3,7 @@ import pytest
 from terzetto.controls.router import InputRouter
 from terzetto.controls.settings import PORTS, BindingSettings, Device, PortSettings
 from terzetto.video.geometry import Rect, Size
-from terzetto.video.layout import Layout
+from terzetto.video.plan import Layout
 from tests.support.pads import no_real_pads  # noqa: F401
 
 WIDE_WINDOW = Layout(Size(1280, 720), Rect(160, 0, 960, 720), Rect(0, 0, 320, 240))

@@ -6,8 +6,7 @@ import pytest
 from terzetto.controls.aim import pixel_at
 from terzetto.video.filters import CRT, FILTERS
 from terzetto.video.geometry import Size
-from terzetto.video.layout import Layout
-from terzetto.video.plan import plan_frame
+from terzetto.video.plan import Layout, plan_frame
 from terzetto.video.presenter import cropped
 from terzetto.video.settings import Aspect, VideoSettings
 from terzetto.video.vulkan.renderer import VulkanRenderer

@@ -16,7 +16,7 @@ run_field, note = Console.run_field, Path(os.environ["LAST_SAVE"])
 
 def save_and_run(console, controllers):
     field = run_field(console, controllers)
-    console.machine.outbox.nvram_writes += 1
+    console.machine.output.nvram_writes += 1
     count = b"%d" % console.nvram_writes
     raw_bytes(console.machine.nvram)[:] = memory_with(count=count)
     note.with_suffix(".new").write_bytes(count)

@@ -38,7 +38,7 @@ class Bench:
         self.m = Machine()
         self.ram = np.frombuffer(raw_bytes(self.m.ram), np.uint32, RAM_SIZE // 4)
         self._output = Output(self.m)
-        power.fit(self.m, ConsoleSettings(**settings))
+        power.apply_settings(self.m, ConsoleSettings(**settings))
         power.power_on(self.m, region, seed=0)
         self.poke(0, SPIN)
         self.run_field()

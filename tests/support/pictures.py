@@ -18,9 +18,8 @@ from terzetto.core.field import (
     Field,
     Picture,
 )
-from terzetto.video.form import form_of
 from terzetto.video.geometry import Size
-from terzetto.video.plan import plan_frame
+from terzetto.video.plan import format_of, plan_frame
 from terzetto.video.settings import Aspect, VideoSettings
 
 RED, GREEN, BLUE = 0x7C00, 0x03E0, 0x001F
@@ -72,7 +71,7 @@ def render(renderer, picture, filter, size, **settings):
     """The picture as RGB, stretched over `size` unless the settings give an aspect."""
     chosen = VideoSettings(filter=filter, **{"aspect": Aspect.STRETCH, **settings})
     source = Size(picture.width, picture.height)
-    return renderer.read(picture, plan_frame(source, Size(*size), chosen, form_of(picture)))
+    return renderer.read(picture, plan_frame(source, Size(*size), chosen, format_of(picture)))
 
 
 def enlarged(colours, times):

@@ -7,10 +7,8 @@ from terzetto.controls.aim import pixel_at
 from terzetto.core.field import RgbPicture
 from terzetto.video.deinterlace import deinterlace
 from terzetto.video.filters import FILTERS
-from terzetto.video.form import form_of
 from terzetto.video.geometry import Size
-from terzetto.video.layout import Layout
-from terzetto.video.plan import plan_frame
+from terzetto.video.plan import Layout, format_of, plan_frame
 from terzetto.video.presenter import cropped, size_of
 from terzetto.video.reference import packed_colours, palette_pass
 from terzetto.video.settings import Deinterlace, VideoSettings
@@ -41,7 +39,7 @@ def test_each_filter_draws_it_as_it_does_the_same_colours_from_the_console(rende
 
 def test_it_keeps_its_own_shape_and_a_gun_aims_within_that():
     picture, settings = rgb_noise(160, 144, aspect=10 / 9), VideoSettings()
-    plan = plan_frame(size_of(picture), Size(1200, 900), settings, form_of(picture))
+    plan = plan_frame(size_of(picture), Size(1200, 900), settings, format_of(picture))
     layout = Layout.of(plan, size_of(picture), settings)
 
     assert plan.viewport == (100, 0, 1000, 900)

@@ -83,7 +83,7 @@ def test_the_newest_field_wins_while_a_present_is_stuck(thread, scripted):
     assert {pixel for pixel, *_ in scripted.drawn} == {0, 1, 99}
 
 
-@pytest.mark.parametrize("setback", [Outcome.BUSY, Outcome.MISFIT])
+@pytest.mark.parametrize("setback", [Outcome.BUSY, Outcome.OUT_OF_DATE])
 def test_a_frame_that_was_not_shown_is_tried_again(thread, scripted, setback):
     scripted.script = [setback] * 3
 

@@ -22,7 +22,7 @@ from terzetto.bench.options import add_gpu
 from terzetto.bench.pattern import FIELD_RATE, endless_fields
 from terzetto.bench.report import Row, Table
 from terzetto.capture.activity import Activity, Listener, Setup
-from terzetto.capture.painter import is_gpu
+from terzetto.capture.renderer import is_gpu
 from terzetto.capture.settings import CaptureSettings
 from terzetto.core.field import SAMPLE_RATE, Field
 from terzetto.emulation.pacing import Clock, Pacer
@@ -82,7 +82,7 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
                 "encode_ms": counts.encode_ms,
             }
         ],
-        {"device": pipeline.painter.ring.info.name, "encoder": f"{codec.name}, {codec.pix_fmt}"},
+        {"device": pipeline.renderer.ring.info.name, "encoder": f"{codec.name}, {codec.pix_fmt}"},
     )
 
 

@@ -20,8 +20,8 @@ from av.video.reformatter import (
     VideoReformatter,
 )
 
-from terzetto.capture.painter import Painter
-from terzetto.capture.recipe import GIF_SIZE, Flavour, Recipe
+from terzetto.capture.encoder_config import GIF_SIZE, Codec, EncoderConfig
+from terzetto.capture.renderer import CaptureRenderer
 from terzetto.capture.settings import CaptureError
 from terzetto.core.field import SAMPLE_RATE
 from terzetto.video.geometry import TELEVISION_ASPECT, Size
@@ -45,14 +45,14 @@ LOSSLESS = {**X264, "preset": "ultrafast", "qp": "0"}
 class Codecs:
     """`tracks` describes the picture, and the sound if there is any, for containers to copy."""
 
-    def __init__(self, recipe: Recipe, painter: Painter) -> None:
-        self._recipe = recipe
-        self._container = self._open_first_working(painter.packs_nv12)
+    def __init__(self, config: EncoderConfig, renderer: CaptureRenderer) -> None:
+        self._config = config
+        self._container = self._open_first_working(renderer.packs_nv12)
         self.tracks: list[Stream] = list(self._container.streams)
         contexts: list[Any] = [track.codec_context for track in self.tracks]
         self.video: Any = contexts[0]
         self.sound: Any = contexts[1] if len(contexts) > 1 else None
-        self.convert = _converter(recipe, painter, self.video.pix_fmt)
+        self.convert = _converter(config, renderer, self.video.pix_fmt)
 
     def resize(self, size: Size) -> None:
         """For lossless video. The new encoder repeats its headers in its key frames."""
@@ -65,7 +65,7 @@ class Codecs:
 
     def _open_first_working(self, gets_nv12: bool) -> OutputContainer:
         """A listed hardware encoder may still have no hardware, so each is tried."""
-        for name, pixel_format, options in _candidates(self._recipe, gets_nv12):
+        for name, pixel_format, options in _candidates(self._config, gets_nv12):
             container = av.open(io.BytesIO(), "w", format="null")
             try:
                 self._add_tracks(container, name, pixel_format, options)
@@ -79,44 +79,46 @@ class Codecs:
     def _add_tracks(
         self, container: OutputContainer, name: str, pixel_format: str, options: dict[str, str]
     ) -> None:
-        recipe = self._recipe
-        video = container.add_stream(name, recipe.rate).codec_context
-        self._set_up(video, recipe.size or GIF_SIZE, pixel_format, options)
-        if recipe.flavour is Flavour.H264:
+        config = self._config
+        video = container.add_stream(name, config.rate).codec_context
+        self._set_up(video, config.size or GIF_SIZE, pixel_format, options)
+        if config.codec is Codec.H264:
             container.add_stream("aac", SAMPLE_RATE, bit_rate=SOUND_BITRATE)
-        elif recipe.flavour is Flavour.LOSSLESS:
+        elif config.codec is Codec.LOSSLESS:
             container.add_stream("flac", SAMPLE_RATE, {"frame_size": "1024"}, format="s16")
         for track in container.streams:
             track.codec_context.flags |= Flags.global_header
 
     def _set_up(self, video: Any, size: Size, pixel_format: str, options: dict[str, str]) -> None:
-        recipe = self._recipe
+        config = self._config
         video.width, video.height, video.pix_fmt = *size, pixel_format
-        video.framerate, video.time_base = recipe.rate, 1 / recipe.rate
+        video.framerate, video.time_base = config.rate, 1 / config.rate
         video.gop_size, video.max_b_frames = (
-            max(1, round(recipe.key_frame_seconds * recipe.rate)),
+            max(1, round(config.key_frame_seconds * config.rate)),
             0,
         )
         video.options = dict(options)
-        if recipe.flavour is Flavour.LOSSLESS:  # two woven fields have pixels twice as wide as tall
+        if config.codec is Codec.LOSSLESS:  # two woven fields have pixels twice as wide as tall
             widening = round(TELEVISION_ASPECT * size.height / size.width)
             video.sample_aspect_ratio = Fraction(max(1, widening))
-        if recipe.flavour is Flavour.H264:
-            video.bit_rate = bits = 1000 * recipe.bitrate
+        if config.codec is Codec.H264:
+            video.bit_rate = bits = 1000 * config.bitrate
             video.options |= {"maxrate": str(bits), "bufsize": str(bits)}
             video.colorspace, video.color_range = Colorspace.ITU709, ColorRange.MPEG
             video.color_primaries, video.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
 
 
-def _candidates(recipe: Recipe, gets_nv12: bool) -> Iterator[tuple[str, str, dict[str, str]]]:
+def _candidates(
+    config: EncoderConfig, gets_nv12: bool
+) -> Iterator[tuple[str, str, dict[str, str]]]:
     """Each encoder's name, pixel format and options."""
-    if recipe.flavour is Flavour.GIF:
+    if config.codec is Codec.GIF:
         yield "gif", "pal8", {"gifflags": "0"}  # its shortcuts assume one palette for all frames
-    elif recipe.flavour is Flavour.LOSSLESS:
+    elif config.codec is Codec.LOSSLESS:
         yield "libx264rgb", "bgr0", LOSSLESS
     else:
         for name, options in HARDWARE_ENCODERS.items():
-            if recipe.hardware_encoder and name in av.codecs_available:
+            if config.hardware_encoder and name in av.codecs_available:
                 yield name, "nv12", options
         is_small = (os.cpu_count() or 1) <= MOST_CORES_FOR_ULTRAFAST
         preset = "ultrafast" if is_small else "veryfast"
@@ -125,14 +127,14 @@ def _candidates(recipe: Recipe, gets_nv12: bool) -> Iterator[tuple[str, str, dic
 
 
 def _converter(
-    recipe: Recipe, painter: Painter, pixel_format: str
+    config: EncoderConfig, renderer: CaptureRenderer, pixel_format: str
 ) -> Callable[[Texels, str], av.VideoFrame]:
     """Where it can, the frame is the slot's own memory."""
     reformatter = VideoReformatter()
 
     def from_nv12(texels: Texels, channels: str) -> av.VideoFrame:
-        assert recipe.size is not None
-        rows = texels.reshape(len(texels), -1)[:, : recipe.size.width]
+        assert config.size is not None
+        rows = texels.reshape(len(texels), -1)[:, : config.size.width]
         return av.VideoFrame.from_numpy_buffer(rows, "nv12")
 
     def to_yuv(texels: Texels, channels: str) -> av.VideoFrame:
@@ -161,6 +163,6 @@ def _converter(
         both: Any = (np.asarray(indexed), palette)
         return av.VideoFrame.from_ndarray(both, "pal8")
 
-    if painter.packs_nv12:
+    if renderer.packs_nv12:
         return from_nv12
-    return {Flavour.H264: to_yuv, Flavour.LOSSLESS: to_rgb, Flavour.GIF: to_palette}[recipe.flavour]
+    return {Codec.H264: to_yuv, Codec.LOSSLESS: to_rgb, Codec.GIF: to_palette}[config.codec]

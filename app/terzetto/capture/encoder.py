@@ -3,32 +3,68 @@
 import math
 import threading
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, Protocol
 
 import av
 import numpy as np
 from av.video.frame import PictureType
 
 from terzetto.capture.codecs import Codecs
+from terzetto.capture.encoder_config import EncoderConfig
 from terzetto.capture.intake import Demand, Frame, Sound
-from terzetto.capture.painter import Painter
-from terzetto.capture.parcel import PICTURE, SOUND, Packet, Parcel, Sink
-from terzetto.capture.recipe import Recipe
+from terzetto.capture.renderer import CaptureRenderer
 from terzetto.core.field import SAMPLE_RATE
 from terzetto.video.geometry import Size
 
+PICTURE, SOUND = range(2)  # the tracks
 SAMPLE = Fraction(1, SAMPLE_RATE)
 
 
+@dataclass(frozen=True, slots=True)
+class Packet:
+    """Unlike FFmpeg's, it is not changed by being written, so any number of sinks can have it."""
+
+    track: int
+    data: bytes
+    start: int
+    length: int
+    unit: Fraction  # of the start and the length, in seconds
+
+
+@dataclass(frozen=True, slots=True)
+class EncodedFrame:
+    """One encoded frame and the sound that came with it. The last may be sound alone."""
+
+    seconds: Fraction  # from the start of the capture
+    is_key: bool
+    packets: tuple[Packet, ...]
+
+
+class Sink(Protocol):
+    """A destination for encoded frames. The first that it gets is always a key frame."""
+
+    is_live: bool
+    wants_key_frame: bool  # set by the sink; the encoder then gives it nothing until it has one
+
+    def demand(self) -> Demand: ...
+
+    def put(self, encoded: EncodedFrame) -> None:
+        """Called on the encoding thread."""
+
+    def close(self) -> None:
+        """Returns once all is written. Raises what kept it from that, if anything."""
+
+
 class Encoder:
-    def __init__(self, recipe: Recipe, painter: Painter) -> None:
-        self.recipe = recipe
-        self.codecs = Codecs(recipe, painter)
-        self._painter = painter
+    def __init__(self, config: EncoderConfig, renderer: CaptureRenderer) -> None:
+        self.config = config
+        self.codecs = Codecs(config, renderer)
+        self._renderer = renderer
         self._sinks: tuple[Sink, ...] = ()
         self._delivering = threading.Lock()
-        self._frame_seconds = 1 / recipe.rate
+        self._frame_seconds = 1 / config.rate
         self._last_key = -math.inf
         self._samples = 0
         self._seconds = Fraction(0)  # of the latest frame
@@ -50,24 +86,24 @@ class Encoder:
         return any(sink.is_live for sink in self._sinks)
 
     def take(self, frame: Frame, release: Callable[[], None]) -> None:
-        picture = self.codecs.convert(*self._painter.read(frame.slot))
+        picture = self.codecs.convert(*self._renderer.read(frame.slot))
         size, video = Size(picture.width, picture.height), self.codecs.video
         if size != (video.width, video.height):
             self._deliver(video.encode(None))
             self.codecs.resize(size)
         picture.pts, picture.time_base = frame.number, self._frame_seconds
         picture.pict_type = PictureType.I if self._is_key_due(frame.number) else PictureType.NONE
-        encoded = self.codecs.video.encode(picture)
+        packets = self.codecs.video.encode(picture)
         release()
         self._encode_sound(frame.sound)
-        self._deliver(encoded)
+        self._deliver(packets)
 
     def close(self) -> None:
         """Gives the sinks what the codecs still hold."""
         self._deliver(self.codecs.video.encode(None))
         if self.codecs.sound is not None:
             self._keep_sound(self.codecs.sound.encode(None))
-            self._send(Parcel(self._seconds, False, tuple(self._waiting_sound)))
+            self._send(EncodedFrame(self._seconds, False, tuple(self._waiting_sound)))
         self.codecs.close()
 
     def _is_key_due(self, number: int) -> bool:
@@ -97,10 +133,10 @@ class Encoder:
             picture = Packet(PICTURE, bytes(each), each.pts, 1, self._frame_seconds)
             packets, self._waiting_sound = (picture, *self._waiting_sound), []
             self._seconds = each.pts * self._frame_seconds
-            self._send(Parcel(self._seconds, each.is_keyframe, packets))
+            self._send(EncodedFrame(self._seconds, each.is_keyframe, packets))
 
-    def _send(self, parcel: Parcel) -> None:
+    def _send(self, encoded: EncodedFrame) -> None:
         with self._delivering:
             for sink in self._sinks:
-                if parcel.is_key or not sink.wants_key_frame:
-                    sink.put(parcel)
+                if encoded.is_key or not sink.wants_key_frame:
+                    sink.put(encoded)

@@ -1,5 +1,6 @@
 """The emulation thread's end of a capture: it takes a slot if one is free, and never waits."""
 
+import math
 import threading
 import time
 from collections import deque
@@ -12,11 +13,13 @@ from queue import SimpleQueue
 import numpy as np
 from numpy.typing import NDArray
 
-from terzetto.capture.gate import Gate
 from terzetto.capture.rates import Counts
 from terzetto.core.field import SAMPLE_RATE, Field
 from terzetto.video.ring import SLOTS
 
+SLACK_FRAMES = 0.6  # over half, so that a few samples more or less never repeat or skip a frame
+LONGEST_LEAD_SECONDS = 0.1  # more than the player catches up after a stall
+SPEED_ALLOWED = 1.01  # a game in step with the display runs a little fast
 LONGEST_SOUND_HELD = 10 * SAMPLE_RATE  # with no frame admitted for this long, the clock stops
 PAUSED_AFTER_SECONDS = 0.25
 FIELD_OF_SILENCE = np.zeros((SAMPLE_RATE // 60, 2), np.int16)
@@ -42,6 +45,36 @@ class Frame:
     presented_at: float  # by time.perf_counter()
 
 
+class FrameSelector:
+    """Decides which fields a capture keeps, and which frame number each gets.
+
+    A field's time is the number of samples before it, so picture and sound cannot drift apart.
+    """
+
+    def __init__(self, rate: Fraction) -> None:
+        self._frames_a_sample = float(rate / SAMPLE_RATE)
+        self._samples = 0
+        self._next_frame = 0
+        self._played_by = -math.inf  # when what has been kept would end, at true speed
+
+    def keeps(self, samples: int, now: float) -> bool:
+        """In fast-forward, only as many fields as real time has room for."""
+        if self._played_by - now > LONGEST_LEAD_SECONDS:
+            return False
+        self._played_by = max(self._played_by, now) + samples / SAMPLE_RATE / SPEED_ALLOWED
+        return True
+
+    def frame_for(self, samples: int) -> int | None:
+        """The number of a kept field's frame; None if it falls between two."""
+        place = self._samples * self._frames_a_sample
+        self._samples += samples
+        if place < self._next_frame - SLACK_FRAMES:
+            return None
+        number = round(place) if place > self._next_frame + SLACK_FRAMES else self._next_frame
+        self._next_frame = number + 1
+        return number
+
+
 class Intake:
     def __init__(
         self,
@@ -54,7 +87,7 @@ class Intake:
         self.free_slots = deque(range(SLOTS))  # whoever finishes with a frame puts its slot back
         self._demand, self._counts, self._clock = demand, counts, clock
         self._lock = threading.Lock()  # guards the rest, and is never held across a wait
-        self._gate = Gate(rate)
+        self._selector = FrameSelector(rate)
         self._latest: Field | None = None
         self._offered_at = 0.0
         self._sound: list[Sound] = []
@@ -68,7 +101,7 @@ class Intake:
             self._consider(field, self._offered_at)
 
     def repeat_if_paused(self) -> None:
-        """The last picture again, in silence. Call it often: the gate keeps the rate."""
+        """While paused, repeat the last picture in silence. Extra calls add no extra frames."""
         with self._lock:
             now = self._clock()
             if self._latest and now - self._offered_at > PAUSED_AFTER_SECONDS:
@@ -85,7 +118,7 @@ class Intake:
         before, self._latest = self._latest, field
         sound = field.audio if len(field.audio) else FIELD_OF_SILENCE
         demand = self._demand()
-        if not (demand and self._gate.keeps(len(sound), now)):
+        if not (demand and self._selector.keeps(len(sound), now)):
             return
         has_room = demand is Demand.NOW and bool(self.free_slots)
         if not has_room and self._samples_held > LONGEST_SOUND_HELD:
@@ -93,7 +126,7 @@ class Intake:
             return
         self._sound.append(sound)
         self._samples_held += len(sound)
-        number = self._gate.frame_for(len(sound))
+        number = self._selector.frame_for(len(sound))
         if number is None:
             return
         slot = self.free_slots.popleft() if has_room else -1

@@ -11,12 +11,18 @@ from typing import Any, NamedTuple
 
 from terzetto.capture.activity import Activity, Listener, Setup
 from terzetto.capture.address import StreamAddress
-from terzetto.capture.encoder import Encoder
-from terzetto.capture.painter import Painter, is_gpu, open_ring
-from terzetto.capture.parcel import Sink
+from terzetto.capture.encoder import Encoder, Sink
+from terzetto.capture.encoder_config import (
+    VIDEO_SIZE,
+    Codec,
+    EncoderConfig,
+    codec_for,
+    config_for,
+    exact_rate,
+)
 from terzetto.capture.pipeline import Pipeline
-from terzetto.capture.recipe import VIDEO_SIZE, Flavour, Recipe, exact_rate, flavour_of, recipe_for
 from terzetto.capture.recording import NewFile, Recording
+from terzetto.capture.renderer import CaptureRenderer, is_gpu, open_ring
 from terzetto.capture.replay import Replay
 from terzetto.capture.settings import CaptureError, size_named
 from terzetto.capture.stream import LiveStream
@@ -52,13 +58,13 @@ class CaptureManager:
 
     def apply(self, video: VideoSettings) -> None:
         for pipeline in self._pipelines:
-            pipeline.painter.wanted = video
+            pipeline.renderer.wanted = video
 
     def record(self, setup: Setup, path: Path, is_claimed: bool = False) -> None:
         with ExitStack() as undo:
             file = NewFile(path, is_claimed)
             undo.callback(file.finish)
-            pipeline = self._encoding(setup, flavour_of(file.container, setup.settings))
+            pipeline = self._encoding(setup, codec_for(file.container, setup.settings))
             undo.pop_all()
         tracks = pipeline.consumer.codecs.tracks
         sink = Recording(file, tracks, lambda: self._listener.broke(Activity.RECORDING, None))
@@ -66,13 +72,13 @@ class CaptureManager:
         log.info("capture: recording to %s", path)
 
     def stream(self, setup: Setup, address: StreamAddress) -> None:
-        pipeline = self._encoding(setup, Flavour.H264)
+        pipeline = self._encoding(setup, Codec.H264)
         tracks, on_trouble = pipeline.consumer.codecs.tracks, self._listener.stream_trouble
         sink = LiveStream(address, tracks, pipeline.counts, on_trouble)
         self._begin(Activity.STREAM, pipeline, sink)
 
     def keep_replay(self, setup: Setup) -> None:
-        self._begin(Activity.REPLAY, self._encoding(setup, Flavour.H264), Replay())
+        self._begin(Activity.REPLAY, self._encoding(setup, Codec.H264), Replay())
 
     def save_replay(self, path: Path, is_claimed: bool = False) -> None:
         file = NewFile(path, is_claimed)
@@ -81,8 +87,8 @@ class CaptureManager:
             file.finish()
             raise CaptureError("There is no replay to save: instant replay is not running.")
         recording = Recording(file, pipeline.consumer.codecs.tracks, on_failure=lambda: None)
-        for parcel in replay.clip():
-            recording.put(parcel)
+        for encoded in replay.clip():
+            recording.put(encoded)
         self._close_sink(recording)
 
     def export(self, setup: Setup, path: Path) -> None:
@@ -94,10 +100,10 @@ class CaptureManager:
         size, rate = size_named(setup.settings.size) or VIDEO_SIZE, exact_rate(setup.field_rate)
         pipeline = self._new_pipeline(
             rate,
-            lambda: Painter(
+            lambda: CaptureRenderer(
                 open_shared_ring(size, setup.video, setup.open_context), size, setup.video
             ),
-            lambda painter: ExportServer(path, painter.ring, rate),
+            lambda renderer: ExportServer(path, renderer.ring, rate),
         )
         self._begin(Activity.EXPORT, pipeline, None)
 
@@ -136,22 +142,24 @@ class CaptureManager:
         self.running = running
         self._pipelines = tuple({each.pipeline for each in running.values()})
 
-    def _encoding(self, setup: Setup, flavour: Flavour) -> Pipeline[Encoder]:
-        recipe = recipe_for(flavour, setup.settings, setup.field_rate)
+    def _encoding(self, setup: Setup, codec: Codec) -> Pipeline[Encoder]:
+        config = config_for(codec, setup.settings, setup.field_rate)
         for pipeline in self._pipelines:
-            if isinstance(pipeline.consumer, Encoder) and pipeline.consumer.recipe == recipe:
+            if isinstance(pipeline.consumer, Encoder) and pipeline.consumer.config == config:
                 return pipeline
         pipeline = self._new_pipeline(
-            recipe.rate, lambda: _painter(recipe, setup), lambda painter: Encoder(recipe, painter)
+            config.rate,
+            lambda: _renderer(config, setup),
+            lambda renderer: Encoder(config, renderer),
         )
-        device, encoder = pipeline.painter.ring.info, pipeline.consumer.codecs.video.name
+        device, encoder = pipeline.renderer.ring.info, pipeline.consumer.codecs.video.name
         log.info("capture: %s (%s), encoded by %s", device.backend, device.name, encoder)
         return pipeline
 
     def _new_pipeline(
         self,
         rate: Fraction,
-        open_painter: Callable[[], Painter],
+        open_renderer: Callable[[], CaptureRenderer],
         open_consumer: Callable[[Any], Any],
     ) -> Pipeline[Any]:
         def served() -> list[Activity]:
@@ -164,7 +172,7 @@ class CaptureManager:
             for activity in served():
                 self._listener.broke(activity, error)
 
-        pipeline = Pipeline(rate, open_painter, open_consumer, on_rates, on_failure, self._clock)
+        pipeline = Pipeline(rate, open_renderer, open_consumer, on_rates, on_failure, self._clock)
         return pipeline
 
     def _report_rates(self, line: str, served: list[Activity]) -> None:
@@ -179,12 +187,14 @@ class CaptureManager:
             log.info("%s", line)
 
 
-def _painter(recipe: Recipe, setup: Setup) -> Painter:
+def _renderer(config: EncoderConfig, setup: Setup) -> CaptureRenderer:
     numpy_ring = WaitingRing(SoftwareRenderer())
-    if recipe.size is None:
-        return Painter(numpy_ring, None, setup.video)
-    ring = open_ring(recipe.size, setup.video, setup.open_context)
+    if config.size is None:
+        return CaptureRenderer(numpy_ring, None, setup.video)
+    ring = open_ring(config.size, setup.video, setup.open_context)
     if is_gpu(ring.info):
-        return Painter(ring, recipe.size, setup.video, packs_nv12=recipe.flavour is Flavour.H264)
+        return CaptureRenderer(
+            ring, config.size, setup.video, packs_nv12=config.codec is Codec.H264
+        )
     # For the filters that it has, numpy takes a tenth of the time that Mesa's CPU drivers do.
-    return Painter(ring, recipe.size, setup.video, shortcut=numpy_ring)
+    return CaptureRenderer(ring, config.size, setup.video, numpy_ring=numpy_ring)

@@ -1,4 +1,4 @@
-"""Putting parcels in a container, whose time starts at the first of them."""
+"""Putting frames in a container, whose time starts at the first of them."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -7,7 +7,7 @@ from typing import Any
 import av
 from av.stream import Stream
 
-from terzetto.capture.parcel import PICTURE, Parcel
+from terzetto.capture.encoder import PICTURE, EncodedFrame
 
 # Whatever has been written plays, to within half a second. An MP4 is written in fragments,
 # and becomes an ordinary one when it is closed.
@@ -31,17 +31,17 @@ class Muxer:
         ]
         self._origin: Fraction | None = None
 
-    def write(self, parcel: Parcel) -> None:
+    def write(self, encoded: EncodedFrame) -> None:
         if self._origin is None:
-            self._origin = parcel.seconds
-        for each in parcel.packets:
+            self._origin = encoded.seconds
+        for each in encoded.packets:
             start = each.start - round(self._origin / each.unit)
             if start + each.length < 0:  # sound from before the first frame
                 continue
             packet = av.Packet(each.data)
             packet.stream, packet.time_base = self._streams[each.track], each.unit
             packet.pts, packet.dts, packet.duration = start, start, each.length
-            packet.is_keyframe = parcel.is_key or each.track != PICTURE
+            packet.is_keyframe = encoded.is_key or each.track != PICTURE
             self._container.mux(packet)
 
     def close(self) -> None:

@@ -12,12 +12,12 @@ from queue import Queue
 from typing import Generic, Protocol, TypeVar
 
 from terzetto.capture.intake import Demand, Frame, Intake
-from terzetto.capture.painter import Painter
 from terzetto.capture.rates import Counts
+from terzetto.capture.renderer import CaptureRenderer
 from terzetto.errors import TerzettoError, as_sentence
 
 REPORT_SECONDS = 1.0
-LIVE_WATCH_SECONDS = 0.01  # under a frame, so that a pause can be filled at the full rate
+LIVE_MONITOR_SECONDS = 0.01  # under a frame, so that a pause can be filled at the full rate
 
 
 class Consumer(Protocol):
@@ -36,20 +36,20 @@ class Consumer(Protocol):
     def close(self) -> None: ...
 
 
-Taker = TypeVar("Taker", bound=Consumer)
+AnyConsumer = TypeVar("AnyConsumer", bound=Consumer)
 
 
-class Pipeline(Generic[Taker]):
+class Pipeline(Generic[AnyConsumer]):
     """The callbacks are called on its threads. Opening and closing wait; nothing else does."""
 
-    painter: Painter
-    consumer: Taker
+    renderer: CaptureRenderer
+    consumer: AnyConsumer
 
     def __init__(
         self,
         rate: Fraction,
-        open_painter: Callable[[], Painter],
-        open_consumer: Callable[[Painter], Taker],
+        open_renderer: Callable[[], CaptureRenderer],
+        open_consumer: Callable[[CaptureRenderer], AnyConsumer],
         on_rates: Callable[[str], None],
         on_failure: Callable[[TerzettoError], None],
         clock: Callable[[], float] = time.perf_counter,
@@ -61,14 +61,14 @@ class Pipeline(Generic[Taker]):
         self._has_failed = False
         self._closing = threading.Event()
         opened: Future[None] = Future()
-        self._drawer = _start("capture drawing", self._run, open_painter, open_consumer, opened)
+        self._drawer = _start("capture drawing", self._run, open_renderer, open_consumer, opened)
         opened.result()
-        self._watch = _start("capture watch", self._keep_watch)
+        self._monitor_thread = _start("capture monitor", self._monitor)
 
     def close(self) -> None:
         """Returns once every admitted frame has been handed on, and the consumer is closed."""
         self._closing.set()
-        self._watch.join()
+        self._monitor_thread.join()
         if last := self.intake.close():
             self.intake.admitted.put(last)
         self.intake.admitted.put(None)
@@ -77,20 +77,20 @@ class Pipeline(Generic[Taker]):
 
     def _run(
         self,
-        open_painter: Callable[[], Painter],
-        open_consumer: Callable[[Painter], Taker],
+        open_renderer: Callable[[], CaptureRenderer],
+        open_consumer: Callable[[CaptureRenderer], AnyConsumer],
         opened: Future[None],
     ) -> None:
         with self._reporting_failure(), ExitStack() as lifetime:
             try:
-                self.painter = open_painter()  # here, as an OpenGL context belongs to its thread
-                lifetime.enter_context(closing(self.painter.ring))
-                self.painter.warm_up()
-                self.consumer = lifetime.enter_context(closing(open_consumer(self.painter)))
+                self.renderer = open_renderer()  # here, as an OpenGL context belongs to its thread
+                lifetime.enter_context(closing(self.renderer.ring))
+                self.renderer.warm_up()
+                self.consumer = lifetime.enter_context(closing(open_consumer(self.renderer)))
             except Exception as error:
                 lifetime.callback(opened.set_exception, error)
                 return
-            lifetime.callback(_start("capture encoding", self._hand_on_frames).join)
+            lifetime.callback(_start("capture encoding", self._deliver_frames).join)
             lifetime.callback(self._drawn.put, None)
             opened.set_result(None)
             for frame in iter(self.intake.admitted.get, None):
@@ -103,27 +103,31 @@ class Pipeline(Generic[Taker]):
             if not self.intake.free_slots:
                 return
             frame = replace(frame, slot=self.intake.free_slots.popleft())
-        if not self._has_failed and self.painter.draw(frame.slot, frame.field, frame.before):
+        if not self._has_failed and self.renderer.draw(frame.slot, frame.field, frame.before):
             self._drawn.put(frame)
 
-    def _hand_on_frames(self) -> None:
+    def _deliver_frames(self) -> None:
         for frame in iter(self._drawn.get, None):
             if not self._has_failed:
                 with self._reporting_failure():
-                    self._hand_on(frame)
+                    self._deliver(frame)
             self._drawn.task_done()
 
-    def _hand_on(self, frame: Frame) -> None:
-        self.painter.wait(frame.slot)
+    def _deliver(self, frame: Frame) -> None:
+        self.renderer.wait(frame.slot)
         accepted_at = time.perf_counter()
         self.consumer.take(frame, partial(self.intake.free_slots.append, frame.slot))
         self.counts.capture_seconds += accepted_at - frame.presented_at
         self.counts.encode_seconds += time.perf_counter() - accepted_at
         self.counts.encoded += 1
 
-    def _keep_watch(self) -> None:
+    def _monitor(self) -> None:
+        with self._reporting_failure():
+            self._repeat_and_report()
+
+    def _repeat_and_report(self) -> None:
         reported, reported_at = Counts(), time.perf_counter()
-        while not self._closing.wait(self._watch_interval(reported_at)):
+        while not self._closing.wait(self._monitor_interval(reported_at)):
             if self.consumer.is_live:
                 self.intake.repeat_if_paused()
             if (now := time.perf_counter()) >= reported_at + REPORT_SECONDS:
@@ -131,9 +135,9 @@ class Pipeline(Generic[Taker]):
                 self._on_rates(counts.since(reported).line(now - reported_at))
                 reported, reported_at = counts, now
 
-    def _watch_interval(self, reported_at: float) -> float:
+    def _monitor_interval(self, reported_at: float) -> float:
         until_report = reported_at + REPORT_SECONDS - time.perf_counter()
-        return LIVE_WATCH_SECONDS if self.consumer.is_live else until_report
+        return LIVE_MONITOR_SECONDS if self.consumer.is_live else until_report
 
     @contextmanager
     def _reporting_failure(self) -> Iterator[None]:

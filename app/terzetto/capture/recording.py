@@ -10,14 +10,14 @@ from queue import Queue
 import av
 from av.stream import Stream
 
+from terzetto.capture.encoder import EncodedFrame
+from terzetto.capture.encoder_config import container_of
 from terzetto.capture.intake import Demand
 from terzetto.capture.muxer import Muxer
-from terzetto.capture.parcel import Parcel
-from terzetto.capture.recipe import container_of
 from terzetto.capture.settings import CaptureError, Container, NothingShownError
 from terzetto.storage.files import reason
 
-MOST_PARCELS_WAITING = 120  # then the encoder waits for the disk, and frames starve before it
+MOST_FRAMES_WAITING = 120  # then the encoder waits for the disk, and frames starve before it
 FORMATS = {Container.MP4: "mp4", Container.MKV: "matroska", Container.GIF: "gif"}
 
 
@@ -73,19 +73,19 @@ class Recording:
         self.path = file.path
         self._file, self._tracks, self._on_failure = file, tracks, on_failure
         self._cause: str | None = None
-        self._parcels: Queue[Parcel | None] = Queue(MOST_PARCELS_WAITING)
+        self._queue: Queue[EncodedFrame | None] = Queue(MOST_FRAMES_WAITING)
         self._thread = threading.Thread(target=self._run, name="capture writing", daemon=True)
         self._thread.start()
 
     def demand(self) -> Demand:
         return Demand.NOW
 
-    def put(self, parcel: Parcel) -> None:
+    def put(self, encoded: EncodedFrame) -> None:
         self.wants_key_frame = False
-        self._parcels.put(parcel)
+        self._queue.put(encoded)
 
     def close(self) -> None:
-        self._parcels.put(None)
+        self._queue.put(None)
         self._thread.join()
         is_kept = self._file.finish()
         if self._cause:
@@ -96,12 +96,12 @@ class Recording:
 
     def _run(self) -> None:
         muxer = Muxer(self._file, FORMATS[self._file.container], self._tracks)
-        for parcel in iter(self._parcels.get, None):
+        for encoded in iter(self._queue.get, None):
             if not self._cause:
-                self._attempt(muxer.write, parcel)
+                self._attempt(muxer.write, encoded)
         self._attempt(muxer.close)
 
-    def _attempt(self, write: Callable[..., None], *arguments: Parcel) -> None:
+    def _attempt(self, write: Callable[..., None], *arguments: EncodedFrame) -> None:
         cause = None
         try:
             write(*arguments)

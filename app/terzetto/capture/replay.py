@@ -3,8 +3,8 @@
 import threading
 from collections import deque
 
+from terzetto.capture.encoder import EncodedFrame
 from terzetto.capture.intake import Demand
-from terzetto.capture.parcel import Parcel
 
 REPLAY_SECONDS = 30
 
@@ -17,24 +17,24 @@ class Replay:
     def __init__(self) -> None:
         self.wants_key_frame = True
         self._lock = threading.Lock()
-        self._groups: deque[list[Parcel]] = deque()  # each starts with a key frame
+        self._groups: deque[list[EncodedFrame]] = deque()  # each starts with a key frame
 
     def demand(self) -> Demand:
         return Demand.NOW
 
-    def put(self, parcel: Parcel) -> None:
+    def put(self, encoded: EncodedFrame) -> None:
         self.wants_key_frame = False
         with self._lock:
             groups = self._groups
-            if parcel.is_key:
+            if encoded.is_key:
                 groups.append([])
-            groups[-1].append(parcel)
-            while len(groups) > 1 and parcel.seconds - groups[1][0].seconds >= REPLAY_SECONDS:
+            groups[-1].append(encoded)
+            while len(groups) > 1 and encoded.seconds - groups[1][0].seconds >= REPLAY_SECONDS:
                 groups.popleft()
 
-    def clip(self) -> list[Parcel]:
+    def clip(self) -> list[EncodedFrame]:
         with self._lock:
-            return [parcel for group in self._groups for parcel in group]
+            return [encoded for group in self._groups for encoded in group]
 
     def close(self) -> None:
         self._groups.clear()

@@ -13,18 +13,18 @@ from av.stream import Stream
 
 from terzetto.capture.address import StreamAddress
 from terzetto.capture.connection import Connection
+from terzetto.capture.encoder import EncodedFrame
 from terzetto.capture.intake import Demand
 from terzetto.capture.muxer import Muxer
-from terzetto.capture.parcel import Parcel
 from terzetto.capture.rates import Counts
 from terzetto.capture.settings import CaptureError
 
 log = logging.getLogger(__name__)
 
-BEHIND_PARCELS = 60  # from here on, frames are starved before the encoder
-MOST_PARCELS_WAITING = 300  # reached only while another sink keeps the encoder going
+BEHIND_FRAMES = 60  # from here on, frames are starved before the encoder
+MOST_FRAMES_WAITING = 300  # reached only while another sink keeps the encoder going
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 0.25, 4.0
-FAREWELL_SECONDS = 2.0  # to send what is left
+FLUSH_SECONDS = 2.0  # to send what is left
 
 
 class LiveStream:
@@ -46,7 +46,7 @@ class LiveStream:
         self._closing = threading.Event()
         self._give_up_at = math.inf
         self._changed = threading.Condition()  # guards the next two
-        self._backlog: deque[Parcel] = deque()
+        self._backlog: deque[EncodedFrame] = deque()
         self._is_connected = False
         self._thread = threading.Thread(target=self._run, name="capture sending", daemon=True)
         self._thread.start()
@@ -54,23 +54,23 @@ class LiveStream:
     def demand(self) -> Demand:
         if not self._is_connected:
             return Demand.NONE
-        return Demand.LATER if len(self._backlog) >= BEHIND_PARCELS else Demand.NOW
+        return Demand.LATER if len(self._backlog) >= BEHIND_FRAMES else Demand.NOW
 
-    def put(self, parcel: Parcel) -> None:
+    def put(self, encoded: EncodedFrame) -> None:
         with self._changed:
-            if len(self._backlog) >= MOST_PARCELS_WAITING:
+            if len(self._backlog) >= MOST_FRAMES_WAITING:
                 self._drop_backlog()
-            if self._is_connected and (parcel.is_key or not self.wants_key_frame):
+            if self._is_connected and (encoded.is_key or not self.wants_key_frame):
                 self.wants_key_frame = False
-                self._backlog.append(parcel)
+                self._backlog.append(encoded)
                 self._changed.notify()
 
     def close(self) -> None:
-        self._give_up_at = time.monotonic() + (FAREWELL_SECONDS if self._is_connected else 0)
+        self._give_up_at = time.monotonic() + (FLUSH_SECONDS if self._is_connected else 0)
         with self._changed:
             self._closing.set()
             self._changed.notify()
-        self._thread.join(2 * FAREWELL_SECONDS)  # looking up a name cannot be interrupted
+        self._thread.join(2 * FLUSH_SECONDS)  # looking up a name cannot be interrupted
         if not self._was_ever_connected:
             raise CaptureError(f"The stream never reached {self._address}.")
 
@@ -97,8 +97,8 @@ class LiveStream:
         log.info("capture: streaming to %s", self._address)
         self._report("")
         try:
-            while not connection.failure and (parcel := self._next_parcel()):
-                muxer.write(parcel)
+            while not connection.failure and (encoded := self._next_frame()):
+                muxer.write(encoded)
         except av.FFmpegError as error:
             connection.failure = error.strerror
         with self._changed:
@@ -107,7 +107,7 @@ class LiveStream:
         with suppress(av.FFmpegError):
             muxer.close()
 
-    def _next_parcel(self) -> Parcel | None:
+    def _next_frame(self) -> EncodedFrame | None:
         with self._changed:
             self._changed.wait_for(lambda: self._backlog or self._closing.is_set())
             return self._backlog.popleft() if self._backlog else None

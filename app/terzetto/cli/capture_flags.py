@@ -36,7 +36,7 @@ def add_capture_flags(parser: argparse.ArgumentParser) -> None:
 def capture_orders(arguments: argparse.Namespace) -> "CaptureFlags":
     from terzetto.capture.activity import CaptureFlags
     from terzetto.capture.address import StreamAddress
-    from terzetto.capture.recipe import container_of
+    from terzetto.capture.encoder_config import container_of
     from terzetto.capture.settings import split_key
 
     if arguments.record:

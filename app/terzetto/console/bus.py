@@ -41,7 +41,7 @@ def read_device(m: Machine, address: int) -> int:
         m.watch.steady_until = 0
         read_sport(m, offset)
         return 0
-    m.outbox.stray_address = address
+    m.output.stray_address = address
     return OPEN_BUS
 
 
@@ -59,6 +59,6 @@ def write_device(m: Machine, address: int, value: int) -> None:
         index = offset >> 2 & (NVRAM_SIZE - 1)
         if m.nvram[index] != (value & 0xFF):
             m.nvram[index] = value
-            m.outbox.nvram_writes += 1
+            m.output.nvram_writes += 1
     elif device != SLOW_BUS:
-        m.outbox.stray_address = address
+        m.output.stray_address = address

@@ -1,4 +1,4 @@
-"""The console as Python sees it."""
+"""The Console class: the Python interface to the emulated machine."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -68,7 +68,7 @@ class Console:
         self._diagnosis = Diagnosis()
         self._player_bus = raw_bytes(self.machine.player_bus)
         self._region = RegionChoice(region).for_disc(*opened.names)
-        power.fit(self.machine, settings)
+        power.apply_settings(self.machine, settings)
         raw_bytes(self.machine.nvram)[:] = nvram if nvram and any(nvram) else blank_nvram()
         try:
             self.reset()
@@ -86,7 +86,7 @@ class Console:
 
     @property
     def nvram_writes(self) -> int:
-        return self.machine.outbox.nvram_writes
+        return self.machine.output.nvram_writes
 
     @property
     def memory(self) -> NDArray[np.uint32]:
@@ -145,10 +145,10 @@ class Console:
         self._states.load(state, self._disc_key)
         power.forget_derived(self.machine)
         self._diagnosis.go_back_to(self.machine.clock.slice_end)
-        self.machine.outbox.nvram_writes += saves != self.nvram
+        self.machine.output.nvram_writes += saves != self.nvram
 
     def collect_saves(self) -> None:
-        """`nvram` is always up to date."""
+        """Does nothing, as the console's `nvram` is always up to date."""
 
     def close(self) -> None:
         """Close the disc, if it was given as a path."""

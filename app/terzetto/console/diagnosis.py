@@ -19,7 +19,7 @@ MOST_STRAYS = 8
 SHORTEST_HALT = 30  # fields
 SHORTEST_BOOT = SECOND // 2  # before this, the screen may show what no program drew
 LONGEST_BOOT = LONGEST_BOOT_SECONDS * SECOND
-REMARKS_KEPT = 256
+ENTRIES_KEPT = 256
 
 # How the 3DO's OS starts its reports of a fault.
 _CRASH = re.compile(
@@ -43,7 +43,7 @@ class Diagnosis:
         self._strays = 0
         self.has_started = False
         self._fields_halted = 0
-        self._remarks: deque[tuple[int, int]] = deque(maxlen=REMARKS_KEPT)  # when, and how long
+        self._entries: deque[tuple[int, int]] = deque(maxlen=ENTRIES_KEPT)  # time, length
         self._troubled_since = 0
 
     def note_boot(self, plan: BootPlan | None) -> None:
@@ -52,10 +52,10 @@ class Diagnosis:
             loaded = ", ".join(f"{block.address:#x}" for block in plan.programs)
             kernel = f"kernel {plan.kernel_version} at {plan.entry:#x}"
             self._add(0, f"[starting {kernel}; loaded {loaded}]\n")
-        self._remarks.clear()  # the clock starts again
+        self._entries.clear()  # the clock starts again
 
     def note_field(self, m: Machine, field: Field) -> None:
-        out, time = m.outbox, m.clock.slice_end
+        out, time = m.output, m.clock.slice_end
         if out.debug_length:
             self._add(time, str(raw_bytes(out.debug_text)[: out.debug_length], "latin-1"))
             out.debug_length = 0
@@ -70,9 +70,9 @@ class Diagnosis:
             self._look_at_boot(field, time)
 
     def go_back_to(self, time: int) -> None:
-        """A state has been loaded, so what came after it has not happened."""
-        while self._remarks and self._remarks[-1][0] > time:
-            self.log = self.log[: max(len(self.log) - self._remarks.pop()[1], 0)]
+        """Forget the log and any trouble after `time`, because a state from then was loaded."""
+        while self._entries and self._entries[-1][0] > time:
+            self.log = self.log[: max(len(self.log) - self._entries.pop()[1], 0)]
         if self._troubled_since > time:
             self.trouble = None
         self.has_started = self.has_started or (time >= LONGEST_BOOT and not self.trouble)
@@ -89,7 +89,7 @@ class Diagnosis:
     def _add(self, time: int, text: str) -> None:
         unfinished_line, text = self.log.rfind("\n") + 1, re.sub("[\r\0]", "", text)
         self.log += text
-        self._remarks.append((time, len(text)))
+        self._entries.append((time, len(text)))
         if crash := _CRASH.search(self.log, unfinished_line):
             self._report(time, f"The disc's system reports a crash: {crash[0].strip()[:100]!r}.")
         self.log = self.log[-LONGEST_LOG:]

@@ -12,8 +12,8 @@ from terzetto.console.compiler.layout import (
     U32,
     Array,
     Flag,
-    Overlay,
     Struct,
+    Union,
     array,
     state,
 )
@@ -36,7 +36,7 @@ EVENT_COUNT = 7
 # Why the scheduler returned to Python.
 RUNNING, FIELD_DONE, SECTOR_WANTED, DRIVE_COMMAND, SOFT_RESET = range(5)
 
-# The part that is at work, for a profiler to sample.
+# The chip that is running, for a profiler to sample.
 IN_HOST, IN_SCHEDULER, IN_CPU, IN_CELS, IN_DSP, IN_VIDEO = range(6)
 
 DEBUG_TEXT_SIZE = 1 << 14
@@ -45,7 +45,7 @@ PLAYER_BUS_SIZE = 256
 
 
 @state
-class Ram(Overlay):
+class Ram(Union):
     """Big-endian memory kept as host words, so that the common access needs no swap."""
 
     words: Annotated[Array[int], array(U32, _RAM_WORDS)]
@@ -71,14 +71,14 @@ class Options(Struct):
 
 
 @state
-class Outbox(Struct):
+class HostOutput(Struct):
     """What Python collects after each field."""
 
     samples: Annotated[Array[int], array(U16, 2 * MOST_SAMPLES)]
     sample_count: I64
     debug_text: Annotated[Array[int], array(U8, DEBUG_TEXT_SIZE)]
     debug_length: I64
-    stray_address: U32  # the last that nothing answers at, if any
+    stray_address: U32  # the last unmapped address that was accessed, if any
     nvram_writes: I64
     activity: U8
 
@@ -101,7 +101,7 @@ class Machine(Struct):
     # The rest is in no save state: it comes from the host, goes to it, or can be worked out again.
     options: Options
     player_bus: Annotated[Array[int], array(U8, PLAYER_BUS_SIZE)]
-    outbox: Outbox
+    output: HostOutput
     scanout: Scanout
     watch: LoopWatch
     translation: Translation

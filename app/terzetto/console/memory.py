@@ -1,4 +1,4 @@
-"""RAM by byte address. Whatever lies beyond it lands in slack that nothing else uses."""
+"""DMA access to RAM by byte address. An address past its end maps to unused padding."""
 
 from terzetto.console.compiler.marks import inline
 from terzetto.console.machine import Machine

@@ -11,17 +11,17 @@ from terzetto.core.field import LINE_FLAGS, LINE_WORDS, Field, Picture
 class Output:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
-        self._scanout, self._outbox = machine.scanout, machine.outbox
+        self._scanout, self._host_output = machine.scanout, machine.output
         self._pixels = raw_bytes(machine.scanout.pixels)
         self._lines = raw_bytes(machine.scanout.lines)
-        self._samples = raw_bytes(machine.outbox.samples)
+        self._samples = raw_bytes(machine.output.samples)
         self._earlier = [(0, b"")] * 2  # the last even and odd fields' buffer addresses and pixels
 
     def take_field(self) -> Field:
         out = self._scanout
         pixels = bytes(self._pixels[: 2 * out.width * out.height])
-        samples = bytes(self._samples[: 4 * self._outbox.sample_count])
-        self._outbox.sample_count = 0
+        samples = bytes(self._samples[: 4 * self._host_output.sample_count])
+        self._host_output.sample_count = 0
         return Field(
             self._picture(pixels),
             np.ndarray((len(samples) // 4, 2), np.int16, samples),
@@ -30,7 +30,7 @@ class Output:
         )
 
     def _is_interlaced(self, buffer: int, pixels: bytes) -> bool:
-        """Two pictures take turns, unchanged. Double buffering flips too, but also redraws."""
+        """Whether two unchanging pictures alternate. In double buffering they would change."""
         odd = self._machine.clio.odd_field
         before_last, last = self._earlier[odd], self._earlier[not odd]
         self._earlier[odd] = buffer, pixels

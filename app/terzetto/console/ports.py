@@ -18,7 +18,7 @@ STICK_ID, MOUSE_ID, GUN_ID = b"\x01\x7b\x08", b"\x49", b"\x4d"
 FOUR_WAY_HAT = 0b10
 _STICK_BUTTONS = "A B C UP DOWN RIGHT LEFT P X L R".split()  # noqa: SIM905
 
-# A gun counts at 20 MHz from the top of the field until it sees light. By standard, as the SDK
+# A gun counts at 20 MHz from the top of the field until it sees light. Keyed by is_pal, as the SDK
 # decodes it: counts across the picture, tenths of a count a line, counts before the picture, width.
 _GUN_TIMING = {False: (1030, 12707, 12835, 320), True: (1051, 12796, 58995, 388)}
 LINES_LIT = 0x1F

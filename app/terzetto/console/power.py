@@ -31,7 +31,7 @@ def _store_big_endian(memory: object, offset: int, data: bytes) -> None:
     raw_bytes(memory)[offset : offset + len(host_order)] = host_order
 
 
-def fit(m: Machine, settings: ConsoleSettings) -> None:
+def apply_settings(m: Machine, settings: ConsoleSettings) -> None:
     options = m.options
     options.cpu_tick = round(CPU_TICK / settings.overclock)
     options.instant_cels, options.fast_loading = settings.instant_cels, settings.fast_loading
@@ -42,12 +42,12 @@ def fit(m: Machine, settings: ConsoleSettings) -> None:
 
 
 def forget_derived(m: Machine) -> None:
-    """Drop what was worked out from state that has just been replaced."""
-    m.translation.step_count = m.workspace.recipe.key = m.outbox.sample_count = 0
+    """Invalidate the caches that depend on machine state, after that state was replaced."""
+    m.translation.step_count = m.workspace.config.key = m.output.sample_count = 0
 
 
 def power_on(m: Machine, region: Region, seed: int | None) -> None:
-    """Everything but the NVRAM starts afresh. With no seed, the host picks one."""
+    """Reset all but the NVRAM. With no seed, the random numbers differ from run to run."""
     for part in (m.cpu, m.clock, m.clio, m.madam, m.cel, m.dsp, m.display, m.drive, m.ram):
         clear(part)
     forget_derived(m)
@@ -58,10 +58,8 @@ def power_on(m: Machine, region: Region, seed: int | None) -> None:
     m.clio.is_pal, m.clio.odd_field = region.is_pal, True  # the field before the first
     m.clio.interrupt_lines[0] = m.clio.interrupt_lines[1] = LINE_NUMBER
     m.clio.slack, m.clio.reset_reason = STOCK_SLACK, POWER_ON_RESET
-    seeds = random.Random(seed)
-    m.clio.random, m.dsp.noise = (
-        1 + int(seeds.random() * WORD) for _ in range(2)
-    )  # 0 would stay 0
+    seeds = random.Random(seed)  # an xorshift generator must not start from 0
+    m.clio.random, m.dsp.noise = (1 + int(seeds.random() * WORD) for _ in range(2))
     raw_bytes(m.dsp.code)[:] = bytes(ctypes.c_uint16(SLEEP_WORD)) * CODE_SIZE
 
 

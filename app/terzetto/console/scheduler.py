@@ -44,7 +44,7 @@ def _next_event(m: Machine) -> int:
 @inline
 def _serve(m: Machine, event: int) -> None:
     if event == SCAN_EVENT:
-        m.outbox.activity = IN_VIDEO
+        m.output.activity = IN_VIDEO
         scan_lines(m)
     elif event == AUDIO_EVENT:
         catch_up_dsp(m)
@@ -88,16 +88,16 @@ def run_machine(m: Machine) -> int:
         _start_field(m)
     m.clock.stop = RUNNING
     while m.clock.stop == RUNNING:
-        m.outbox.activity = IN_SCHEDULER
+        m.output.activity = IN_SCHEDULER
         event = _next_event(m)
         deadline = m.clock.deadlines[event]
         if deadline <= m.clock.slice_end:
             _serve(m, event)
         elif m.cel.status == DRAWING:
-            m.outbox.activity = IN_CELS
+            m.output.activity = IN_CELS
             run_cels(m, deadline)
         else:
-            m.outbox.activity = IN_CPU
+            m.output.activity = IN_CPU
             _run_cpu_until(m, deadline)
-    m.outbox.activity = IN_HOST
+    m.output.activity = IN_HOST
     return m.clock.stop

@@ -31,7 +31,7 @@ class StateError(TerzettoError):
 
 
 def _numpy_type(c_type: Any) -> Any:
-    """As numpy would convert it, but with an overlay seen only as its first member."""
+    """The numpy dtype of a ctypes type, with a union seen only as its first member."""
     if issubclass(c_type, ctypes.Array):
         return np.dtype((_numpy_type(c_type._type_), (c_type._length_,)))
     if not issubclass(c_type, ctypes.Structure | ctypes.Union):

@@ -1,6 +1,6 @@
 """From a point of the window to the pixel of the picture that is shown there."""
 
-from terzetto.video.layout import Layout
+from terzetto.video.plan import Layout
 
 Point = tuple[float, float]
 

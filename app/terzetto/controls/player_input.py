@@ -3,7 +3,7 @@
 from terzetto.controls.aim import Point, pixel_at
 from terzetto.controls.settings import Control, Device
 from terzetto.core import Button, Controller, FlightStick, LightGun, Mouse
-from terzetto.video.layout import Layout
+from terzetto.video.plan import Layout
 
 Strengths = dict[Control, float]  # from 0 to 1; the newest press comes last
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from terzetto.controls.aim import Point, pixel_at
 from terzetto.controls.settings import Device
 from terzetto.core import Controller, LightGun, Mouse
-from terzetto.video.layout import Layout
+from terzetto.video.plan import Layout
 
 LARGEST_MOVE = 511  # what one report can carry
 

@@ -19,7 +19,7 @@ from terzetto.controls.settings import (
     PortSettings,
 )
 from terzetto.core import Controller
-from terzetto.video.layout import Layout
+from terzetto.video.plan import Layout
 
 KEYBOARD = -1  # as a source of inputs; pads are numbered from 0
 RELEASED = 0.25  # well under PRESSED, so that a trembling stick presses once

@@ -18,10 +18,10 @@ _PATCH = "apply it to the disc with a patching program, and open the result"
 _UNPACK = "unpack it first"
 _CONVERT = "convert it to BIN and CUE"
 
-Sign = tuple[bytes, str, str]  # a pattern, what it shows, and what to do
+Signature = tuple[bytes, str, str]  # a pattern, what it shows, and what to do
 
 # At the start of the file.
-_FILE_SIGNS: tuple[Sign, ...] = (
+_FILE_SIGNATURES: tuple[Signature, ...] = (
     (rb"PPF[123]|\xd6\xc3\xc4|%XDZ|PATCH|BPS1|UPS1", "a patch", _PATCH),
     (rb"(?i:\s*<(!doctype|html))", "a web page", "the download failed, so try it again"),
     (rb"MZ", "a Windows program", "if it is a self-extracting archive, unpack it first"),
@@ -34,7 +34,7 @@ _FILE_SIGNS: tuple[Sign, ...] = (
     (rb"d\d+:(announce|comment|created)", "a torrent file", "open the files that it downloads"),
 )  # fmt: skip
 # At the start of sector 0.
-_BOOT_SIGNS: tuple[Sign, ...] = (
+_BOOT_SIGNATURES: tuple[Signature, ...] = (
     (rb"SEGA SEGASATURN", "a Sega Saturn disc", _EMULATOR),
     (rb"SEGA SEGAKATANA", "a Dreamcast disc", _EMULATOR),
     (rb"SEGA(DISC|BOOTDISC)", "a Sega CD disc", _EMULATOR),
@@ -42,7 +42,7 @@ _BOOT_SIGNS: tuple[Sign, ...] = (
     (rb"ER\x02\0|ER\x08\0|.{1024}(BD|H\+\0\x04)", "a Macintosh disc", _EMULATOR),
 )
 # In sector 16, which describes the volume. A system's name starts at its byte 8.
-_VOLUME_SIGNS: tuple[Sign, ...] = (
+_VOLUME_SIGNATURES: tuple[Signature, ...] = (
     (rb".CD001..PLAYSTATION", "a PlayStation disc", _EMULATOR),
     (rb".CD001..PSP GAME", "a PSP disc", _EMULATOR),
     (rb".CD001..CDTV", "an Amiga CD32 or CDTV disc", _EMULATOR),
@@ -63,9 +63,9 @@ def not_played(path: Path, source: Source) -> DiscError:
     if head.startswith(SYNC) and head[15:16] in _SCRAMBLED_MODES:
         return fault(path, SCRAMBLED)
     found = (
-        _match(_FILE_SIGNS, [head])
-        or _match(_BOOT_SIGNS, _sector(source, 0))
-        or _match(_VOLUME_SIGNS, _sector(source, _VOLUME_SECTOR))
+        _match(_FILE_SIGNATURES, [head])
+        or _match(_BOOT_SIGNATURES, _sector(source, 0))
+        or _match(_VOLUME_SIGNATURES, _sector(source, _VOLUME_SECTOR))
     )
     if found:
         return fault(path, f"is {found[0]}, not a 3DO disc: {found[1]}")
@@ -87,8 +87,8 @@ def _sector(source: Source, number: int) -> list[bytes]:
     return [user_data(sector) for sector, stride in stored if len(sector) == stride]
 
 
-def _match(signs: tuple[Sign, ...], candidates: list[bytes]) -> tuple[str, str] | None:
-    for pattern, what, advice in signs:
+def _match(signatures: tuple[Signature, ...], candidates: list[bytes]) -> tuple[str, str] | None:
+    for pattern, what, advice in signatures:
         if any(re.match(pattern, data, re.DOTALL) for data in candidates):
             return what, advice
     return None

@@ -12,6 +12,8 @@ MODE_BYTE = 15
 HEADER_SIZE = 16  # sync, address and mode
 SUBHEADER_SIZE = 8  # Mode 2 only
 SUBCODE_SIZE = 96
+CD_RATE = 44100
+SAMPLE_BYTES = 4  # of both audio channels
 LEAD_IN_SECTORS = 150  # two seconds before sector 0, which some rippers keep
 
 MODE2_SECTOR_SIZE = RAW_SECTOR_SIZE - HEADER_SIZE

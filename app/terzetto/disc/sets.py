@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from terzetto.disc.archive.cache import claim, folder_for, unpacked_folder_of
 from terzetto.disc.archive.unpack import is_archive, may_hold_a_set, unpacked_image
+from terzetto.disc.archive_cache import claim, folder_for, unpacked_folder_of
 from terzetto.disc.formats.playlist import is_playlist, read_playlist, split_member, written_names
 from terzetto.disc.formats.sheet import QUOTES, files_in
 from terzetto.disc.locating import file_on_disk, locate

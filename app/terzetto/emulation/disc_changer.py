@@ -14,7 +14,7 @@ from terzetto.emulation.cores import Content, close_content
 from terzetto.emulation.thread import EmulationThread
 from terzetto.errors import TerzettoError
 from terzetto.names import folded
-from terzetto.storage.saves.ties import KnownDisc
+from terzetto.storage.ties import KnownDisc
 
 
 @dataclass(frozen=True)

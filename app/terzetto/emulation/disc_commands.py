@@ -19,7 +19,7 @@ from terzetto.storage.folders import Folders
 from terzetto.storage.saves.folder import SaveAtRiskError
 from terzetto.storage.saves.joining import join, separate
 from terzetto.storage.saves.owner import joined_discs
-from terzetto.storage.saves.ties import KnownDisc, Ties
+from terzetto.storage.ties import KnownDisc, Ties
 
 TOPIC = "discs"
 MOST_NAMED = 3

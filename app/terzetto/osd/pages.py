@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from terzetto.video.layout import Layout
 from terzetto.video.overlay import Overlay
+from terzetto.video.plan import Layout
 
 # One line of text, with letters this many pixels high, as how much it covers each pixel.
 RenderText = Callable[[str, int], NDArray[np.uint8]]

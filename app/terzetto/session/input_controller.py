@@ -20,7 +20,7 @@ from terzetto.session.quick_menu import QuickMenu
 from terzetto.session.screen_saver import ScreenSaver
 from terzetto.settings.sections import Settings
 from terzetto.video.geometry import Size
-from terzetto.video.layout import Layout
+from terzetto.video.plan import Layout
 from terzetto.workers import Worker
 
 log = logging.getLogger(__name__)

@@ -67,10 +67,10 @@ class Library:
             self.store.add_play_time(key, seconds)
 
     def _begin_play(self, path: Path, key: str, disc_key: str, now: float) -> None:
-        from terzetto.storage.library.examining import stand_in_key
+        from terzetto.storage.library.examining import placeholder_key
 
         with suppress(TerzettoError):  # an archive is listed under a key of its own
-            disc_key = stand_in_key(path) or disc_key
+            disc_key = placeholder_key(path) or disc_key
         if self.store.is_writable:
             self.store.begin_play(path, key, now, disc_key)
 

@@ -22,7 +22,7 @@ from terzetto.session.launch import Launch
 from terzetto.session.messenger import Messenger
 from terzetto.session.settings_store import SettingsStore
 from terzetto.storage.saves.folder import SaveAtRiskError, SaveError
-from terzetto.storage.saves.ties import KnownDisc
+from terzetto.storage.ties import KnownDisc
 from terzetto.video.thread import RenderThread
 
 log = logging.getLogger(__name__)

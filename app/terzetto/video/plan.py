@@ -3,10 +3,11 @@
 import struct
 from dataclasses import dataclass, replace
 from math import ceil
+from typing import NamedTuple, Self
 
-from terzetto.video.filters import FILTERS, filter_named
-from terzetto.video.form import INDEXED, Form
-from terzetto.video.geometry import Rect, Size, viewport, visible_part
+from terzetto.core.field import AnyPicture, RgbPicture
+from terzetto.video.filters import CRT, FILTERS, filter_named
+from terzetto.video.geometry import TELEVISION_ASPECT, Rect, Size, viewport, visible_part
 from terzetto.video.passes import (
     LAST_PASS,
     LINES,
@@ -21,6 +22,7 @@ from terzetto.video.passes import (
 )
 from terzetto.video.settings import VideoSettings
 
+CURVATURE_SLIDER = [slider.name for slider in CRT.sliders].index("crt-curvature")
 PALETTE_PASS = Pass(
     "palette",
     (Input(PIXELS), Input(PREVIOUS_PIXELS), Input(LINES)),
@@ -32,6 +34,20 @@ PALETTE_PASS = Pass(
 UNUSED_SIZE = Size(1, 1)
 MAX_SLIDERS = 16
 PARAMETERS = struct.Struct(f"{16 + MAX_SLIDERS}f")  # the block in shaders/wrappers/parameters.inc
+
+
+class PictureFormat(NamedTuple):
+    """What a plan must know of a picture besides its size."""
+
+    is_rgb: bool = False
+    aspect: float = TELEVISION_ASPECT
+
+
+INDEXED = PictureFormat()
+
+
+def format_of(picture: AnyPicture) -> PictureFormat:
+    return PictureFormat(True, picture.aspect) if isinstance(picture, RgbPicture) else INDEXED
 
 
 @dataclass(frozen=True)
@@ -77,25 +93,43 @@ class Plan:
         return replace(self, output=self.viewport.size, viewport=Rect(0, 0, *self.viewport.size))
 
 
-def plan_frame(picture: Size, output: Size, settings: VideoSettings, form: Form = INDEXED) -> Plan:
+class Layout(NamedTuple):
+    """Where the picture lies in the window, for aiming the mouse and the light gun."""
+
+    output: Size  # the window, in real pixels
+    viewport: Rect
+    visible: Rect  # the part of the machine's own picture that fills the viewport
+    curvature: float = 0.0  # of the CRT filter's glass
+
+    @classmethod
+    def of(cls, plan: Plan, picture: Size, settings: VideoSettings) -> Self:
+        last = plan.steps[-1]
+        is_curved = last.shader == CRT.passes[-1].shader
+        curvature = last.sliders[CURVATURE_SLIDER] if is_curved else 0.0
+        return cls(plan.output, plan.viewport, visible_part(picture, settings), curvature)
+
+
+def plan_frame(
+    picture: Size, output: Size, settings: VideoSettings, format: PictureFormat = INDEXED
+) -> Plan:
     """Show a picture of this size, once cropped, as the settings ask."""
     chosen = FILTERS.get(settings.filter) or filter_named(settings.filter)
     source = visible_part(picture, settings).size
-    area = viewport(picture, output, settings, chosen.whole_multiples, form.aspect)
+    area = viewport(picture, output, settings, chosen.whole_multiples, format.aspect)
     sliders = tuple(_value(slider, settings) for slider in chosen.sliders)
-    steps = _steps(_passes(form, *chosen.passes), source, area.size, sliders)
-    return Plan(source, output, area, steps, form.is_rgb)
+    steps = _steps(_passes(format, *chosen.passes), source, area.size, sliders)
+    return Plan(source, output, area, steps, format.is_rgb)
 
 
-def plan_native(source: Size, form: Form = INDEXED) -> Plan:
+def plan_native(source: Size, format: PictureFormat = INDEXED) -> Plan:
     """The palette pass alone."""
-    steps = _steps(_passes(form), source, source, ())
-    return Plan(source, source, Rect(0, 0, *source), steps, form.is_rgb)
+    steps = _steps(_passes(format), source, source, ())
+    return Plan(source, source, Rect(0, 0, *source), steps, format.is_rgb)
 
 
-def _passes(form: Form, *filtering: Pass) -> tuple[Pass, ...]:
+def _passes(format: PictureFormat, *filtering: Pass) -> tuple[Pass, ...]:
     passes = (PALETTE_PASS, *filtering)
-    return tuple(each.for_rgb or each for each in passes) if form.is_rgb else passes
+    return tuple(each.for_rgb or each for each in passes) if format.is_rgb else passes
 
 
 def _value(slider: Slider, settings: VideoSettings) -> float:

@@ -7,12 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terzetto.core.field import AnyPicture, Picture, RgbPicture
-from terzetto.video.form import form_of
 from terzetto.video.geometry import Size, visible_part
-from terzetto.video.layout import Layout
 from terzetto.video.overlay import Overlay
-from terzetto.video.plan import Plan, plan_frame, plan_native
-from terzetto.video.renderer import MISFIT, Outcome, Renderer, RendererLostError
+from terzetto.video.plan import Layout, Plan, format_of, plan_frame, plan_native
+from terzetto.video.renderer import OUT_OF_DATE, Outcome, Renderer, RendererLostError
 from terzetto.video.settings import VideoSettings
 
 log = logging.getLogger(__name__)
@@ -63,10 +61,10 @@ class Presenter:
                 outcome = self._decide_and_present(picture, kind, overlay)
         except RendererLostError as loss:
             self._replace_renderer(loss)
-            outcome = MISFIT
+            outcome = OUT_OF_DATE
         else:
             self._losses = 0
-        if outcome is MISFIT:
+        if outcome is OUT_OF_DATE:
             self._unfit()
         return outcome
 
@@ -74,10 +72,10 @@ class Presenter:
         """The picture without overlay or bars: filtered at its size on screen, or native."""
         settings = self.next_settings or self._settings
         visible = cropped(picture, settings)
-        form = form_of(picture)
+        format = format_of(picture)
         if not as_shown:
-            return self.renderer.read(visible, plan_native(size_of(visible), form))
-        plan = plan_frame(size_of(picture), self._output or self._window_size, settings, form)
+            return self.renderer.read(visible, plan_native(size_of(visible), format))
+        plan = plan_frame(size_of(picture), self._output or self._window_size, settings, format)
         return self.renderer.read(visible, plan.without_bars())
 
     def _unfit(self) -> None:
@@ -90,10 +88,10 @@ class Presenter:
             self._output = self.renderer.fit(self._window_size, self._settings.present_mode)
             self._plan = None
         if 0 in self._output:  # minimised, on Windows
-            return MISFIT
+            return OUT_OF_DATE
         if self._plan is None or kind != self._planned_for:
             self._plan = plan_frame(
-                size_of(picture), self._output, self._settings, form_of(picture)
+                size_of(picture), self._output, self._settings, format_of(picture)
             )
             self._planned_for = kind
         visible = cropped(picture, self._settings)
@@ -102,7 +100,7 @@ class Presenter:
 
     def _switch_when_ready(self, picture: AnyPicture, settings: VideoSettings) -> None:
         """The old filter goes on drawing while the new one's shaders compile."""
-        plan = plan_frame(size_of(picture), self._window_size, settings, form_of(picture))
+        plan = plan_frame(size_of(picture), self._window_size, settings, format_of(picture))
         if self._output is None or self.renderer.prepare(plan):
             if settings.present_mode != self._settings.present_mode:
                 self._output = None

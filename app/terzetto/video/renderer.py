@@ -31,11 +31,11 @@ class Outcome(Enum):
     SHOWN = auto()
     SHOWN_AT_REFRESH = auto()  # and the call waited for the display
     BUSY = auto()  # the display has not taken the earlier frames; nothing was drawn
-    MISFIT = auto()  # the window has changed: call fit() and present again
+    OUT_OF_DATE = auto()  # the window has changed: call fit() and present again
 
 
 # For steady frames, as an enum is slow to look into.
-SHOWN, SHOWN_AT_REFRESH, BUSY, MISFIT = Outcome
+SHOWN, SHOWN_AT_REFRESH, BUSY, OUT_OF_DATE = Outcome
 
 AwaitRefresh = Callable[[Callable[[], bool]], float | None]
 

@@ -17,16 +17,16 @@ from terzetto.core.field import LINE_WORDS, AnyPicture, Field, Picture
 from terzetto.errors import TerzettoError
 from terzetto.video.deinterlace import deinterlace
 from terzetto.video.geometry import STANDARD_HEIGHT, STANDARD_WIDTH, Size
-from terzetto.video.layout import Layout
 from terzetto.video.overlay import Overlay
+from terzetto.video.plan import Layout
 from terzetto.video.presenter import Presenter, size_of
-from terzetto.video.renderer import BUSY, MISFIT, SHOWN_AT_REFRESH, Renderer, VideoError
+from terzetto.video.renderer import BUSY, OUT_OF_DATE, SHOWN_AT_REFRESH, Renderer, VideoError
 from terzetto.video.settings import VideoSettings
 
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 0.01
-PATIENCE_SECONDS = 5.0  # how long a caller waits for a driver that has hung
+TIMEOUT_SECONDS = 5.0  # how long a caller waits for a driver that has hung
 FRAME_TIMES_KEPT = 240
 
 BLACK = Picture(
@@ -108,14 +108,14 @@ class RenderThread:
         if not self._stopping:
             self._stopping = True
             self._tasks.put(self._stop)
-            self._thread.join(PATIENCE_SECONDS)
+            self._thread.join(TIMEOUT_SECONDS)
 
     def _wait_for(self, task: Callable[[], None]) -> None:
         if not self._stopping:
             done = threading.Event()
             self._tasks.put(task)
             self._tasks.put(done.set)
-            done.wait(PATIENCE_SECONDS)
+            done.wait(TIMEOUT_SECONDS)
 
     def _run(self) -> None:
         is_settled = True
@@ -140,7 +140,7 @@ class RenderThread:
         field, before = self._fields
         picture = field.picture if field and not field.interlaced else self._picture(field, before)
         outcome = presenter.present(picture, self._overlay)
-        if outcome is BUSY or outcome is MISFIT:
+        if outcome is BUSY or outcome is OUT_OF_DATE:
             return False
         now = time.perf_counter()
         if not self._has_appeared:

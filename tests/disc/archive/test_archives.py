@@ -7,7 +7,7 @@ import py7zr
 import pytest
 
 from terzetto.disc import DiscError, open_disc
-from terzetto.disc.archive import cache as cache_module
+from terzetto.disc import archive_cache as cache_module
 from terzetto.disc.archive import members as members_module
 from terzetto.disc.archive.zip import zipfile as zipfile_with_zstandard
 from tests.support.disc_formats import ecm, write_archive

@@ -151,7 +151,7 @@ def test_an_archive_stays_packed_and_gains_its_key_when_played(store, games, cac
     stand_in = scanned(store)["packed"].key
     assert not cache.exists()
     store.set_favourite(stand_in, True)
-    store.begin_play(archive, "real", 5.0, examining.stand_in_key(archive))
+    store.begin_play(archive, "real", 5.0, examining.placeholder_key(archive))
     archive.rename(games / f"renamed{suffix}")
     assert scanned(store)["renamed"].key == "real"
     assert store.catalogue().histories == {"real": (True, 5.0, 0, False)}

@@ -66,12 +66,12 @@ def part_shares(scene: Scene) -> dict[str, float]:
     done = threading.Event()
     pads = scene.pads()
     with scene.on_console() as console:
-        outbox = console.machine.outbox
+        output = console.machine.output
 
         def sample() -> None:
             while not done.is_set():
                 time.sleep(SAMPLING_SECONDS)
-                seen[outbox.activity] += 1
+                seen[output.activity] += 1
 
         sampler = threading.Thread(target=sample, name="sampler")
         sampler.start()

@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from terzetto.capture.painter import on_first_working, open_reader
+from terzetto.capture.renderer import on_first_working, open_reader
 from terzetto.video.geometry import Size
 from terzetto.video.renderer import GlContext
 from terzetto.video.ring import SLOTS, Reader, Ring, Texels, WaitingRing

@@ -66,9 +66,9 @@ class ExportServer:
             with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
                 consumer, _ = self._listener.accept()
                 with consumer:
-                    self._attend(consumer)
+                    self._serve_consumer(consumer)
 
-    def _attend(self, consumer: socket.socket) -> None:
+    def _serve_consumer(self, consumer: socket.socket) -> None:
         socket.send_fds(consumer, [self._greeting], self._descriptors)
         with self._lock:
             self._consumer = consumer

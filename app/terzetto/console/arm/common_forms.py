@@ -1,6 +1,6 @@
-"""The hot loop: the rules of `decode.execute`, specialised for the forms that compilers favour.
+"""The CPU's hot loop: `decode.execute`, specialised for the commonest instruction forms.
 
-Each case hands an inlined rule its form as a constant, which leaves only that form's code.
+Each case hands an inlined function its form as a constant, which leaves only that form's code.
 """
 
 from terzetto.console.arm.alu import multiply, process_data

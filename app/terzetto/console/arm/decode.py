@@ -1,4 +1,4 @@
-"""Fetches an instruction and sends it to the rule that carries it out."""
+"""Fetches and decodes ARM instructions, and calls the function that executes each."""
 
 from terzetto.console.arm.alu import IMMEDIATE, multiply, process_data
 from terzetto.console.arm.modes import (
@@ -49,7 +49,7 @@ _HOLDING = tuple(sum(holds << n for n, holds in enumerate(_conditions(f))) for f
 
 @inline
 def fetch(m: Machine) -> int:
-    """The next instruction, with its first cycle paid."""
+    """Fetch the next instruction, and charge its first cycle."""
     cpu = m.cpu
     address = cpu.next_pc
     word = read_word(m, address)
@@ -75,7 +75,7 @@ def branch(cpu: Cpu, word: int, form: int) -> None:
 
 @inline
 def is_multiply_or_swap(word: int, form: int) -> bool:
-    """These hide among the data-processing instructions, as a shift that cannot exist."""
+    """Multiplies and swaps are encoded as data-processing instructions with an invalid shift."""
     return not form & IMMEDIATE and (word & 0x90) == 0x90
 
 

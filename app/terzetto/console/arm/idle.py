@@ -1,4 +1,4 @@
-"""Skips loops that only wait.
+"""Idle-loop skipping.
 
 If one pass of a loop leaves every register and all of memory as it found them, so will the next,
 until a deadline arrives or a device that it reads changes. Only whole passes are skipped, so the
@@ -24,7 +24,7 @@ def _registers_are_as_watched(m: Machine) -> bool:
 
 @inline
 def _run_one_pass(m: Machine) -> bool:
-    """Run, for real, until the CPU is back where it was. True if nothing else has changed."""
+    """Execute one pass of a loop. True if it changed no register and no memory."""
     cpu = m.cpu
     start, flags = cpu.next_pc, cpu.flags
     for number in range(PC):
@@ -43,7 +43,7 @@ def _run_one_pass(m: Machine) -> bool:
 
 @inline
 def skip_idle_loop(m: Machine) -> bool:
-    """True if the CPU was found waiting."""
+    """If the CPU is in an idle loop, skip whole passes of it and return True."""
     cpu = m.cpu
     before = cpu.budget
     if not _run_one_pass(m):

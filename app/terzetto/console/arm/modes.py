@@ -121,7 +121,7 @@ def take_data_abort(m: Machine) -> None:
 
 @inline
 def move_from_status(cpu: Cpu, destination: int, saved: bool) -> None:
-    """MRS."""
+    """MRS: copy a status register to a general one."""
     bank = bank_of(cpu.control)
     has_saved = saved and bank != USER_BANK
     cpu.r[destination] = cpu.banks[bank].saved_status if has_saved else current_status(cpu)

@@ -8,13 +8,13 @@ LSL, LSR, ASR, ROR = range(4)
 
 @inline
 def rotate_right(value: int, amount: int) -> int:
-    """`amount` is 0 to 31."""
+    """Rotate a word by 0 to 31 bits."""
     return (value << 32 | value) >> amount & WORD
 
 
 @inline
 def _shift(value: int, kind: int, amount: int) -> tuple[int, int]:
-    """`amount` is 1 to 33, past which only a rotation gives anything new."""
+    """Shift by 1 to 33 bits; a larger shift gives the same as 33, unless it is a rotation."""
     if kind == LSL:
         return value << amount & WORD, value << amount >> 32 & 1
     if kind == ROR:

@@ -43,9 +43,9 @@ class Cpu(Struct):
 
 @state
 class LoopWatch(Struct):
-    """What a loop looked like when `idle` began to watch it."""
+    """The state of idle-loop detection: the registers at the start of the pass being checked."""
 
     r: Annotated[Array[int], array(U32, 16)]
     steady_until: I64  # when a thing that the loop has read may change; 0 if it changed anything
-    stretch: I64  # ticks from the last look to the next
-    ticks_to_look: I64
+    interval: I64  # ticks from the last check to the next
+    ticks_to_check: I64

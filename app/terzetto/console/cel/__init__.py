@@ -2,10 +2,10 @@
 
     ccb        reads the cel's control block
     source     unpacks a row of texels
-    ink        decodes each texel, and finishes its colour as early as it pays to
+    decoder    gives each texel its colour, as `decode_config` has worked out for the cel
     projector  finds the pixels that each texel covers
     paint      writes them, blending through `pixel_processor`'s tables
 
-`upright` and `stamps` are the projector's rule again, arranged for speed in the two usual cases.
-`timing` says how long it all takes a console, and `super_clipping` how much of it is left out.
+`axis_aligned` and `coverage_masks` are fast paths that give the same pixels as `projector`.
+`timing` says how long a console takes to draw, and `super_clipping` what it skips.
 """

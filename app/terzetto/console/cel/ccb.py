@@ -67,7 +67,7 @@ def _load_preamble(m: Machine, in_ccb: int) -> None:
 
 @inline
 def _load_plut(m: Machine) -> int:
-    """Returns the number of words read."""
+    """Load the cel's palette (PLUT), and return the number of words read."""
     depth = depth_of(m.cel)
     entries = PLUT_SIZE if depth > 4 else 16 if depth == 4 else 8
     for pair in range(entries // 2):
@@ -83,7 +83,7 @@ def _is_turned_away(cel: CelEngine) -> bool:
 
 @inline
 def load_ccb(m: Machine) -> int:
-    """Go on to the next cel. Returns the number of words that take time to read.
+    """Load the next cel's CCB. Returns the number of words that take time to read.
 
     A skipped cel still loads what later cels may inherit, but takes the time of its fixed words.
     """

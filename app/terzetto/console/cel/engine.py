@@ -1,16 +1,16 @@
 """Works through the cel list while the CPU waits for the bus, pausing when an interrupt is due."""
 
+from terzetto.console.cel.axis_aligned import is_axis_aligned, project_axis_aligned_row
 from terzetto.console.cel.ccb import depth_of, is_like_frame_buffer, load_ccb
+from terzetto.console.cel.coverage_masks import mask_area, project_small_texels
+from terzetto.console.cel.decode_config import prepare_config
 from terzetto.console.cel.flags import CLOCKWISE, COUNTER_CLOCKWISE, LAST, PACKED
 from terzetto.console.cel.paint import prepare_canvas
 from terzetto.console.cel.projector import extent, lower_edge, project_row, quad_between, upper_edge
-from terzetto.console.cel.recipe import prepare_recipe
 from terzetto.console.cel.source import row_stride, skipped_texels, unpack_row, unpacked_width
-from terzetto.console.cel.stamps import project_small_texels, stamp_area
 from terzetto.console.cel.state import IDLE, LONGEST_ROW, PAUSED, CelEngine
 from terzetto.console.cel.super_clipping import cel_has_left, clips_rows, texels_before_leaving
 from terzetto.console.cel.timing import ccb_time, prepare_costs, row_time
-from terzetto.console.cel.upright import is_upright, project_upright_row
 from terzetto.console.clio.interrupts import interrupt_is_asserted
 from terzetto.console.clock import SECOND
 from terzetto.console.compiler.marks import inline, unit
@@ -36,10 +36,10 @@ def _visible_lines(m: Machine, texels: int) -> int:
 
 @inline
 def _project(m: Machine, texels: int) -> None:
-    if m.options.fast_paths and is_upright(m.cel):
-        project_upright_row(m, texels)
+    if m.options.fast_paths and is_axis_aligned(m.cel):
+        project_axis_aligned_row(m, texels)
         return
-    area = stamp_area(m.cel, texels) if m.options.fast_paths else 0
+    area = mask_area(m.cel, texels) if m.options.fast_paths else 0
     if area:
         project_small_texels(m, texels, area)
     else:
@@ -57,13 +57,13 @@ def _advance(cel: CelEngine, rows: int) -> None:
 
 @inline
 def _likely_length(cel: CelEngine, stride: int) -> int:
-    """Of a packed row that is not unpacked: that of the last one that was, or all literals."""
+    """Estimate a packed row's length without unpacking it: as the last row's, or all literals."""
     return cel.last_row_length if cel.last_row_length > 0 else 32 * stride // max(depth_of(cel), 1)
 
 
 @inline
 def _draw_row(m: Machine) -> int:
-    """Returns the time taken. A row that cannot be seen is not unpacked, but takes its time too."""
+    """Draw a row and return its time. An invisible row is not unpacked, but takes time too."""
     cel, space, stride = m.cel, m.workspace, row_stride(m)
     is_packed = (cel.flags & PACKED) != 0
     texels = LONGEST_ROW if is_packed else max(unpacked_width(cel) - skipped_texels(cel), 0)
@@ -90,7 +90,7 @@ def _draw_row(m: Machine) -> int:
 @inline
 def _prepare_rows(m: Machine) -> None:
     if m.cel.rows_left > 0:
-        prepare_recipe(m)
+        prepare_config(m)
         prepare_costs(m)
 
 
@@ -104,7 +104,7 @@ def _spend(m: Machine, time: int) -> None:
 
 @unit
 def run_cels(m: Machine, deadline: int) -> None:
-    """Always takes at least one step, so that a list ends even if an interrupt is never served."""
+    """Draw until the deadline, and at least one step, so a pending interrupt cannot stall it."""
     cel = m.cel
     prepare_canvas(m)
     _prepare_rows(m)

@@ -1,6 +1,6 @@
-"""Writes ink to the frame buffer, where a word holds a pixel and the one below it."""
+"""Writes decoded texels to the frame buffer, where a word holds a pixel and the one below it."""
 
-from terzetto.console.cel.ink import WET, dry
+from terzetto.console.cel.decoder import NEEDS_BLEND, blend
 from terzetto.console.cel.state import SPAN_START, WIDEST_SPAN
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
@@ -35,13 +35,13 @@ def _half(row_word: int, x: int, y: int) -> int:
 
 
 @inline
-def paint_pixel(m: Machine, x: int, y: int, ink: int, may_be_wet: bool) -> None:
-    """The ink is opaque and the pixel is inside the clip window."""
+def paint_pixel(m: Machine, x: int, y: int, decoded: int, may_need_blend: bool) -> None:
+    """Paint one pixel. The texel must be opaque, and the pixel inside the clip window."""
     canvas = m.workspace.canvas
-    if may_be_wet and ink & WET:
+    if may_need_blend and decoded & NEEDS_BLEND:
         under = m.ram.halves[_half(_row_word(m.cel.read_base, canvas.read_pitch, y), x, y)]
-        ink = dry(m, ink, under)
-    m.ram.halves[_half(_row_word(m.cel.write_base, canvas.write_pitch, y), x, y)] = ink
+        decoded = blend(m, decoded, under)
+    m.ram.halves[_half(_row_word(m.cel.write_base, canvas.write_pitch, y), x, y)] = decoded
 
 
 @inline
@@ -50,31 +50,31 @@ def _paint_finished(m: Machine, first: int, left: int, count: int, y: int) -> in
     shift = 0 if y & 1 else 16
     written = 0
     for n in range(count):
-        ink, word = m.workspace.inks[first + n], m.ram.words[start + n]
-        painted = (word & ~(0xFFFF << shift)) | (ink & 0xFFFF) << shift
-        m.ram.words[start + n] = painted if ink else word
-        written += 1 if ink else 0
+        decoded, word = m.workspace.texels[first + n], m.ram.words[start + n]
+        painted = (word & ~(0xFFFF << shift)) | (decoded & 0xFFFF) << shift
+        m.ram.words[start + n] = painted if decoded else word
+        written += 1 if decoded else 0
     return written
 
 
 @inline
-def _paint_wet(m: Machine, first: int, left: int, count: int, y: int) -> int:
+def _paint_blended(m: Machine, first: int, left: int, count: int, y: int) -> int:
     written = 0
     for n in range(count):
-        ink = m.workspace.inks[first + n]
-        if ink:
-            paint_pixel(m, left + n, y, ink, True)
+        decoded = m.workspace.texels[first + n]
+        if decoded:
+            paint_pixel(m, left + n, y, decoded, True)
             written += 1
     return written
 
 
 @unit
 def paint_span(m: Machine, first: int, left: int, count: int, y: int) -> None:
-    """Paint `count` of `inks`, from `first`, along a line inside the clip window."""
+    """Paint `count` of `texels`, from `first`, along a line inside the clip window."""
     # Bounds that the compiler can see let it drop its own checks, and vectorise.
     first, left = min(first & 0x3FFF, SPAN_START + WIDEST_SPAN), left & (WIDEST_SPAN - 1)
     count = min(count & 0xFFF, WIDEST_SPAN)
-    if m.workspace.recipe.leaves_wet_ink:
-        m.workspace.canvas.pixels_written += _paint_wet(m, first, left, count, y)
+    if m.workspace.config.needs_blend:
+        m.workspace.canvas.pixels_written += _paint_blended(m, first, left, count, y)
     else:
         m.workspace.canvas.pixels_written += _paint_finished(m, first, left, count, y)

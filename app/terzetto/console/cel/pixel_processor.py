@@ -22,13 +22,13 @@ def reads_buffer(mode: int) -> bool:
 
 @inline
 def uses_amv(mode: int) -> bool:
-    """Whether it multiplies by the value that each texel carries beside its colour."""
+    """Whether a mode multiplies by the value (AMV) that each texel carries beside its colour."""
     return (mode >> 13 & 3) == BY_AMV
 
 
 @inline
 def _pick(code: int, first: int, second: int, third: int, fourth: int) -> int:
-    """By a two-bit code, and without the jump that would keep a loop from being vectorised."""
+    """Select by a two-bit code, without the jump that would keep a loop from being vectorised."""
     return (fourth if code & 1 else third) if code & 2 else (second if code & 1 else first)
 
 

@@ -1,4 +1,4 @@
-"""Where texels land. One rule covers unscaled, scaled, mirrored, rotated and perspective cels.
+"""The projector: which pixels a texel covers, in any scaled, rotated or perspective cel.
 
 A texel is the polygon between four corners of a grid. The corners' fractions are dropped before
 filling, so neighbours share edges exactly, and a texel left with no area is all that shrinking is.
@@ -81,7 +81,7 @@ def spans_on_line(quad: Quad, y: int, flags: int) -> tuple[Span, Span]:
 
 
 @inline
-def _fill_texel(m: Machine, quad: Quad, ink: int) -> None:
+def _fill_texel(m: Machine, quad: Quad, decoded: int) -> None:
     canvas, flags = m.workspace.canvas, m.cel.flags
     leftmost, rightmost = extent(quad, 0)
     if rightmost <= 0 or leftmost >= canvas.right:
@@ -93,7 +93,7 @@ def _fill_texel(m: Machine, quad: Quad, ink: int) -> None:
             if left < right:
                 end = min(left + 1 if one_dot else right, canvas.right) if y >= 0 else 0
                 for x in range(max(left, 0), end):
-                    paint_pixel(m, x, y, ink, True)
+                    paint_pixel(m, x, y, decoded, True)
                 canvas.pixels_written += max(end - max(left, 0), 0)
                 if one_dot:
                     return
@@ -103,6 +103,6 @@ def _fill_texel(m: Machine, quad: Quad, ink: int) -> None:
 def project_row(m: Machine, count: int) -> None:
     upper, lower = upper_edge(m.cel), lower_edge(m.cel)
     for column in range(count):
-        ink = m.workspace.inks[ROW_START + column]
-        if ink:
-            _fill_texel(m, quad_between(upper, lower, column, column + 1), ink)
+        decoded = m.workspace.texels[ROW_START + column]
+        if decoded:
+            _fill_texel(m, quad_between(upper, lower, column, column + 1), decoded)

@@ -106,7 +106,7 @@ def set_plut_pair(m: Machine, pair: int, word: int) -> None:
     plut = m.cel.plut
     if (plut[2 * pair] << 16 | plut[2 * pair + 1]) != word:
         plut[2 * pair], plut[2 * pair + 1] = word >> 16, word
-        m.workspace.recipe.key = 0
+        m.workspace.config.key = 0
 
 
 @routine

@@ -1,9 +1,9 @@
-"""Unpacks a row of the cel's source into ink. A row is a stream of bits, highest first."""
+"""Unpacks and decodes a row of the cel's source. A row is a stream of bits, highest first."""
 
 from terzetto.console.bits import WORD
 from terzetto.console.cel.ccb import depth_of, is_like_frame_buffer
+from terzetto.console.cel.decoder import OPAQUE, decode_texel
 from terzetto.console.cel.flags import PACKED
-from terzetto.console.cel.ink import OPAQUE, ink_for
 from terzetto.console.cel.state import CHUNK, LONGEST_ROW, ROW_START, CelEngine
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
@@ -38,33 +38,33 @@ def _peek(m: Machine, position: int) -> int:
 
 @inline
 def _first_texel(m: Machine, bits: int, depth: int) -> int:
-    """Ink for the texel at the top of `bits`. One of 16 bits is only marked, for `_decode_wide`."""
+    """Decode the texel at the top of `bits`. A 16-bit one is left for `_decode_wide`."""
     if depth == 16:
         return OPAQUE | (bits >> 16 & 0xFFFF)
-    recipe = m.workspace.recipe
-    return recipe.inks[bits >> (32 - depth) & recipe.index_mask]
+    config = m.workspace.config
+    return config.decoded[bits >> (32 - depth) & config.index_mask]
 
 
 @inline
 def _unpack_texels(m: Machine, position: int, first: int, count: int, depth: int) -> None:
-    """May write up to three too many."""
+    """Decode `count` texels from a bit address. May write up to three past the end."""
     group = 2 if depth == 16 else 4
     done = 0
     while done < count:
         bits = _peek(m, position + done * depth)
         for n in range(group):
-            ink = _first_texel(m, bits << (n * depth), depth)
-            m.workspace.inks[((first + done) & 0x1FFF) + n] = ink
+            decoded = _first_texel(m, bits << (n * depth), depth)
+            m.workspace.texels[((first + done) & 0x1FFF) + n] = decoded
         done += group
 
 
 @inline
-def fill_inks(m: Machine, first: int, count: int, ink: int) -> None:
-    """May write up to CHUNK too many."""
+def fill_texels(m: Machine, first: int, count: int, decoded: int) -> None:
+    """Repeat one decoded texel. May write up to CHUNK past the end."""
     end = first + count
     while True:
         for n in range(CHUNK):
-            m.workspace.inks[(first & 0x1FFF) + n] = ink
+            m.workspace.texels[(first & 0x1FFF) + n] = decoded
         first += CHUNK
         if first >= end:
             return
@@ -86,7 +86,7 @@ def _unpack_packed(m: Machine, first: int, limit: int, depth: int) -> int:
             position += count * depth
         else:
             repeated = _first_texel(m, bits << 8, depth)
-            fill_inks(m, first + length, count, repeated if packet == REPEAT else 0)
+            fill_texels(m, first + length, count, repeated if packet == REPEAT else 0)
             position += depth if packet == REPEAT else 0
             passed_over += 0 if packet == REPEAT else count
         length += count
@@ -101,12 +101,12 @@ def _unpack_half_words(m: Machine, first: int, count: int, depth: int) -> None:
     start, shift = word_index(m.cel.source), 0 if m.cel.rows_left & 1 else 16
     if depth == 16:
         for n in range(count):
-            m.workspace.inks[first + n] = OPAQUE | (m.ram.words[start + n] >> shift & 0xFFFF)
+            m.workspace.texels[first + n] = OPAQUE | (m.ram.words[start + n] >> shift & 0xFFFF)
         return
     for n in range(count):
         index = start + ((n * depth) >> 4)
         halves = m.ram.words[index] >> shift << 16 | (m.ram.words[index + 1] >> shift & 0xFFFF)
-        m.workspace.inks[first + n] = _first_texel(m, halves << ((n * depth) & 15), depth)
+        m.workspace.texels[first + n] = _first_texel(m, halves << ((n * depth) & 15), depth)
 
 
 @inline
@@ -114,17 +114,17 @@ def _unpack_whole_words(m: Machine, first: int, count: int) -> None:
     start = word_index(m.cel.source)
     for n in range((count + 1) >> 1):
         word = m.ram.words[start + n]
-        m.workspace.inks[first + 2 * n] = OPAQUE | word >> 16
-        m.workspace.inks[first + 2 * n + 1] = OPAQUE | (word & 0xFFFF)
+        m.workspace.texels[first + 2 * n] = OPAQUE | word >> 16
+        m.workspace.texels[first + 2 * n + 1] = OPAQUE | (word & 0xFFFF)
 
 
 @inline
 def _decode_wide(m: Machine, count: int, is_coded: bool, is_plain: bool) -> None:
-    inks = m.workspace.inks
+    row = m.workspace.texels
     for n in range(ROW_START, ROW_START + min(count, LONGEST_ROW)):
-        marked = inks[n]
-        ink = ink_for(m, marked & 0xFFFF, 16, is_coded, is_plain)
-        inks[n] = ink if marked else 0
+        marked = row[n]
+        decoded = decode_texel(m, marked & 0xFFFF, 16, is_coded, is_plain)
+        row[n] = decoded if marked else 0
 
 
 @inline
@@ -145,14 +145,14 @@ def _unpack(m: Machine, texels: int, depth: int) -> int:
 
 @unit
 def unpack_row(m: Machine, texels: int) -> int:
-    """Fill `inks` from ROW_START. Returns the number of texels: fewer, if a packed row ends."""
-    recipe = m.workspace.recipe
-    if recipe.depth <= 8:
-        return _unpack(m, texels, recipe.depth)
+    """Fill `texels` from ROW_START. Returns the number of texels: fewer, if a packed row ends."""
+    config = m.workspace.config
+    if config.depth <= 8:
+        return _unpack(m, texels, config.depth)
     count = _unpack(m, texels, 16)
-    if recipe.is_coded:
-        _decode_wide(m, count, True, recipe.is_plain)
-    elif recipe.is_plain:
+    if config.is_coded:
+        _decode_wide(m, count, True, config.is_plain)
+    elif config.is_plain:
         _decode_wide(m, count, False, True)
     else:
         _decode_wide(m, count, False, False)

@@ -20,19 +20,19 @@ PLUT_SIZE = 32
 
 LONGEST_ROW = 4096  # texels; an unpacked row has 2048 at most
 WIDEST_SPAN = 2048  # pixels
-CHUNK = 8  # short fills write this many whatever their length, and leave the excess to be replaced
-ROW_START = 16  # in `inks`, after the texels that SKIPX drops
-SPAN_START = ROW_START + LONGEST_ROW + 128  # in `inks`, a row stretched to pixels
+CHUNK = 8  # short fills always write this many texels; later ones overwrite the excess
+ROW_START = 16  # in `texels`, after the texels that SKIPX drops
+SPAN_START = ROW_START + LONGEST_ROW + 128  # in `texels`, a row stretched to pixels
 
 TABLES_A_MODE = 64
-STAMP_COUNT = 2048
-LARGEST_STAMP = 64
+MASK_COUNT = 2048
+LARGEST_MASK = 64
 PIXEL_QUEUE_SIZE = 1024
 
 
 @state
 class CelEngine(Struct):
-    """All of it carries over from one cel to the next, and from one list to the next."""
+    """The cel engine's registers. All carry over to the next cel, and to the next list."""
 
     status: U8
     pause_requested: Flag
@@ -75,16 +75,16 @@ class ModeTable(Struct):
 
 
 @state
-class Stamp(Struct):
+class CoverageMask(Struct):
     """The pixels that a small texel of one shape covers, as offsets from its first corner."""
 
     key: I64
     count: I64
-    offsets: Annotated[Array[int], array(I32, LARGEST_STAMP + CHUNK)]
+    offsets: Annotated[Array[int], array(I32, LARGEST_MASK + CHUNK)]
 
 
 @state
-class Recipe(Struct):
+class DecodeConfig(Struct):
     """How the current cel's texels become pixels."""
 
     key: I64  # what it was made from; 0 if the PLUT has changed since
@@ -109,11 +109,11 @@ class Recipe(Struct):
     vh_mask: U16
     vh_ones: U16
     tables: Annotated[Array[int], array(U8, 2)]  # by P-mode
-    mode_bits: Annotated[Array[int], array(U32, 2)]  # wet ink's flags, and a mask for its columns
-    blends: Flag
-    leaves_wet_ink: Flag
+    mode_bits: Annotated[Array[int], array(U32, 2)]  # a texel's blend flags and column mask
+    reads_buffer: Flag
+    needs_blend: Flag
     is_plain: Flag  # the pixel processor leaves every texel as it is
-    inks: Annotated[Array[int], array(U32, 256)]  # by texel, up to 8 bits
+    decoded: Annotated[Array[int], array(U32, 256)]  # by texel, up to 8 bits
 
 
 @state
@@ -137,14 +137,14 @@ class Costs(Struct):
 
 @state
 class CelWorkspace(Struct):
-    recipe: Recipe
+    config: DecodeConfig
     canvas: Canvas
     costs: Costs
     packets: I64  # in the row just unpacked
     texels_passed_over: I64  # by its transparent packets
-    inks: Annotated[Array[int], array(U32, SPAN_START + 2 * WIDEST_SPAN + CHUNK)]
+    texels: Annotated[Array[int], array(U32, SPAN_START + 2 * WIDEST_SPAN + CHUNK)]
     shapes: Annotated[Array[int], array(I32, LONGEST_ROW)]
     origins: Annotated[Array[int], array(U32, LONGEST_ROW)]
     pixel_queue: Annotated[Array[int], array(I64, 2 * PIXEL_QUEUE_SIZE + CHUNK)]
     tables: Annotated[Array[ModeTable], array(ModeTable, 2 * TABLES_A_MODE)]
-    stamps: Annotated[Array[Stamp], array(Stamp, STAMP_COUNT)]
+    masks: Annotated[Array[CoverageMask], array(CoverageMask, MASK_COUNT)]

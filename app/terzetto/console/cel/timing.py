@@ -56,7 +56,7 @@ def _fraction(value: int) -> int:
 
 @inline
 def _middle_texel(cel: CelEngine) -> tuple[int, int, int, int]:
-    """Its two sides, whichever row is next. A packed cel has no width, and is taken as square."""
+    """The sides of the cel's middle texel. A packed cel has no width, and is taken as square."""
     height = height_of(cel)
     rows = cel.rows_left - height // 2
     columns = (height if cel.flags & PACKED else unpacked_width(cel)) // 2
@@ -81,13 +81,13 @@ def _texel_cost(hdx: int, hdy: int, vdx: int, vdy: int, area: int) -> int:
 
 @routine
 def prepare_costs(m: Machine) -> None:
-    """Follows `prepare_recipe`."""
+    """Work out the cel's time for a texel and for a pixel. Call it after `prepare_config`."""
     costs = m.workspace.costs
     hdx, hdy, vdx, vdy = _middle_texel(m.cel)
     area = abs(hdx * vdy - hdy * vdx) // ONE
     hdx, hdy, vdx, vdy = abs(hdx), abs(hdy), abs(vdx), abs(vdy)
     downward = ONE * hdy // max(hdx + hdy, 1) if hdy else 0
-    access = PIXEL_WRITTEN + (PIXEL_READ if m.workspace.recipe.blends else 0)
+    access = PIXEL_WRITTEN + (PIXEL_READ if m.workspace.config.reads_buffer else 0)
     costs.texel = _texel_cost(hdx, hdy, vdx, vdy, area)
     costs.pixel = access * ONE + PIXEL_DOWNWARD * downward
     costs.has_both_engines = (m.cel.flags & BOTH_ENGINES) != 0 and height_of(m.cel) > 1
@@ -117,7 +117,7 @@ def _engine_time(m: Machine, texels: int) -> int:
 
 @inline
 def row_time(m: Machine, texels: int, words: int, lines: int) -> int:
-    """For the row just drawn, which spanned this many lines of the clip window."""
+    """The time of the row just drawn, which spanned `lines` lines of the clip window."""
     cel, memory = m.cel, _memory_time(m, words)
     time = max(memory, _engine_time(m, texels) + memory * MEMORY_STALL // ONE)
     tallest = (abs(cel.vdy) + ((abs(cel.hdy) + texels * abs(cel.hddy)) >> 4)) >> 16

@@ -68,7 +68,7 @@ def reach_interrupt_line(m: Machine) -> None:
 
 @inline
 def set_interrupt_line(m: Machine, which: int, line: int) -> None:
-    """Naming the current line again does not fire again: kernels do that inside the handler."""
+    """Set VINT0 or VINT1. The current line does not fire again: kernels set it in the handler."""
     if m.clock.deadlines[LINE_EVENT] <= now(m):
         reach_interrupt_line(m)
     m.clio.interrupt_lines[which] = line & LINE_NUMBER

@@ -25,7 +25,7 @@ def raise_interrupt(m: Machine, source: int) -> None:
 
 @inline
 def is_awaited(m: Machine, source: int) -> bool:
-    """Whether raising this source would be news to the CPU."""
+    """Whether an interrupt source is enabled and not yet pending."""
     word = source >> 5
     return ((m.clio.enabled[word] & ~m.clio.pending[word]) >> (source & 31) & 1) != 0
 

@@ -38,4 +38,4 @@ class Clio(Struct):
     reset_reason: U8
     pins: U8
     random: U32
-    plain: Annotated[Array[int], array(U32, PLAIN_REGISTERS)]  # those that only read back
+    plain: Annotated[Array[int], array(U32, PLAIN_REGISTERS)]  # registers that only store a value

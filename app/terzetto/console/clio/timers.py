@@ -27,7 +27,7 @@ def _interrupt_of(number: int) -> int:
 
 @inline
 def _count_down(timer: Timer, steps: int) -> int:
-    """Returns how often it went below zero."""
+    """Count a timer down, and return how many times it underflowed."""
     if not timer.control & COUNTING:
         return 0
     if steps <= timer.count:
@@ -44,7 +44,7 @@ def _count_down(timer: Timer, steps: int) -> int:
 
 @inline
 def _scans_to_underflow(m: Machine, number: int) -> int:
-    """Follows a cascade down to the timer that counts scans. 0 if it will never happen."""
+    """The scans until a timer underflows, through any cascade; 0 if it never will."""
     underflows = 1
     while number >= 0:
         timer = m.clio.timers[number]

@@ -19,10 +19,10 @@ if TYPE_CHECKING:
     # The ctypes stubs would accept a misspelt field.
     class Struct: ...
 
-    class Overlay: ...
+    class Union: ...
 
 else:
-    Struct, Overlay = ctypes.Structure, ctypes.Union
+    Struct, Union = ctypes.Structure, ctypes.Union
 
 
 class Array(Protocol[T]):
@@ -42,7 +42,7 @@ def array(item: Any, length: int) -> Any:
 
 
 def state(cls: type[T]) -> type[T]:
-    """Lay out a Struct or Overlay from its annotations."""
+    """Lay out a Struct or Union from its annotations."""
     layout: Any = cls
     layout._fields_ = [(name, _c_type(hint)) for name, hint in cls.__annotations__.items()]
     return cls

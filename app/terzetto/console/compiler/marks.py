@@ -1,4 +1,4 @@
-"""The three kinds of compiled function.
+"""Decorators for the three kinds of compiled function: routine, inline and unit.
 
 Compiled code handles only ints, bools, tuples of them and `layout` structures. It cannot allocate
 or raise. Products wrap at 64 bits, and a shift count must stay under 64.

@@ -13,7 +13,7 @@ from terzetto.console.compiler.marks import Unit
 from terzetto.errors import TerzettoError
 
 _MOST_WORKERS = 4  # each takes a few hundred MB, and more would wait for the largest chip anyway
-_PATIENCE_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 
 
 def _start_worker() -> subprocess.Popen[str]:
@@ -27,7 +27,7 @@ def _start_worker() -> subprocess.Popen[str]:
 
 
 def _ask(worker: subprocess.Popen[str], unit: Unit) -> bytes | None:
-    """None if the worker has died."""
+    """Have a worker compile a unit. Returns its object code, or None if the worker has died."""
     assert worker.stdin and worker.stdout
     with suppress(OSError):
         print(unit.symbol, file=worker.stdin, flush=True)
@@ -61,7 +61,7 @@ def compile_units(units: Sequence[Unit]) -> Generator[tuple[Unit, bytes] | None]
         left = len(units)
         while left:
             try:
-                unit, code = answers.get(timeout=_PATIENCE_SECONDS)
+                unit, code = answers.get(timeout=_POLL_SECONDS)
             except Empty:
                 yield None
                 continue

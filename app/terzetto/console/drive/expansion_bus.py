@@ -73,7 +73,7 @@ def _finish_sector(m: Machine) -> None:
     drive.data_position = drive.data_length = 0
     drive.sector += 1
     drive.sectors_left -= 1
-    # The disc turns on while the program dawdles, but only until the buffer is full.
+    # The drive reads ahead of a slow program, but only until its buffer is full.
     period = sector_time(m)
     drive.sector_ready = max(drive.sector_ready, now(m) - BUFFERED_SECTORS * period) + period
     if drive.sectors_left > 0:
@@ -110,7 +110,7 @@ def _run_dma(m: Machine) -> None:
 
 @unit
 def serve_bus(m: Machine) -> None:
-    """Act on a change in the FIFOs or the enables."""
+    """Run DMA and raise the bus interrupt as needed, after the FIFOs or the enables changed."""
     if m.clio.dma_enabled >> EXPANSION_CHANNEL & 1:
         _run_dma(m)
     if _poll(m.drive) >> 4 & m.drive.enables:

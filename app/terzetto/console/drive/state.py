@@ -26,13 +26,13 @@ class Drive(Struct):
     replies: Annotated[Array[int], array(U8, REPLY_FIFO_SIZE)]
     reply_start: U8
     reply_length: U8
-    data: Annotated[Array[int], array(U8, LARGEST_SECTOR)]  # the sector on offer
+    data: Annotated[Array[int], array(U8, LARGEST_SECTOR)]  # the sector being read
     data_position: U16
     data_length: U16
     status: U8
     error: U8
     modes: Annotated[Array[int], array(U8, 8 * 4)]  # four values for each page
-    sector: I64  # the one on offer, or the next to be
+    sector: I64  # the one in `data`, or the next to come
     sectors_left: I64
     sector_ready: I64  # when it came, or will come, off the disc
     tray_closes: I64  # after a change of disc; 0 otherwise

@@ -49,7 +49,7 @@ def _can_move(m: Machine, number: int) -> bool:
 
 @unit
 def settle_channel(m: Machine, number: int) -> None:
-    """Go on to the next buffer if that is due, and show the DSP what is waiting."""
+    """Switch a channel to its next buffer if that is due, and update its FIFO status."""
     channel, fifo = m.madam.channels[number], m.dsp.fifos[number]
     if channel.length < 0 and _is_on(m, number):
         if fifo.end_is_owed:

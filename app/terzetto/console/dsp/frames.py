@@ -1,4 +1,4 @@
-"""Runs the DSP up to the present, and plans how long it can be left alone."""
+"""Runs the DSP up to the current time, and schedules its next batch of frames."""
 
 from terzetto.console.clock import SAMPLE, end_slice, now
 from terzetto.console.compiler.marks import inline, unit
@@ -25,7 +25,7 @@ def _plan_next_batch(m: Machine) -> None:
 
 @unit
 def catch_up_dsp(m: Machine) -> None:
-    dsp, out = m.dsp, m.outbox
+    dsp, out = m.dsp, m.output
     caller, out.activity = out.activity, IN_DSP
     until = min(now(m), m.clock.deadlines[FIELD_EVENT])
     while dsp.next_frame <= until:

@@ -1,4 +1,4 @@
-"""Operand words. Each becomes a cell, with a step before or after it only if the access acts."""
+"""Translates operands into cells of `Dsp.data`, with extra steps for those with side effects."""
 
 from terzetto.console.bits import signed
 from terzetto.console.compiler.marks import inline, routine
@@ -6,8 +6,8 @@ from terzetto.console.dsp.ports import (
     as_cell,
     cell_to_read,
     cell_to_write,
-    reading_acts,
-    writing_acts,
+    read_has_effect,
+    write_has_effect,
 )
 from terzetto.console.dsp.state import ADDRESS, IMMEDIATES, NOWHERE, RESULT, Step
 from terzetto.console.dsp.steps import (
@@ -88,7 +88,7 @@ def read_operand(m: Machine, place: int, operand: int, latch: int) -> int:
     if operand & IS_IMMEDIATE:
         return IMMEDIATES + address
     cell = cell_to_read(address)
-    if reading_acts(address):
+    if read_has_effect(address):
         add_step(m, READ, address, latch).place = place
         cell = latch
     if operand & INDIRECT:
@@ -102,7 +102,7 @@ def destination_cell(operand: int) -> int:
     """Where a result bound for this operand goes first. `finish_write` takes it from there."""
     if operand & IS_IMMEDIATE:
         return NOWHERE
-    if operand & INDIRECT or writing_acts(operand & ADDRESS):
+    if operand & INDIRECT or write_has_effect(operand & ADDRESS):
         return RESULT
     return cell_to_write(operand & ADDRESS)
 

@@ -1,4 +1,4 @@
-"""The data space as the DSP sees it: which cell an address means, and the addresses that act."""
+"""The DSP's data space: the cell that each address maps to, and the I/O registers."""
 
 from terzetto.console.bits import next_random, signed
 from terzetto.console.clio.interrupts import AUDIO_CLOCK, raise_interrupt
@@ -72,18 +72,18 @@ def is_input(address: int) -> bool:
 
 
 @inline
-def reading_acts(address: int) -> bool:
+def read_has_effect(address: int) -> bool:
     return is_input(address) or address == NOISE or PROGRAM_COUNTER <= address <= TICKS
 
 
 @inline
-def writing_acts(address: int) -> bool:
+def write_has_effect(address: int) -> bool:
     return SEMAPHORE_ACKNOWLEDGE <= address < OUTPUTS + OUTPUT_COUNT and address != TICK_RELOAD
 
 
 @inline
 def read_data(m: Machine, address: int, program_counter: int, ticks: int) -> int:
-    if not reading_acts(address):
+    if not read_has_effect(address):
         return m.dsp.data[cell_to_read(address)]
     if is_input(address):
         return take_input(m, address - INPUTS)
@@ -93,7 +93,7 @@ def read_data(m: Machine, address: int, program_counter: int, ticks: int) -> int
 
 
 @routine
-def _act_on_write(m: Machine, address: int, value: int) -> None:
+def _apply_write_effect(m: Machine, address: int, value: int) -> None:
     dsp = m.dsp
     if address >= OUTPUTS:
         put_output(m, address - OUTPUTS, value)
@@ -111,5 +111,5 @@ def _act_on_write(m: Machine, address: int, value: int) -> None:
 @inline
 def write_data(m: Machine, address: int, value: int) -> None:
     m.dsp.data[cell_to_write(address)] = value
-    if writing_acts(address):
-        _act_on_write(m, address, value)
+    if write_has_effect(address):
+        _apply_write_effect(m, address, value)

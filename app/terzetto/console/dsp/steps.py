@@ -1,4 +1,4 @@
-"""The steps that instructions are translated into, and the places that a program can be at."""
+"""The DSP translator's intermediate form: the kinds of step, and the fields of a place."""
 
 from terzetto.console.compiler.marks import inline
 

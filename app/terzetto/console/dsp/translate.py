@@ -1,4 +1,4 @@
-"""Translates a straight run of the program into steps, the first time that it is reached."""
+"""Translates a straight run of DSP code into steps, the first time that it is reached."""
 
 from terzetto.console.compiler.marks import inline, routine, unit
 from terzetto.console.dsp.operands import (
@@ -64,7 +64,7 @@ FIRST_JUMP, JSR, MOVE_TO_REGISTER, MOVE_TO_ADDRESS, FIRST_BRANCH = (
     0xA000,
 )
 
-# An arithmetic word's ALU inputs. Operands are dealt out in the order of their latches' cells.
+# An arithmetic word's ALU inputs. Operands are assigned in the order of their latches' cells.
 FROM_ACCUMULATOR, FROM_X, FROM_Y, FROM_PRODUCT = range(4)
 SECOND_FACTOR_IS_OPERAND = 1 << 12
 INPUTS = 5
@@ -113,22 +113,22 @@ def _inputs_wanted(word: int) -> int:
 
 
 @routine
-def _deal_operands(m: Machine, place: int, wanted: int, count: int) -> int:
+def _assign_operands(m: Machine, place: int, wanted: int, count: int) -> int:
     """Give each wanted input its operand. Returns the operand that takes the result."""
     out = m.translation
-    dealt = 0
+    assigned = 0
     for n in range(INPUTS):
         cell = latch = FIRST_FACTOR + n
-        if wanted >> (INPUTS - 1 - n) & 1 and dealt < count:
-            cell = read_operand(m, place, out.operands[dealt], latch)
-            dealt += 1
+        if wanted >> (INPUTS - 1 - n) & 1 and assigned < count:
+            cell = read_operand(m, place, out.operands[assigned], latch)
+            assigned += 1
             if cell != latch and (m.dsp.masks_operands or latch == SHIFT):
                 add_step(m, COPY, cell, latch)
         out.cells[n] = cell
-    for n in range(dealt, count):
+    for n in range(assigned, count):
         read_operand(m, place, out.operands[n], SPARE)
 
-    destination = out.operands[count - 1] if dealt < count else IS_IMMEDIATE
+    destination = out.operands[count - 1] if assigned < count else IS_IMMEDIATE
     for n in range(count):
         if out.operands[n] & WRITE_BACK:
             destination = out.operands[n]
@@ -150,7 +150,7 @@ def _arithmetic(m: Machine, place: int, word: int) -> int:
         count = 4
     count += wanted & 1  # a shift operand is not counted
     place = _decode_operands(m, place, count)
-    destination = _deal_operands(m, place, wanted, count)
+    destination = _assign_operands(m, place, wanted, count)
 
     operation, shift, cells = word >> 4 & 15, word & 15, m.translation.cells
     kind = operation + (SHIFTS if shift else 0)

@@ -1,1 +1,1 @@
-"""MADAM, the memory controller: DMA, the player bus and the matrix engine. Cels have `cel`."""
+"""MADAM, the memory controller: DMA, player bus and matrix engine. Its cel engine is in `cel`."""

@@ -106,9 +106,9 @@ def read_madam(m: Machine, offset: int) -> int:
 
 @inline
 def _print(m: Machine, character: int) -> None:
-    if m.outbox.debug_length < DEBUG_TEXT_SIZE:
-        m.outbox.debug_text[m.outbox.debug_length] = character
-        m.outbox.debug_length += 1
+    if m.output.debug_length < DEBUG_TEXT_SIZE:
+        m.output.debug_text[m.output.debug_length] = character
+        m.output.debug_length += 1
 
 
 @unit

@@ -46,4 +46,4 @@ class Madam(Struct):
     abort_bits: U32
     channels: Annotated[Array[Channel], array(Channel, CHANNEL_COUNT)]
     matrix: MatrixEngine
-    plain: Annotated[Array[int], array(U32, REGISTER_COUNT)]  # those that only read back
+    plain: Annotated[Array[int], array(U32, REGISTER_COUNT)]  # registers that only store a value

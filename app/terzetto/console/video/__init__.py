@@ -1,1 +1,1 @@
-"""The display: the list that says what each line shows, and VRAM's page-copy port."""
+"""The display generator: the video display list, scan-out, and VRAM's page-copy port (SPORT)."""

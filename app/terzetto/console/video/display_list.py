@@ -56,7 +56,7 @@ def load_entry(m: Machine) -> None:
 
 @inline
 def _one_line_on(dma: int, address: int) -> int:
-    """A word holds a pixel and the one below it."""
+    """The address of the next line's pixels. A word holds a pixel and the one below it."""
     row_pair = 4 * STRIDES[dma >> 23 & 7]
     if dma & DOUBLE_HEIGHT:
         return address + row_pair

@@ -80,7 +80,7 @@ def _interpolation_flags(m: Machine, control: int, y: int) -> int:
 
 
 @inline
-def _hand_over_line(m: Machine, y: int) -> None:
+def _output_line(m: Machine, y: int) -> None:
     display, out = m.display, m.scanout
     fetching = FETCH_DISPLAY_LIST | FETCH_PIXELS
     shown = (display.dma & SHOW_PIXELS) != 0 and (m.madam.control & fetching) == fetching
@@ -131,7 +131,7 @@ def scan_lines(m: Machine) -> None:
         if m.madam.control & FETCH_DISPLAY_LIST:
             _read_list(m)
         if 0 <= display.line - first_row < m.scanout.height:
-            _hand_over_line(m, display.line - first_row)
+            _output_line(m, display.line - first_row)
         finish_line(display)
         display.line += 1
     _await_lines(m)

@@ -12,7 +12,7 @@ from terzetto.disc.source import Progress
 Write = Callable[[bytes], None]
 
 
-class NotTheArchive(BaseException):
+class OutputFailure(BaseException):
     """Carries an error of the writing side past a reader's handlers for a damaged archive."""
 
 
@@ -64,7 +64,7 @@ class Output:
         try:
             self._progress(done, total)
         except Exception as error:
-            raise NotTheArchive(error) from error
+            raise OutputFailure(error) from error
 
     def finish(self) -> None:
         for member in self._members:
@@ -82,4 +82,4 @@ def _writing(path: Path) -> Iterator[None]:
         with trying_to("write", path):
             yield
     except Exception as error:
-        raise NotTheArchive(error) from error
+        raise OutputFailure(error) from error

@@ -15,7 +15,6 @@ from pathlib import Path
 
 import rars
 
-from terzetto.disc.archive.cache import size_of
 from terzetto.disc.archive.members import (
     PASSWORD,
     UNKNOWN_METHOD,
@@ -27,6 +26,7 @@ from terzetto.disc.archive.members import (
 )
 from terzetto.disc.archive.output import Output
 from terzetto.disc.archive.rar_headers import MAGIC, Block, Entry, NamesEncrypted, blocks
+from terzetto.disc.archive_cache import size_of
 from terzetto.disc.faults import fault
 from terzetto.disc.joined import JoinedFile
 from terzetto.disc.limits import GIB, MAX_ARCHIVE_ENTRIES, MIB

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
-from terzetto.disc.archive import cache
+from terzetto.disc import archive_cache as cache
 from terzetto.disc.archive.members import Member, within_limits, worth_unpacking
-from terzetto.disc.archive.output import NotTheArchive, Output
+from terzetto.disc.archive.output import Output, OutputFailure
 from terzetto.disc.choice import choose, images_among, may_be_a_set
 from terzetto.disc.code_pages import readings
 from terzetto.disc.faults import fault, past_limit, trying_to
@@ -92,8 +92,8 @@ def _unpacked(archive: File, progress: Progress) -> Path:
         with _joined(archive) as whole:
             try:
                 _unpack(whole, folder, progress)
-            except NotTheArchive as carrier:
-                raise carrier.args[0] from None
+            except OutputFailure as failure:
+                raise failure.args[0] from None
     return folder
 
 

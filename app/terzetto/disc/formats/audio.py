@@ -5,11 +5,10 @@ from contextlib import ExitStack, closing, suppress
 from typing import IO, cast
 
 from terzetto.disc.joined import Stream
+from terzetto.disc.layout import CD_RATE, SAMPLE_BYTES
 from terzetto.disc.source import File, Source, Swapped, Window
 from terzetto.disc.suffixes import AUDIO_SUFFIXES
 
-CD_RATE = 44100
-SAMPLE_BYTES = 4  # of both channels
 _MAGICS = (b"RIFF", b"RF64", b"fLaC", b"OggS", b"ID3", b"FORM", b"MAC ", b"wvpk", b"TTA1", b"tBaK")
 
 

@@ -16,8 +16,8 @@ import av
 from av.container import InputContainer
 
 from terzetto.disc.faults import damaged, past_limit, trying_to
-from terzetto.disc.formats.audio import CD_RATE, SAMPLE_BYTES
 from terzetto.disc.joined import Stream
+from terzetto.disc.layout import CD_RATE, SAMPLE_BYTES
 from terzetto.disc.limits import MAX_SECTORS
 from terzetto.disc.model import RAW_SECTOR_SIZE
 from terzetto.disc.source import File, Progress

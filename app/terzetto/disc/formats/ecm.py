@@ -11,7 +11,6 @@ from enum import IntEnum
 
 from terzetto.disc.edc import EDC_SIZE, crc, with_edc
 from terzetto.disc.faults import CUT_SHORT, damaged, past_limit
-from terzetto.disc.formats.data_file import ECM_MAGIC
 from terzetto.disc.joined import JoinedFile
 from terzetto.disc.layout import HEADER_SIZE, MODE2_SECTOR_SIZE, SYNC
 from terzetto.disc.limits import KIB, MAX_ECM_RECORDS
@@ -29,7 +28,7 @@ class Kind(IntEnum):
 
 _PACKED_SIZES = (1, 3 + 2048, 4 + 2048, 4 + 2324)
 _SIZES = (1, RAW_SECTOR_SIZE, MODE2_SECTOR_SIZE, MODE2_SECTOR_SIZE)
-_LONGEST_HEAD = 5
+_MAGIC_SIZE, _LONGEST_HEAD = 4, 5
 _END_MARK = 0xFFFF_FFFF
 _MODE2_HEADER = SYNC + b"\0\0\0\2"
 
@@ -52,7 +51,7 @@ class EcmFile(JoinedFile):
 
     def _read_records(self, packed: JoinedFile) -> int:
         """Returns the EDC that follows them."""
-        offset, place = len(ECM_MAGIC), 0
+        offset, place = _MAGIC_SIZE, 0
         buffer, buffer_start = b"", 0
         for _ in range(MAX_ECM_RECORDS):
             at = offset - buffer_start

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path, PureWindowsPath
 
-from terzetto.disc.archive.cache import unpacked_folder_of
+from terzetto.disc.archive_cache import unpacked_folder_of
 from terzetto.disc.code_pages import guess_name, is_undecoded, readings
 from terzetto.disc.faults import fault, past_limit
 from terzetto.disc.limits import KIB, MAX_TEXT_BYTES

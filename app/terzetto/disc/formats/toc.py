@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from terzetto.disc.faults import damaged, fault, past_limit
-from terzetto.disc.formats.audio import SAMPLE_BYTES, samples_of
+from terzetto.disc.formats.audio import samples_of
 from terzetto.disc.formats.data_file import open_data_file
 from terzetto.disc.formats.sheet import read_lines, require_file
 from terzetto.disc.image import Contents, StoredTrack
-from terzetto.disc.layout import SECTOR_SIZES, SUBCODE_SIZE
+from terzetto.disc.layout import SAMPLE_BYTES, SECTOR_SIZES, SUBCODE_SIZE
 from terzetto.disc.limits import MAX_TRACKS
 from terzetto.disc.source import File, Source, Window
 

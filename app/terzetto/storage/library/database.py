@@ -35,7 +35,7 @@ PRAGMA user_version = {VERSION};
 COMMIT;
 """
 IRREPLACEABLE_TABLES = ("folders", "history", "aliases", "choices")  # a scan remakes the rest
-PATIENCE_SECONDS = 10  # for another copy of the app to finish writing
+TIMEOUT_SECONDS = 10  # for another copy of the app to finish writing
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -72,13 +72,13 @@ class Database:
         return FileLock(self.path.with_name(f".{self.path.name}.{purpose}.lock"))
 
     def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(self.path, PATIENCE_SECONDS, isolation_level=None)
+        return sqlite3.connect(self.path, TIMEOUT_SECONDS, isolation_level=None)
 
     def _prepare(self) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with ExitStack() as held:
             try:
-                held.enter_context(self.lock("opening").acquire(PATIENCE_SECONDS))
+                held.enter_context(self.lock("opening").acquire(TIMEOUT_SECONDS))
             except OSError:  # a library that cannot be written can still be read
                 if not self.path.exists() or self.is_writable:
                     raise

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from terzetto.disc import DiscError, disc_set, open_disc
-from terzetto.disc.archive.cache import claim, folder_for
 from terzetto.disc.archive.unpack import is_archive, require_image
+from terzetto.disc.archive_cache import claim, folder_for
 from terzetto.disc.faults import fault
 from terzetto.disc.formats.cue_syntax import parse_cue
 from terzetto.disc.formats.playlist import first_disc, is_playlist, read_playlist
@@ -18,7 +18,7 @@ from terzetto.disc.locating import file_on_disk
 from terzetto.disc.parts import parts_of
 from terzetto.disc.source import File
 from terzetto.disc.suffixes import SHEET_SUFFIXES as SHEET_SUFFIXES
-from terzetto.storage.library.records import STAND_IN, Finding
+from terzetto.storage.library.records import PLACEHOLDER, Finding
 
 
 def examine(path: str) -> Finding:
@@ -54,13 +54,13 @@ def file_stamp(path: str) -> str:
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_mode}"
 
 
-def stand_in_key(path: Path) -> str | None:
+def placeholder_key(path: Path) -> str | None:
     """For an archive, or a playlist that starts with one: a key that outlasts renaming."""
     with _first_file(path) as file:
         if not is_archive(file):
             return None
         require_image(file)
-        return STAND_IN + folder_for(file).name
+        return PLACEHOLDER + folder_for(file).name
 
 
 def needs_unpacking(path: Path) -> bool:
@@ -87,8 +87,8 @@ def _read_disc(path: Path, parts: list[Path]) -> tuple[str, int]:
     """Its key and its banner's checksum. Adds to `parts` the files that a sheet really uses."""
     from terzetto.disc.banner import stored_banner  # numpy is slow to import
 
-    if stand_in := stand_in_key(path):
-        return stand_in, 0
+    if placeholder := placeholder_key(path):
+        return placeholder, 0
     with open_disc(path) as disc:
         if not is_playlist(path):
             parts += disc.contents.paths

@@ -38,13 +38,13 @@ def games_from(
     """In order of title. `links` gives the owner of each disc that is joined or separated."""
     files = {path: _File(path, *_split(path), finding) for path, finding in findings.items()}
     groups = list(_groups(files, links))
-    crowd = Counter(group.first.folder for group in groups)
+    games_in_folder = Counter(group.first.folder for group in groups)
     discs = {(group.first.finding.key, group.first.finding.banner) for group in groups}
     banners = Counter(banner for _, banner in discs if banner)
     games = [
         _game(
             group,
-            cover=_cover(group, survey.pictures, is_alone=crowd[group.first.folder] == 1),
+            cover=_cover(group, survey.pictures, is_alone=games_in_folder[group.first.folder] == 1),
             has_stock_banner=banners[group.first.finding.banner] > 1,
             is_away=survey.is_away(group.first.path),
         )
@@ -61,12 +61,12 @@ def _split(path: str) -> tuple[str, str, str]:
 
 def _groups(files: Mapping[str, _File], links: Mapping[str, str]) -> Iterator[_Group]:
     sets: dict[tuple[str, ...], dict[int, list[_File]]] = defaultdict(lambda: defaultdict(list))
-    for file in _unspoken_for(files, links):
+    for file in _top_level_files(files, links):
         if file.suffix in PLAYLIST_SUFFIXES:
             listed = [files[part] for part in file.finding.parts if part in files]
             yield _Group(file, file.stem, max(1, len(file.finding.parts)), [file, *listed])
         elif (place := set_place(file.stem)) and not _is_alone(file.finding.key, links):
-            sets[*_home_of_set(file.folder), place.title][place.number].append(file)
+            sets[*_folder_of_set(file.folder), place.title][place.number].append(file)
         else:
             yield _Group(file, file.stem, 1, [file])
     for (*_, title), discs in sets.items():
@@ -96,7 +96,7 @@ def _is_one_game(playlist: _File, files: Mapping[str, _File], links: Mapping[str
     return len(parts) == 1 or (is_named_so and not any(_is_alone(key, links) for key in keys))
 
 
-def _unspoken_for(files: Mapping[str, _File], links: Mapping[str, str]) -> Iterator[_File]:
+def _top_level_files(files: Mapping[str, _File], links: Mapping[str, str]) -> Iterator[_File]:
     tracks: set[str] = set()
     listed: set[Name] = set()  # by stem: a playlist may name a disc's data in place of its sheet
     sheets: set[Name] = set()  # one that cannot be read at all still owns its namesake
@@ -116,7 +116,7 @@ def _unspoken_for(files: Mapping[str, _File], links: Mapping[str, str]) -> Itera
             yield file
 
 
-def _home_of_set(folder: str) -> tuple[str, str]:
+def _folder_of_set(folder: str) -> tuple[str, str]:
     """Equal for the folders of one set, where each disc has its own."""
     parent, name = os.path.split(folder)
     place = set_place(name)

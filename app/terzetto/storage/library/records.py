@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-STAND_IN = "packed-"  # begins the key of an archive whose disc has never been seen
+PLACEHOLDER = "packed-"  # begins the key of an archive whose disc has never been seen
 
 
 class Finding(NamedTuple):

@@ -9,7 +9,7 @@ from terzetto.storage.library.grouping import games_from
 from terzetto.storage.library.records import Finding, Game, Report
 from terzetto.storage.library.store import Store
 from terzetto.storage.library.survey import Survey
-from terzetto.storage.saves.ties import Ties
+from terzetto.storage.ties import Ties
 
 REPORT_SECONDS = 0.1
 RECORD_SECONDS = 1.0  # games appear as they are found, and a scan that is cut off loses little

@@ -9,10 +9,10 @@ from terzetto.disc import disc_title
 from terzetto.disc.names import PLAYLIST_SUFFIXES
 from terzetto.storage.folders import Folders
 from terzetto.storage.library.database import Database
-from terzetto.storage.library.records import STAND_IN, Catalogue, Finding, Game, History, Recent
+from terzetto.storage.library.records import PLACEHOLDER, Catalogue, Finding, Game, History, Recent
 from terzetto.storage.library.titles import title_of
-from terzetto.storage.saves.ties import Ties
 from terzetto.storage.states.folder import can_resume
+from terzetto.storage.ties import Ties
 
 MOST_RECENT = 10
 
@@ -20,7 +20,7 @@ _GAMES = """
 SELECT path, title, key, discs, size, problem, cover, cover_stamp, has_stock_banner, is_away
 FROM games ORDER BY place"""
 # A game is offered from where it was last opened, unless the library now has it elsewhere.
-_WHEREABOUTS = """
+_BEST_PATH = """
 SELECT path, title FROM games
 WHERE key = :key OR key IN (SELECT alias FROM aliases WHERE key = :key)
 ORDER BY is_away, path != :path, place LIMIT 1"""
@@ -50,7 +50,7 @@ class Store(Database):
             links = Ties(self.data_folders.saves).links()
             games = []
             for path, title, key, *facts, cover, stamp, stock, away in connection.execute(_GAMES):
-                disc = aliases.get(key, key) if key.startswith(STAND_IN) else key
+                disc = aliases.get(key, key) if key.startswith(PLACEHOLDER) else key
                 owner = links.get(disc, disc)
                 looks = fsdecode(cover), stamp, stock > 0, away > 0
                 games.append(Game._make((fsdecode(path), title, owner, *facts, *looks)))
@@ -107,7 +107,7 @@ class Store(Database):
         found = []
         with self.transaction() as connection:
             for key, last_path in connection.execute(statement, (MOST_RECENT,)).fetchall():
-                listed = connection.execute(_WHEREABOUTS, {"key": key, "path": last_path})
+                listed = connection.execute(_BEST_PATH, {"key": key, "path": last_path})
                 path, title = listed.fetchone() or (last_path, None)
                 title = title or title_of(disc_title(Path(fsdecode(path))))
                 found.append(Recent(fsdecode(path), title))

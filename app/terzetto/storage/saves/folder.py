@@ -59,7 +59,7 @@ class SaveFolder:
         self.in_machine = b""  # the image that the game last loaded or stored
         self._on_disk = b""  # the same, plus whatever another window has saved meanwhile
         self._current = path / CURRENT
-        self._refugee = fallback / f"{hashlib.sha1(bytes(path)).hexdigest()}{SUFFIX}"
+        self._fallback_file = fallback / f"{hashlib.sha1(bytes(path)).hexdigest()}{SUFFIX}"
         self._warn = warn
         self._lock = FileLock(path / "lock", timeout=0, thread_local=False)
         self._is_second_copy = False
@@ -89,8 +89,10 @@ class SaveFolder:
                 self._store_here(self._on_disk)
         except OSError as error:
             failure = f"Your save could not be written to {self.path}: {reason(error)}"
-            if self._give_fallback(image):
-                raise SaveError(f"{failure}; it is kept in {self._refugee} for now.") from error
+            if self._write_fallback(image):
+                raise SaveError(
+                    f"{failure}; it is kept in {self._fallback_file} for now."
+                ) from error
             raise SaveAtRiskError(f"{failure}; it will be lost if you quit now.") from error
 
     def set_aside(self, image: bytes, was_rewound: bool = False) -> None:
@@ -115,9 +117,9 @@ class SaveFolder:
     def peek(self, shows_damage: bool = True) -> bytes | None:
         """What `load` would give, with nothing locked or written, or a damaged volume as it is."""
         try:
-            image = read_kept(self._refugee) or read_kept(self._current)
+            image = read_kept(self._fallback_file) or read_kept(self._current)
             if not (shows_damage and image and self._fits(image) and image.startswith(LABEL_START)):
-                image = image if image and self._is_sound(image) else self._stand_in_for(image)
+                image = image if image and self._is_usable(image) else self._replacement_for(image)
             return self._with_waiting(image or b"", list(waiting_in(self.path))).image or None
         except OSError as error:
             raise self._unreadable(error) from error
@@ -149,7 +151,7 @@ class SaveFolder:
 
     def saved_at(self) -> float:
         """When the newest image was written, in seconds since 1970; 0 if none ever was."""
-        for path in (self._refugee, self._current, *self._versions()):
+        for path in (self._fallback_file, self._current, *self._versions()):
             with contextlib.suppress(OSError):
                 return path.stat().st_mtime
         return 0.0
@@ -209,32 +211,32 @@ class SaveFolder:
     def _load_current(self) -> bytes:
         image = None
         with contextlib.suppress(OSError):  # the next good write removes it, so it is the newest
-            image = read_kept(self._refugee)
-        if image and (self._is_sound(image) or not self._has_good_version()):
+            image = read_kept(self._fallback_file)
+        if image and (self._is_usable(image) or not self._has_good_version()):
             return image
         image = read_kept(self._current)
-        if image is not None and self._is_sound(image):
+        if image is not None and self._is_usable(image):
             return image
-        stand_in = self._stand_in_for(image)
+        replacement = self._replacement_for(image)
         if image is None:  # a first start, or a crash just after a damaged file was set aside
-            return stand_in
-        if not stand_in:
+            return replacement
+        if not replacement:
             outcome = "the game starts without it"
-        elif stand_in in self._kept_images():
+        elif replacement in self._kept_images():
             outcome = "its last good version is used"
         else:
             outcome = "the saves that can be read from it are used"
         self._warn(f"The save in {self.path} is damaged, so it is set aside and {outcome}.")
         if self._lock.is_locked:
             with contextlib.suppress(OSError):  # then it is done before the next write
-                if stand_in:
-                    self._keep_version(stand_in)
+                if replacement:
+                    self._keep_version(replacement)
                 self._current.replace(claim_dated_name(self.path, DAMAGED, SUFFIX))
-        return stand_in
+        return replacement
 
-    def _stand_in_for(self, damaged: bytes | None) -> bytes:
+    def _replacement_for(self, damaged: bytes | None) -> bytes:
         """The best sound image to be had; empty if there is none."""
-        versions = [image for image in self._kept_images() if self._is_sound(image)]
+        versions = [image for image in self._kept_images() if self._is_usable(image)]
         volume = read_volume(damaged or b"")
         if volume.files and not volume.damage:  # only its links or its label are wrong
             versions = [image for image in versions if read_volume(image) == volume]
@@ -268,7 +270,7 @@ class SaveFolder:
     def _fits(self, image: bytes) -> bool:
         return len(image) == NVRAM_SIZE
 
-    def _is_sound(self, image: bytes) -> bool:
+    def _is_usable(self, image: bytes) -> bool:
         """Whether a game may be given it: the OS erases a volume that it cannot mend."""
         if not self._fits(image):
             return False
@@ -307,14 +309,14 @@ class SaveFolder:
             self._keep_version(image)
             write_atomically(self._current, image)
         with contextlib.suppress(OSError):
-            self._refugee.unlink()
+            self._fallback_file.unlink()
 
     def _preserve_current(self) -> None:
         """Whatever is about to be replaced may have been put there by someone else."""
         image = read_kept(self._current)
         if image is None or image in self._kept_images():
             return
-        if self._is_sound(image):
+        if self._is_usable(image):
             self._keep_version(image)
         else:
             self._current.replace(claim_dated_name(self.path, DAMAGED, SUFFIX))
@@ -338,12 +340,12 @@ class SaveFolder:
         for old in {*versions[VERSIONS_KEPT - 1 :]} - {next(good, None)}:
             old.unlink()
 
-    def _give_fallback(self, image: bytes) -> bool:
+    def _write_fallback(self, image: bytes) -> bool:
         if self._is_second_copy:  # the first copy would take it for its own
             return False
         try:
-            if self._add_changes(image) and read_kept(self._refugee) != self._on_disk:
-                write_atomically(self._refugee, self._on_disk)
+            if self._add_changes(image) and read_kept(self._fallback_file) != self._on_disk:
+                write_atomically(self._fallback_file, self._on_disk)
         except OSError:
             return False
         return True
@@ -355,7 +357,7 @@ class SaveRamFolder(SaveFolder):
     def _fits(self, image: bytes) -> bool:
         return 0 < len(image) <= LARGEST_SAVE_RAM
 
-    def _is_sound(self, image: bytes) -> bool:
+    def _is_usable(self, image: bytes) -> bool:
         return self._fits(image)
 
 

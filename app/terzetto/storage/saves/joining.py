@@ -7,8 +7,8 @@ from terzetto.disc.sets import are_named_alike
 from terzetto.storage.folders import Folders
 from terzetto.storage.saves.copies import OTHER_DISC, find_copy, leave_waiting
 from terzetto.storage.saves.folder import SaveError, SaveFolder
-from terzetto.storage.saves.ties import Ties
 from terzetto.storage.states.folder import move_states
+from terzetto.storage.ties import Ties
 
 
 def best_owner(folders: Folders, owners: Iterable[str]) -> str:

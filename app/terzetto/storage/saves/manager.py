@@ -111,7 +111,7 @@ def add_saves(memory: SaveMemory, sources: Iterable[Path]) -> list[SaveFile]:
     added = {_folded(file.name): file for source in sources for file in _saves_from(source)}
 
     def change(image: bytes | None) -> bytes:
-        files = _sound_files(image, memory.path)
+        files = _intact_files(image, memory.path)
         staying = [file for file in files if _folded(file.name) not in added]
         try:
             return write_volume([*staying, *added.values()])
@@ -124,7 +124,7 @@ def add_saves(memory: SaveMemory, sources: Iterable[Path]) -> list[SaveFile]:
 
 def delete_saves(memory: SaveMemory, names: Sequence[str]) -> None:
     def change(image: bytes | None) -> bytes:
-        files = _sound_files(image, memory.path)
+        files = _intact_files(image, memory.path)
         going = _named(files, names)
         return write_volume([file for file in files if file not in going])
 
@@ -162,14 +162,14 @@ def extract_saves(image: bytes | None, names: Sequence[str], folder: Path) -> li
 def _saves_from(source: Path) -> Sequence[SaveFile]:
     contents = read_save_file(source, NVRAM_SIZE)
     if contents.startswith(LABEL_START) or source.suffix.lower() in IMAGE_SUFFIXES:
-        return _sound_files(read_image(source), source)
+        return _intact_files(read_image(source), source)
     name = unquote(source.name, "latin-1")
     if len(name) > LONGEST_NAME or not source.name.isascii() or {"/", "\0"} & set(name):
         raise SaveError(f"Rename {source}: a save's name is up to {LONGEST_NAME} ASCII characters.")
     return [SaveFile(name, contents)]
 
 
-def _sound_files(image: bytes | None, where: Path) -> Sequence[SaveFile]:
+def _intact_files(image: bytes | None, where: Path) -> Sequence[SaveFile]:
     """Writing a damaged volume again would drop whatever lies past the damage."""
     volume = read_volume(image) if image else Volume()
     if volume.damage:

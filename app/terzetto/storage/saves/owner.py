@@ -15,8 +15,8 @@ from terzetto.storage.folders import Folders
 from terzetto.storage.library.database import LibraryError
 from terzetto.storage.library.store import Store
 from terzetto.storage.saves.joining import best_owner, bring_along, join
-from terzetto.storage.saves.ties import KnownDisc, Ties
 from terzetto.storage.states.file import read_label
+from terzetto.storage.ties import KnownDisc, Ties
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from terzetto.settings.stack import GameId
-from terzetto.storage.library.records import STAND_IN, Game, History
+from terzetto.storage.library.records import PLACEHOLDER, Game, History
 
 
 class GameMenu(QMenu):
@@ -54,7 +54,7 @@ class GameMenu(QMenu):
         self.favourite.setChecked(history.is_favourite)
         self.favourite.setEnabled(bool(key))
         for action in (self.settings, self.saves):  # an archive's key is known once it is played
-            action.setEnabled(bool(key) and not key.startswith(STAND_IN))
+            action.setEnabled(bool(key) and not key.startswith(PLACEHOLDER))
 
     def _add(self, title: str, command: Callable[[Game], object]) -> QAction:
         action = self.addAction(title)

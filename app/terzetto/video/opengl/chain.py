@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from terzetto.core.field import LINE_WORDS, AnyPicture, Picture
 from terzetto.video.geometry import Rect, Size
 from terzetto.video.opengl import functions as constants
-from terzetto.video.opengl.objects import FORMATS, R16, R32, Library, Texture
+from terzetto.video.opengl.objects import FORMATS, R16, R32, ObjectCache, Texture
 from terzetto.video.passes import LINES, PIXELS, PREVIOUS_PIXELS
 from terzetto.video.plan import Plan, Step
 
@@ -18,7 +18,7 @@ class Draw:
 
     def __init__(
         self,
-        library: Library,
+        objects: ObjectCache,
         owner: ExitStack,
         step: Step,
         textures: Mapping[str, Texture],
@@ -26,11 +26,11 @@ class Draw:
         area: Rect,
         whole: Size,
     ) -> None:
-        self._gl = gl = library.gl
+        self._gl = gl = objects.gl
         self._framebuffer = framebuffer
-        self._program = library.program(step.shader)
+        self._program = objects.program(step.shader)
         self._inputs = [
-            (textures[read.texture].name, library.sampler(read.smooth)) for read in step.inputs
+            (textures[read.texture].name, objects.sampler(read.smooth)) for read in step.inputs
         ]
         if framebuffer == WINDOW:  # whose rows count from the bottom
             top = whole.height - area.y
@@ -59,23 +59,23 @@ class Draw:
 class Chain:
     """Leaves the last target's framebuffer bound after each run."""
 
-    def __init__(self, library: Library, owner: ExitStack, plan: Plan, on_window: bool) -> None:
-        gl = library.gl
+    def __init__(self, objects: ObjectCache, owner: ExitStack, plan: Plan, on_window: bool) -> None:
+        gl = objects.gl
         self.plan = plan
         self._textures = textures = {
             PIXELS: Texture(gl, owner, plan.source, R32 if plan.is_rgb else R16),
             PREVIOUS_PIXELS: Texture(gl, owner, plan.source, R16),
             LINES: Texture(gl, owner, Size(LINE_WORDS, plan.source.height), R32),
-            **{path: library.table(path) for path in plan.tables},
+            **{path: objects.table(path) for path in plan.tables},
         }
         *steps, last = plan.steps
         self._draws = []
         for step in steps:
             textures[step.name] = Texture(gl, owner, step.size, FORMATS[step.format])
             target, area = textures[step.name].new_framebuffer(owner), Rect(0, 0, *step.size)
-            self._draws.append(Draw(library, owner, step, textures, target, area, step.size))
+            self._draws.append(Draw(objects, owner, step, textures, target, area, step.size))
         target = WINDOW if on_window else Texture(gl, owner, plan.output).new_framebuffer(owner)
-        self._last = Draw(library, owner, last, textures, target, plan.viewport, plan.output)
+        self._last = Draw(objects, owner, last, textures, target, plan.viewport, plan.output)
         gl.check()
 
     def run(self, picture: AnyPicture) -> None:

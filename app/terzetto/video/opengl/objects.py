@@ -60,7 +60,7 @@ class Texture:
         return framebuffer
 
 
-class Library:
+class ObjectCache:
     """Programs, samplers and look-up tables, each made when first asked for."""
 
     def __init__(self, gl: Functions) -> None:

@@ -12,7 +12,7 @@ from terzetto.video.geometry import Size
 from terzetto.video.opengl import functions as constants
 from terzetto.video.opengl.chain import WINDOW, Chain, Draw
 from terzetto.video.opengl.functions import NO_DRIVER, Functions
-from terzetto.video.opengl.objects import Library, Texture
+from terzetto.video.opengl.objects import ObjectCache, Texture
 from terzetto.video.overlay import PANEL, PANEL_STEP, Overlay, Panel
 from terzetto.video.plan import Plan
 from terzetto.video.renderer import DeviceInfo, GlContext, Outcome, VideoError, refresh_wait
@@ -35,7 +35,7 @@ class OpenGlRenderer:
             self.info = _describe(gl)
             _set_fixed_state(gl)
             on_failure.pop_all()
-        self._library = Library(gl)
+        self._objects = ObjectCache(gl)
         self._timer = gl.new("Queries") if is_timed else None
         self._chain: Chain | None = None
         self._chain_is_on_window = False
@@ -105,7 +105,7 @@ class OpenGlRenderer:
             self.info.check_size(size)
         self._chain, self._chain_is_on_window = None, on_window
         self._chain_objects.close()
-        self._chain = Chain(self._library, self._chain_objects, plan, on_window)
+        self._chain = Chain(self._objects, self._chain_objects, plan, on_window)
         return self._chain
 
     def _draw_overlay(self, overlay: Overlay, output: Size) -> None:
@@ -123,7 +123,7 @@ class OpenGlRenderer:
         texture.upload(panel.pixels)
         place = panel.place(output)
         return Draw(
-            self._library, owner, PANEL_STEP, {PANEL: texture}, WINDOW, place, output
+            self._objects, owner, PANEL_STEP, {PANEL: texture}, WINDOW, place, output
         ), owner
 
     def _keep_only_panels(self, overlay: Overlay) -> None:

@@ -132,7 +132,7 @@ class Probe:
             if window.size != self._fitted_to:
                 self._fit(window.size)
             outcome = self._renderer.present(picture, self._plan, ())
-            if outcome is Outcome.MISFIT:
+            if outcome is Outcome.OUT_OF_DATE:
                 self._fitted_to = None
             elif outcome is not Outcome.BUSY:
                 return

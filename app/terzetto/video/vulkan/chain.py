@@ -54,9 +54,9 @@ class Chain:
         ]
         return all(each.done() for each in work)
 
-    def stock(self, plan: Plan) -> bool:
+    def preallocate(self, plan: Plan) -> bool:
         """Start on the targets that the plan needs beyond those in use; say whether it is done."""
-        return self._targets.stock(without(self._shapes(plan), self._lent_shapes()))
+        return self._targets.preallocate(without(self._shapes(plan), self._lent_shapes()))
 
     def use(self, plan: Plan) -> None:
         """The GPU must have finished with the plan before, and its commands are now void."""

@@ -1,6 +1,7 @@
 """Commands that are recorded once and submitted many times, and the barriers between them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from terzetto.video.vulkan.binding import FOREVER, Handle, check, ffi, lib, vk
 from terzetto.video.vulkan.device import Scope
 from terzetto.video.vulkan.memory import WHOLE_IMAGE, Image
 
+RESULT_FLAGS = vk.VK_QUERY_RESULT_64_BIT | vk.VK_QUERY_RESULT_WAIT_BIT
 SHADER_STAGES = vk.VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT | vk.VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT
 DRAWING_STAGE = vk.VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT
 TRANSFER_STAGE = vk.VK_PIPELINE_STAGE_TRANSFER_BIT
@@ -104,7 +106,7 @@ class Batch:
         self.pointer, self._arrays = _submission(commands, tuple(wait), tuple(signal))
 
 
-class Timeline:
+class FrameFence:
     """Submits one batch at a time, in raw calls: a wrapped one costs six times as much.
 
     The fence is signalled whenever no batch is running, so any thread may wait, at any time
@@ -132,8 +134,42 @@ class Timeline:
         check(self.raw_wait())
 
 
+class GpuTimer:
+    """Does nothing unless `is_wanted`, or on a queue with no timestamps."""
+
+    def __init__(self, scope: Scope, is_wanted: bool) -> None:
+        self._device = scope.device
+        self._queries = None
+        self._ticks = ffi.new("uint64_t[2]")
+        if is_wanted and self._device.timestamp_bits:
+            self._queries = scope.make(
+                "QueryPool", queryType=vk.VK_QUERY_TYPE_TIMESTAMP, queryCount=2
+            )
+
+    @contextmanager
+    def timing(self, commands: Handle) -> Iterator[None]:
+        if self._queries is None:
+            yield
+            return
+        vk.vkCmdResetQueryPool(commands, self._queries, 0, 2)
+        vk.vkCmdWriteTimestamp(commands, vk.VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, self._queries, 0)
+        yield
+        vk.vkCmdWriteTimestamp(commands, vk.VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, self._queries, 1)
+
+    def seconds(self) -> float | None:
+        """Of the latest frame, which must have been submitted."""
+        if self._queries is None:
+            return None
+        device, ticks = self._device, self._ticks
+        size, stride = ffi.sizeof(ticks), ffi.sizeof("uint64_t")
+        vk.vkGetQueryPoolResults(
+            device.handle, self._queries, 0, 2, size, ticks, stride, RESULT_FLAGS
+        )
+        return float((ticks[1] - ticks[0]) % 2**device.timestamp_bits * device.timestamp_seconds)
+
+
 def run_once(scope: Scope, record: Callable[[Handle], None]) -> None:
-    with Scope(scope.device) as brief:
-        timeline = Timeline(brief)
-        timeline.submit(Batch(brief, record))
-        timeline.wait()
+    with Scope(scope.device) as temporary:
+        fence = FrameFence(temporary)
+        fence.submit(Batch(temporary, record))
+        fence.wait()

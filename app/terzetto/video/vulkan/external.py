@@ -15,7 +15,7 @@ from terzetto.video.vulkan.commands import (
     COPIED_TO,
     DISCARDED,
     Batch,
-    Timeline,
+    FrameFence,
     Use,
     transition,
 )
@@ -132,12 +132,12 @@ class Imported:
         )
         _bind(scope, self._image, layout.bytes, layout.memory_type, importing)
         self._buffer = readback_buffer(scope, size.width * size.height * 4)
-        self._timeline = Timeline(scope)
+        self._fence = FrameFence(scope)
         self._batch = Batch(scope, partial(self._record, _families(scope.device, layout)))
 
     def read(self) -> Texels:
-        self._timeline.submit(self._batch)
-        self._timeline.wait()
+        self._fence.submit(self._batch)
+        self._fence.wait()
         width, height = self._image.shape.size
         return np.ndarray((height, width, 4), np.uint8, self._buffer.bytes)
 

@@ -10,11 +10,17 @@ from terzetto.video.passes import Stage
 from terzetto.video.plan import Plan
 from terzetto.video.vulkan.binding import Handle, vk
 from terzetto.video.vulkan.chain import TARGET_USAGES, Chain
-from terzetto.video.vulkan.commands import COPIED_FROM, TRANSFER_STAGE, Batch, Timeline, run_once
+from terzetto.video.vulkan.commands import (
+    COPIED_FROM,
+    TRANSFER_STAGE,
+    Batch,
+    FrameFence,
+    GpuTimer,
+    run_once,
+)
 from terzetto.video.vulkan.device import Scope
 from terzetto.video.vulkan.memory import Buffer, Image, ImageShape, readback_buffer, whole_copy
 from terzetto.video.vulkan.pipelines import Pipelines
-from terzetto.video.vulkan.stopwatch import Stopwatch
 from terzetto.video.vulkan.targets import Targets
 from terzetto.video.vulkan.textures import RGBA8
 
@@ -31,8 +37,8 @@ class OffscreenOutput:
         self._targets = targets
         self._usage = TARGET_USAGES[stage] | COPY_USAGE
         self._chain = Chain(scope, pipelines, targets, stage, last_stage=stage)
-        self._timeline = Timeline(scope)
-        self._stopwatch = Stopwatch(scope, is_timed)
+        self._fence = FrameFence(scope)
+        self._timer = GpuTimer(scope, is_timed)
         self.plan_scope = scope.enter_context(Scope(scope.device))  # closed with each new plan
         self._batches: dict[bool, Batch] = {}
 
@@ -40,11 +46,11 @@ class OffscreenOutput:
         return plan is self._chain.plan
 
     def prepare(self, plan: Plan) -> bool:
-        return self._chain.prepare(plan, RGBA8) and self._chain.stock(plan)
+        return self._chain.prepare(plan, RGBA8) and self._chain.preallocate(plan)
 
     def draw(self, picture: AnyPicture, plan: Plan) -> None:
-        self._timeline.wait()
-        self._timeline.submit(self.stage(picture, plan))
+        self._fence.wait()
+        self._fence.submit(self.stage(picture, plan))
 
     def stage(self, picture: AnyPicture, plan: Plan) -> Batch:
         """The commands that draw this. The GPU must have finished with the frame before."""
@@ -58,15 +64,15 @@ class OffscreenOutput:
         return self._batches[has_previous]
 
     def finish(self) -> float | None:
-        self._timeline.wait()
-        return self._stopwatch.seconds()
+        self._fence.wait()
+        return self._timer.seconds()
 
     def read_back(self) -> NDArray[np.uint8]:
         width, height = self.target.shape.size
-        self._timeline.wait()
-        with Scope(self.plan_scope.device) as brief:
-            buffer = readback_buffer(brief, width * height * 4)
-            run_once(brief, partial(record_read_back, self.target, buffer))
+        self._fence.wait()
+        with Scope(self.plan_scope.device) as temporary:
+            buffer = readback_buffer(temporary, width * height * 4)
+            run_once(temporary, partial(record_read_back, self.target, buffer))
             return np.frombuffer(buffer.bytes, np.uint8).reshape(height, width, 4)[..., :3].copy()
 
     def _use(self, plan: Plan) -> None:
@@ -77,7 +83,7 @@ class OffscreenOutput:
         self._chain.use(plan)
 
     def _record(self, has_previous: bool, commands: Handle) -> None:
-        with self._stopwatch.timing(commands):
+        with self._timer.timing(commands):
             self._chain.record(commands, self.plan_scope, has_previous, self.target, COPIED_FROM)
 
 

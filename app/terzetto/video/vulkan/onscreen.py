@@ -10,7 +10,7 @@ from terzetto.video.overlay import PANEL_STEP, Overlay
 from terzetto.video.passes import Stage
 from terzetto.video.plan import Plan
 from terzetto.video.renderer import (
-    MISFIT,
+    OUT_OF_DATE,
     SHOWN,
     SHOWN_AT_REFRESH,
     AwaitRefresh,
@@ -20,11 +20,10 @@ from terzetto.video.renderer import (
 from terzetto.video.settings import PresentMode
 from terzetto.video.vulkan.binding import Handle, check
 from terzetto.video.vulkan.chain import Chain
-from terzetto.video.vulkan.commands import PRESENTED, Batch, Timeline
+from terzetto.video.vulkan.commands import PRESENTED, Batch, FrameFence, GpuTimer
 from terzetto.video.vulkan.device import Scope
 from terzetto.video.vulkan.drawing import pipeline_key
 from terzetto.video.vulkan.pipelines import Pipelines
-from terzetto.video.vulkan.stopwatch import Stopwatch
 from terzetto.video.vulkan.swapchain import Surface, Swapchain, choose_size
 from terzetto.video.vulkan.targets import Targets
 from terzetto.video.vulkan.textures import Texture, record_upload
@@ -50,8 +49,8 @@ class WindowOutput:
         self._device, self._pipelines, self._surface = scope.device, pipelines, surface
         self._targets = targets
         self._chain = Chain(scope, pipelines, targets, stage, last_stage=Stage.FRAGMENT)
-        self._timeline = Timeline(scope)
-        self._stopwatch = Stopwatch(scope, is_timed)
+        self._fence = FrameFence(scope)
+        self._timer = GpuTimer(scope, is_timed)
         self._swapchain_scope, self._panel_scope, self._batch_scope = (
             scope.enter_context(Scope(scope.device)) for _ in range(3)
         )
@@ -77,7 +76,7 @@ class WindowOutput:
         return size
 
     def prepare(self, plan: Plan) -> bool:
-        return self._compile(plan) and self._chain.stock(plan)
+        return self._compile(plan) and self._chain.preallocate(plan)
 
     def _compile(self, plan: Plan) -> bool:
         format = self._surface.format
@@ -89,33 +88,33 @@ class WindowOutput:
     def present(self, picture: AnyPicture, plan: Plan, overlay: Overlay) -> Outcome:
         """Flat on purpose: after a field's sleep, each Python call starts with a cold cache."""
         swapchain = self._swapchain
-        if result := self._timeline.raw_wait():
+        if result := self._fence.raw_wait():
             check(result)
         if plan is not self._chain.plan:
             self._use(plan)
         started = perf_counter()
-        if (result := swapchain.acquire()) and (setback := swapchain.note(result)):
-            return setback
+        if (result := swapchain.acquire()) and (outcome := swapchain.note(result)):
+            return outcome
         acquired = perf_counter()
         if overlay is not self._overlay:
             self._upload_overlay(overlay)
         index = swapchain.index[0]
         key = (index, picture.previous is not None)
         self._chain.source.stage(picture)
-        self._timeline.submit(self._batches.get(key) or self._new_batch(*key))
+        self._fence.submit(self._batches.get(key) or self._new_batch(*key))
         if swapchain.watch:
             swapchain.number[0] += 1
         submitted = perf_counter()
         if result := swapchain.present[index]():
             swapchain.note(result)
-        if swapchain.is_misfit:
-            return MISFIT
+        if swapchain.is_out_of_date:
+            return OUT_OF_DATE
         waited = acquired - started + perf_counter() - submitted  # drivers differ in where
         return SHOWN_AT_REFRESH if waited > self._refresh_wait else SHOWN
 
     def finish(self) -> float | None:
-        self._timeline.wait()
-        return self._stopwatch.seconds() if self._batches else None
+        self._fence.wait()
+        return self._timer.seconds() if self._batches else None
 
     def _use(self, plan: Plan) -> None:
         self._compile(plan)
@@ -132,7 +131,7 @@ class WindowOutput:
         for panel, old, (texture, upload) in zip_longest(overlay, before, self._panels):
             if panel is not old:
                 texture.texels[:] = panel.pixels
-                self._timeline.submit_ahead(upload)
+                self._fence.submit_ahead(upload)
 
     def _new_panel(self, size: Size) -> tuple[Texture, Batch]:
         texture = Texture(self._panel_scope, size)
@@ -147,7 +146,7 @@ class WindowOutput:
         ]
 
         def record(commands: Handle) -> None:
-            with self._stopwatch.timing(commands):
+            with self._timer.timing(commands):
                 self._chain.record(commands, scope, has_previous, target, PRESENTED, panels)
 
         batch = Batch(scope, record, wait=[swapchain.acquired], signal=[swapchain.drawn[index]])

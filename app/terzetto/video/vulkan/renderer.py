@@ -26,8 +26,8 @@ from terzetto.video.vulkan.instance import Instance, choose_gpu
 from terzetto.video.vulkan.offscreen import OffscreenOutput
 from terzetto.video.vulkan.onscreen import WindowOutput
 from terzetto.video.vulkan.pipelines import Pipelines
-from terzetto.video.vulkan.rehearsal import Rehearsals
 from terzetto.video.vulkan.targets import Targets
+from terzetto.video.vulkan.warmup import PipelineWarmup
 
 
 class VulkanRenderer:
@@ -51,7 +51,7 @@ class VulkanRenderer:
                 raise VideoError(f"{self.info.name} cannot run filters as compute shaders.")
             scope = lifetime.enter_context(Scope(self.device))
             self._pipelines = Pipelines(scope)
-            self._rehearsals = Rehearsals(scope, stage)
+            self._warmup = PipelineWarmup(scope, stage)
             self.targets = Targets(scope, cap_in_force() if pool_mb is None else pool_mb)
             self._offscreen = OffscreenOutput(scope, self._pipelines, self.targets, stage, is_timed)
             self._window_scope = scope.enter_context(Scope(self.device))
@@ -72,8 +72,8 @@ class VulkanRenderer:
     def prepare(self, plan: Plan) -> bool:
         if self._onscreen is None:
             return self._offscreen.prepare(plan)
-        is_rehearsed = self._rehearsals.prepare(plan, self._onscreen.format)
-        return self._onscreen.prepare(plan) and is_rehearsed
+        is_warm = self._warmup.prepare(plan, self._onscreen.format)
+        return self._onscreen.prepare(plan) and is_warm
 
     def present(self, picture: AnyPicture, plan: Plan, overlay: Overlay) -> Outcome:
         assert self._onscreen is not None
@@ -89,11 +89,11 @@ class VulkanRenderer:
         return (self._onscreen or self._offscreen).finish()
 
     def read(self, picture: AnyPicture, plan: Plan) -> NDArray[np.uint8]:
-        with Scope(self.device) as brief:
+        with Scope(self.device) as temporary:
             output = self._offscreen
             if not output.holds(plan):  # a screenshot, whose images are not worth keeping
                 output = OffscreenOutput(
-                    brief, self._pipelines, self.targets, self._stage, is_timed=False
+                    temporary, self._pipelines, self.targets, self._stage, is_timed=False
                 )
             output.draw(picture, plan)
             return output.read_back()
@@ -110,8 +110,8 @@ class VulkanRenderer:
     def _open_device(self, wanted: str) -> Device:
         if self._window is None:
             return Device(choose_gpu(self._instance.gpus(), wanted))
-        with ExitStack() as brief:
-            gpus = self._instance.gpus(self._new_surface(brief))
+        with ExitStack() as temporary:
+            gpus = self._instance.gpus(self._new_surface(temporary))
         return Device(choose_gpu(gpus, wanted), [swapchain.EXTENSION], sorted(PRESENT_TIMING))
 
     def _open_window_output(self) -> WindowOutput:

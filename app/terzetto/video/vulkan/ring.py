@@ -18,7 +18,7 @@ from terzetto.video.settings import VideoSettings
 from terzetto.video.sharing import Memory
 from terzetto.video.vulkan import external
 from terzetto.video.vulkan.binding import Handle
-from terzetto.video.vulkan.commands import Batch, Timeline
+from terzetto.video.vulkan.commands import Batch, FrameFence
 from terzetto.video.vulkan.device import Device, Scope
 from terzetto.video.vulkan.instance import Instance, choose_gpu
 from terzetto.video.vulkan.memory import Image, readback_buffer
@@ -47,7 +47,7 @@ class VulkanRing(ABC):
             self._targets = Targets(scope, cap_in_force(settings.target_pool_mb))
             self._output = OffscreenOutput(scope, pipelines, self._targets, stage, is_timed=False)
             self._make_slots(scope, size)
-            self._timelines = [Timeline(scope) for _ in range(SLOTS)]
+            self._fences = [FrameFence(scope) for _ in range(SLOTS)]
             lifetime.callback(device.wait_until_idle)
             self._lifetime = lifetime.pop_all()
         self._copies: dict[int, Batch] = {}  # from the present target, by slot
@@ -66,14 +66,14 @@ class VulkanRing(ABC):
         if slot not in self._copies:
             record = partial(self._record_copy, self._output.target, slot)
             self._copies[slot] = Batch(self._output.plan_scope, record)
-        self._timelines[slot].submit_ahead(drawing)
-        self._timelines[slot].submit(self._copies[slot])
+        self._fences[slot].submit_ahead(drawing)
+        self._fences[slot].submit(self._copies[slot])
         self._latest_slot = slot
         self._targets.count_present()
         return True
 
     def wait(self, slot: int) -> None:
-        self._timelines[slot].wait()
+        self._fences[slot].wait()
 
     def close(self) -> None:
         self._lifetime.close()

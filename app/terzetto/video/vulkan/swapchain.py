@@ -19,7 +19,6 @@ EXTENSION = "VK_KHR_swapchain"
 ACQUIRE_TIMEOUT_NS = 100_000_000
 SIZE_FOLLOWS_SWAPCHAIN = 0xFFFF_FFFF  # a surface's width on Wayland
 USAGE = vk.VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT
-OUT_OF_DATE = vk.VK_ERROR_OUT_OF_DATE_KHR
 NO_IMAGE_YET = (vk.VK_TIMEOUT, vk.VK_NOT_READY)
 
 MODES = {
@@ -86,7 +85,7 @@ class Swapchain:
         self, scope: Scope, surface: Surface, capabilities: Handle, size: Size, mode: PresentMode
     ) -> None:
         device = scope.device
-        self.is_misfit = False
+        self.is_out_of_date = False
         self._device = device.handle
         self._handle = _create(scope, surface, capabilities, size, mode)
         shape = ImageShape(size, surface.format, USAGE)
@@ -118,10 +117,10 @@ class Swapchain:
     def note(self, result: int) -> Outcome | None:
         """What becomes of the frame, or None if it can go on."""
         if result in NO_IMAGE_YET:
-            return Outcome.MISFIT if self.is_misfit else Outcome.BUSY
-        self.is_misfit = True  # suboptimal or out of date, unless it is worse
-        if result == OUT_OF_DATE:
-            return Outcome.MISFIT
+            return Outcome.OUT_OF_DATE if self.is_out_of_date else Outcome.BUSY
+        self.is_out_of_date = True  # suboptimal or out of date, unless it is worse
+        if result == vk.VK_ERROR_OUT_OF_DATE_KHR:
+            return Outcome.OUT_OF_DATE
         check(result)
         return None
 

@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from terzetto.video.pool import MEGABYTE, Pool, is_under_pressure
 from terzetto.video.renderer import VideoError
 from terzetto.video.vulkan.device import Scope
 from terzetto.video.vulkan.memory import Image, ImageShape, new_image
+from terzetto.workers import Worker
 
 log = logging.getLogger(__name__)
 
@@ -30,9 +31,10 @@ class Targets:
         self._device = scope.device
         self.pool: Pool[_Target] = Pool(cap_mb * MEGABYTE)
         self._is_under_pressure = False
-        self._background = scope.enter_context(ThreadPoolExecutor(1, "target pool"))
+        self._background = Worker("target pool")
+        scope.callback(self._background.close)
         self._background_thread = self._background.submit(threading.current_thread).result()
-        self._stocking: Future[list[_Target]] | None = None
+        self._preallocating: Future[list[_Target]] | None = None
         self._device.free_spare_memory = self.empty
         scope.callback(self.empty)
 
@@ -45,14 +47,16 @@ class Targets:
         scope.callback(self._take_back, target)
         return target.image
 
-    def stock(self, shapes: Iterable[ImageShape]) -> bool:
+    def preallocate(self, shapes: Iterable[ImageShape]) -> bool:
         """Have those that the pool lacks made in the background; say whether that is over."""
-        may_start = self._stocking is None and self.pool.cap_bytes and not self._is_under_pressure
+        may_start = (
+            self._preallocating is None and self.pool.cap_bytes and not self._is_under_pressure
+        )
         if may_start and (missing := self.pool.lacks(shapes)):
-            self._stocking = self._background.submit(self._make_what_fits, missing)
-        if self._stocking and self._stocking.done():
-            self._shelve_stock()
-        return self._stocking is None
+            self._preallocating = self._background.submit(self._make_what_fits, missing)
+        if self._preallocating and self._preallocating.done():
+            self._pool_preallocated()
+        return self._preallocating is None
 
     def discard(self, owner: ExitStack) -> None:
         """Destroy what `owner` holds. With pooling off there is no background work."""
@@ -72,9 +76,9 @@ class Targets:
 
     def empty(self) -> None:
         """Returns once the memory is free."""
-        if threading.current_thread() is self._background_thread:  # stock is not worth it
+        if threading.current_thread() is self._background_thread:  # only a preallocation failed
             return
-        self._shelve_stock()
+        self._pool_preallocated()
         for target in self.pool.drain():
             self.discard(target.owner)
         self._background.submit(int).result()
@@ -97,9 +101,9 @@ class Targets:
                 made.append(self._make(shape))
         return made
 
-    def _shelve_stock(self) -> None:
-        stocking, self._stocking = self._stocking, None
-        for target in stocking.result() if stocking else ():
+    def _pool_preallocated(self) -> None:
+        preallocating, self._preallocating = self._preallocating, None
+        for target in preallocating.result() if preallocating else ():
             self.pool.made += 1
             self._take_back(target)
 

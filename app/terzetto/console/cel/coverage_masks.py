@@ -1,8 +1,8 @@
-"""Rows of small texels at any angle.
+"""The fast path for rows of small texels at any angle.
 
 What a texel covers depends only on its corners' offsets from the first, and small texels come in
-few shapes. So each shape is filled once and kept as a stamp. Stamps' pixels are queued with no
-branch that depends on the shape, and then painted in order.
+few shapes. So each shape is rasterised once and cached as a coverage mask. The masks' pixels are
+queued with no branch that depends on the shape, and then painted in order.
 
 A point is packed in one int, as y * 65536 + x.
 """
@@ -20,11 +20,11 @@ from terzetto.console.cel.projector import (
 )
 from terzetto.console.cel.state import (
     CHUNK,
-    LARGEST_STAMP,
+    LARGEST_MASK,
     LONGEST_ROW,
+    MASK_COUNT,
     PIXEL_QUEUE_SIZE,
     ROW_START,
-    STAMP_COUNT,
     CelEngine,
 )
 from terzetto.console.compiler.marks import inline, unit
@@ -44,11 +44,11 @@ def _reach(upper: Edge, lower: Edge, count: int, axis: int) -> int:
 
 
 @inline
-def stamp_area(cel: CelEngine, count: int) -> int:
-    """The most pixels that a texel of this row can cover; 0 if stamps will not do for it."""
+def mask_area(cel: CelEngine, count: int) -> int:
+    """The most pixels that a texel of this row can cover; 0 if the row cannot use masks."""
     upper, lower = upper_edge(cel), lower_edge(cel)
     width, height = _reach(upper, lower, count, 0), _reach(upper, lower, count, 1)
-    fits = max(width, height) <= FURTHEST_CORNER and width * height <= LARGEST_STAMP
+    fits = max(width, height) <= FURTHEST_CORNER and width * height <= LARGEST_MASK
     (x0, y0), (x1, y1) = corner(upper, 0), corner(upper, count)
     is_near = max(abs(x0), abs(y0), abs(x1), abs(y1)) < BIAS - FURTHEST_CORNER
     return width * height if fits and is_near else 0
@@ -71,55 +71,55 @@ def _find_shapes(m: Machine, count: int) -> None:
 
 
 @unit
-def cut_stamp(m: Machine, slot: int, key: int, column: int) -> None:
-    stamp, flags = m.workspace.stamps[slot], m.cel.flags
-    stamp.key = key
+def build_mask(m: Machine, slot: int, key: int, column: int) -> None:
+    mask, flags = m.workspace.masks[slot], m.cel.flags
+    mask.key = key
     quad = quad_between(upper_edge(m.cel), lower_edge(m.cel), column, column + 1)
     top, bottom = extent(quad, 1)
     count = 0
     for y in range(top, bottom):
         for left, right in spans_on_line(quad, y, flags):
             for x in range(left, right):
-                stamp.offsets[count] = ((y - quad[0][1]) << 16) + x - quad[0][0]
+                mask.offsets[count] = ((y - quad[0][1]) << 16) + x - quad[0][0]
                 count += 1
-    stamp.count = min(count, 1 if flags & NO_REGION_FILL else LARGEST_STAMP)
+    mask.count = min(count, 1 if flags & NO_REGION_FILL else LARGEST_MASK)
 
 
 @inline
-def _paint_queue(m: Machine, length: int, may_be_wet: bool) -> None:
+def _paint_queue(m: Machine, length: int, may_need_blend: bool) -> None:
     canvas = m.workspace.canvas
     written = 0
-    for n in range(min(length, PIXEL_QUEUE_SIZE + LARGEST_STAMP)):
+    for n in range(min(length, PIXEL_QUEUE_SIZE + LARGEST_MASK)):
         item = m.workspace.pixel_queue[n]
         x, y = (item - BIAS) & 0xFFFF, ((item >> 16) - BIAS) & 0xFFFF
         if x < canvas.right and y < canvas.bottom:
-            paint_pixel(m, x, y, item >> 32, may_be_wet)
+            paint_pixel(m, x, y, item >> 32, may_need_blend)
             written += 1
     canvas.pixels_written += written
 
 
 @inline
 def _queue_texels(m: Machine, column: int, count: int, chunk: int) -> tuple[int, int]:
-    """Until the row ends or the queue is full. Returns the next column and the queue's length."""
+    """Queue pixels until the row ends or the queue is full. Returns next column and length."""
     space, flags = m.workspace, m.cel.flags & (CLOCKWISE | COUNTER_CLOCKWISE | NO_REGION_FILL)
     length = 0
     while column < count and length < PIXEL_QUEUE_SIZE:
         column &= LONGEST_ROW - 1
-        shape, ink = space.shapes[column], space.inks[ROW_START + column]
-        key, slot = shape + (flags << 32), (shape * 0x9E37_79B1) >> 21 & (STAMP_COUNT - 1)
-        stamp = space.stamps[slot]
-        if stamp.key != key:
-            cut_stamp(m, slot, key, column)
-        base = ink << 32 | space.origins[column]
+        shape, decoded = space.shapes[column], space.texels[ROW_START + column]
+        key, slot = shape + (flags << 32), (shape * 0x9E37_79B1) >> 21 & (MASK_COUNT - 1)
+        mask = space.masks[slot]
+        if mask.key != key:
+            build_mask(m, slot, key, column)
+        base = decoded << 32 | space.origins[column]
         done = 0
         while True:
-            first, source = (length + done) & (2 * PIXEL_QUEUE_SIZE - 1), done & (LARGEST_STAMP - 1)
+            first, source = (length + done) & (2 * PIXEL_QUEUE_SIZE - 1), done & (LARGEST_MASK - 1)
             for n in range(chunk):
-                space.pixel_queue[first + n] = base + stamp.offsets[source + n]
+                space.pixel_queue[first + n] = base + mask.offsets[source + n]
             done += chunk
-            if done >= stamp.count:
+            if done >= mask.count:
                 break
-        length += stamp.count if ink else 0
+        length += mask.count if decoded else 0
         column += 1
     return column, length
 
@@ -134,7 +134,7 @@ def project_small_texels(m: Machine, count: int, area: int) -> None:
             column, length = _queue_texels(m, column, count, 2)
         else:
             column, length = _queue_texels(m, column, count, CHUNK)
-        if m.workspace.recipe.leaves_wet_ink:
+        if m.workspace.config.needs_blend:
             _paint_queue(m, length, True)
         else:
             _paint_queue(m, length, False)

@@ -8,10 +8,16 @@ from typing import TypeVar
 from terzetto.core.field import AnyPicture, Field
 from terzetto.video import backends
 from terzetto.video.deinterlace import deinterlace
-from terzetto.video.form import Form, form_of
 from terzetto.video.geometry import Size, visible_part
 from terzetto.video.opengl.renderer import OpenGlRenderer
-from terzetto.video.plan import Plan, packed_as_nv12, plan_frame, plan_native
+from terzetto.video.plan import (
+    PictureFormat,
+    Plan,
+    format_of,
+    packed_as_nv12,
+    plan_frame,
+    plan_native,
+)
 from terzetto.video.presenter import cropped, size_of
 from terzetto.video.renderer import DeviceInfo, GlContext, VideoError
 from terzetto.video.ring import SLOTS, Reader, Ring, Texels, WaitingRing
@@ -57,10 +63,10 @@ def is_gpu(device: DeviceInfo) -> bool:
     return device.backend != Backend.SOFTWARE and not device.is_software
 
 
-class Painter:
+class CaptureRenderer:
     """With no size it draws the console's own pixels, at whatever size they have.
 
-    A `shortcut` is numpy's ring. It draws in place of the other with each filter that it has.
+    A `numpy_ring` is numpy's ring. It draws in place of the other with each filter that it has.
     """
 
     def __init__(
@@ -69,15 +75,15 @@ class Painter:
         size: Size | None,
         settings: VideoSettings,
         packs_nv12: bool = False,
-        shortcut: Ring | None = None,
+        numpy_ring: Ring | None = None,
     ) -> None:
         self.ring, self.size, self.packs_nv12 = ring, size, packs_nv12
-        self._shortcut = shortcut
+        self._numpy_ring = numpy_ring
         self._drawn_by = [ring] * SLOTS
         self.wanted = settings  # any thread may set it
         self._settings = settings  # in force, until the wanted ones' shaders are ready
         self._plan: Plan | None = None
-        self._planned_for: tuple[Size, Form] | None = None
+        self._planned_for: tuple[Size, PictureFormat] | None = None
 
     def warm_up(self) -> None:
         """Compile the shaders and record the commands, so that the first frames are on time."""
@@ -97,7 +103,7 @@ class Painter:
         return ring.texels(slot), ring.channels
 
     def _draw(self, slot: int, picture: AnyPicture) -> bool:
-        source, wanted = (size_of(picture), form_of(picture)), self.wanted
+        source, wanted = (size_of(picture), format_of(picture)), self.wanted
         if wanted is not self._settings and self._ring_for(wanted).prepare(
             self._plan_for(*source, wanted)
         ):
@@ -111,12 +117,14 @@ class Painter:
         return True
 
     def _ring_for(self, settings: VideoSettings) -> Ring:
-        return self._shortcut if self._shortcut and settings.filter in NUMPY_FILTERS else self.ring
+        return (
+            self._numpy_ring if self._numpy_ring and settings.filter in NUMPY_FILTERS else self.ring
+        )
 
-    def _plan_for(self, source: Size, form: Form, settings: VideoSettings) -> Plan:
+    def _plan_for(self, source: Size, format: PictureFormat, settings: VideoSettings) -> Plan:
         if self.size is None:
-            return plan_native(visible_part(source, settings).size, form)
+            return plan_native(visible_part(source, settings).size, format)
         if settings.filter not in backends.filters_offered(self.ring.info.backend):
             settings = replace(settings, filter=VideoSettings().filter)
-        plan = plan_frame(source, self.size, settings, form)
+        plan = plan_frame(source, self.size, settings, format)
         return packed_as_nv12(plan) if self.packs_nv12 else plan

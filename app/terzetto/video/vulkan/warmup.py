@@ -4,7 +4,8 @@ Lavapipe makes a pipeline's machine code only then, and holds up every frame beh
 goes into Mesa's shader cache, so a draw on another device saves the window's from waiting.
 """
 
-from concurrent.futures import Future, ThreadPoolExecutor
+import logging
+from concurrent.futures import Future
 from contextlib import closing
 
 from terzetto.video.passes import Stage
@@ -17,16 +18,19 @@ from terzetto.video.vulkan.instance import Instance, choose_gpu
 from terzetto.video.vulkan.memory import ImageShape, new_image
 from terzetto.video.vulkan.pipelines import Pipelines
 from terzetto.video.vulkan.targets import Targets
+from terzetto.workers import Worker
+
+log = logging.getLogger(__name__)
 
 USAGE = TARGET_USAGES[Stage.FRAGMENT] | vk.VK_IMAGE_USAGE_SAMPLED_BIT
 
 
-class Rehearsals:
+class PipelineWarmup:
     def __init__(self, scope: Scope, stage: Stage) -> None:
         self._device, self._stage = scope.device.info, stage
-        self._background = ThreadPoolExecutor(1, "rehearsal")
+        self._background = Worker("pipeline warm-up", log.warning)
         self._begun: dict[tuple[str, ...], Future[None]] = {}
-        scope.callback(self._background.shutdown, cancel_futures=True)
+        scope.callback(self._background.close, cancel_waiting=True)
 
     def prepare(self, plan: Plan, format: int) -> bool:
         """Start one if the plan needs it; say whether it is over. A failure only costs a hitch."""
@@ -34,10 +38,10 @@ class Rehearsals:
             return True
         shaders = tuple(step.shader for step in plan.steps)
         if shaders not in self._begun:
-            self._begun[shaders] = self._background.submit(self._rehearse, plan, format)
+            self._begun[shaders] = self._background.submit(self._draw_once, plan, format)
         return self._begun[shaders].done()
 
-    def _rehearse(self, plan: Plan, format: int) -> None:
+    def _draw_once(self, plan: Plan, format: int) -> None:
         # An instance of its own, as closing one is what waits for the cache to be written.
         with (
             closing(Instance()) as instance,

@@ -17,17 +17,17 @@ FIELDS_A_GIF_FRAME = 2  # browsers slow down a GIF that is faster than 50 a seco
 NTSC_DENOMINATOR = 1001
 
 
-class Flavour(Enum):
+class Codec(Enum):
     H264 = auto()  # with AAC
     LOSSLESS = auto()  # H.264 in RGB, with FLAC
     GIF = auto()
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """Captures with equal recipes share their frames and their encoder."""
+class EncoderConfig:
+    """Captures with equal configs share their frames and their encoder."""
 
-    flavour: Flavour
+    codec: Codec
     size: Size | None  # None for the console's own
     rate: Fraction
     bitrate: int
@@ -42,10 +42,10 @@ def container_of(path: Path) -> Container:
         raise CaptureError(f"A recording's name ends in .mp4, .mkv or .gif: {path}") from None
 
 
-def flavour_of(container: Container, settings: CaptureSettings) -> Flavour:
+def codec_for(container: Container, settings: CaptureSettings) -> Codec:
     if container == Container.GIF:
-        return Flavour.GIF
-    return Flavour.LOSSLESS if settings.lossless else Flavour.H264
+        return Codec.GIF
+    return Codec.LOSSLESS if settings.lossless else Codec.H264
 
 
 def exact_rate(field_rate: float) -> Fraction:
@@ -56,17 +56,17 @@ def exact_rate(field_rate: float) -> Fraction:
     return Fraction(field_rate).limit_denominator(NTSC_DENOMINATOR)
 
 
-def recipe_for(flavour: Flavour, settings: CaptureSettings, field_rate: float) -> Recipe:
+def config_for(codec: Codec, settings: CaptureSettings, field_rate: float) -> EncoderConfig:
     size, rate = size_named(settings.size), exact_rate(field_rate)
-    match flavour:
-        case Flavour.H264:
+    match codec:
+        case Codec.H264:
             size = _even(size or VIDEO_SIZE)
-        case Flavour.LOSSLESS:
+        case Codec.LOSSLESS:
             size = None
-        case Flavour.GIF:
+        case Codec.GIF:
             size, rate = size or GIF_SIZE, rate / FIELDS_A_GIF_FRAME
-    return Recipe(
-        flavour, size, rate, settings.bitrate, settings.key_frame_seconds, settings.hardware_encoder
+    return EncoderConfig(
+        codec, size, rate, settings.bitrate, settings.key_frame_seconds, settings.hardware_encoder
     )
 
 

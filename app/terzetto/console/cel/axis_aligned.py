@@ -1,9 +1,9 @@
-"""Rows whose texels are upright rectangles: stretched once, then painted on each line."""
+"""The fast path for rows of axis-aligned texels: scaled once, then painted on each line."""
 
 from terzetto.console.cel.flags import CLOCKWISE, COUNTER_CLOCKWISE, NO_REGION_FILL
 from terzetto.console.cel.paint import paint_span
 from terzetto.console.cel.projector import corner, lower_edge, upper_edge
-from terzetto.console.cel.source import fill_inks
+from terzetto.console.cel.source import fill_texels
 from terzetto.console.cel.state import ROW_START, SPAN_START, CelEngine
 from terzetto.console.compiler.marks import inline, routine
 from terzetto.console.machine import Machine
@@ -12,7 +12,7 @@ ONE_PIXEL = 1 << 16
 
 
 @inline
-def is_upright(cel: CelEngine) -> bool:
+def is_axis_aligned(cel: CelEngine) -> bool:
     upper, lower = upper_edge(cel), lower_edge(cel)
     is_level = upper[3] == 0 and lower[3] == 0 and upper[0] == lower[0] and upper[2] == lower[2]
     is_magnified = max(abs(upper[2]), abs(cel.vdy)) > ONE_PIXEL
@@ -29,13 +29,13 @@ def _stretch(m: Machine, count: int, start: int, step: int) -> None:
     for _ in range(count):
         position += abs(step)
         end = min(max(position >> 16, 0), right)
-        fill_inks(m, SPAN_START + left, end - left, m.workspace.inks[ROW_START + column])
+        fill_texels(m, SPAN_START + left, end - left, m.workspace.texels[ROW_START + column])
         left = end
         column += direction
 
 
 @routine
-def project_upright_row(m: Machine, count: int) -> None:
+def project_axis_aligned_row(m: Machine, count: int) -> None:
     canvas, upper = m.workspace.canvas, upper_edge(m.cel)
     (x0, y0), (x1, y1) = corner(upper, 0), corner(lower_edge(m.cel), count)
     if not m.cel.flags & (CLOCKWISE if (x1 > x0) == (y1 > y0) else COUNTER_CLOCKWISE):

@@ -3,8 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from terzetto.capture.gate import Gate
-from terzetto.capture.intake import LONGEST_SOUND_HELD, Demand, Intake
+from terzetto.capture.intake import LONGEST_SOUND_HELD, Demand, FrameSelector, Intake
 from terzetto.capture.rates import Counts
 from terzetto.core.field import SAMPLE_RATE
 from tests.support.fakes import FakeClock
@@ -14,18 +13,18 @@ NTSC, PAL = Fraction(60_000, 1001), Fraction(50)
 
 
 def test_uneven_sound_never_repeats_or_skips_a_frame():
-    gate, chance = Gate(PAL), random.Random(1)
+    selector, chance = FrameSelector(PAL), random.Random(1)
     ends = [0, *(882 * number + chance.randint(-400, 400) for number in range(1, 5001))]
 
-    assert [gate.frame_for(ends[n + 1] - ends[n]) for n in range(5000)] == list(range(5000))
+    assert [selector.frame_for(ends[n + 1] - ends[n]) for n in range(5000)] == list(range(5000))
 
 
 @pytest.mark.parametrize(
     ("rate", "samples"), [(NTSC, 882), (PAL, 736), (NTSC, 735), (NTSC / 2, 736)]
 )
 def test_fields_of_another_rate_stay_within_a_frame_of_their_sound(rate, samples):
-    gate = Gate(rate)
-    numbers = {field: gate.frame_for(samples) for field in range(36_000)}
+    selector = FrameSelector(rate)
+    numbers = {field: selector.frame_for(samples) for field in range(36_000)}
     admitted = {field: number for field, number in numbers.items() if number is not None}
 
     assert max(abs(n - field * samples * rate / SAMPLE_RATE) for field, n in admitted.items()) < 1
@@ -35,9 +34,9 @@ def test_fields_of_another_rate_stay_within_a_frame_of_their_sound(rate, samples
 
 @pytest.mark.parametrize(("speed", "kept"), [(0.5, 1), (1, 1), (1.0045, 1), (4, 0.25), (20, 0.05)])
 def test_only_what_fits_real_time_is_kept(speed, kept):
-    gate = Gate(PAL)
+    selector = FrameSelector(PAL)
 
-    share = sum(gate.keeps(882, field / 50 / speed) for field in range(20_000)) / 20_000
+    share = sum(selector.keeps(882, field / 50 / speed) for field in range(20_000)) / 20_000
 
     assert share == (1 if kept == 1 else pytest.approx(kept, rel=0.02))
 

@@ -1,0 +1,12 @@
+from graphlib import TopologicalSorter
+
+import grimp
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = grimp.build_graph("terzetto", cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+
+    order = list(TopologicalSorter(imports).static_order())  # a CycleError names the circle
+
+    assert order.index("terzetto.console.machine") < order.index("terzetto.console.scheduler")
