@@ -182,6 +182,15 @@ def test_an_encoder_that_takes_50_ms_starves_frames_and_holds_nothing_up(game, p
     assert lip_sync_errors(decoded) == pytest.approx([0], abs=0.002)
 
 
+def test_an_unexpected_error_in_the_writing_thread_is_reported(game, mp4, monkeypatch):
+    monkeypatch.setattr("terzetto.capture.recording.Muxer", lambda *args: 1 / 0)
+    game.manager.record(game.setup(), mp4)
+    game.play(MOST_FRAMES_WAITING + 20)
+
+    with pytest.raises(CaptureError, match=r"has stopped: .*ZeroDivisionError"):
+        game.manager.close()
+
+
 def test_a_stalled_disk_starves_frames_and_loses_none_that_were_encoded(game, mp4, monkeypatch):
     write, may_write = NewFile.write, threading.Event()
     monkeypatch.setattr(NewFile, "write", lambda *args: may_write.wait() and write(*args))

@@ -203,6 +203,14 @@ def test_rtmps_tells_an_untrusted_server_nothing(game, server, tls):
     assert "cannot reach rtmps://" in wait_until(lambda: game.troubles)[0]
 
 
+def test_an_unexpected_error_in_the_sending_thread_is_reported(game, server, monkeypatch):
+    monkeypatch.setattr(stream, "Muxer", lambda *args: 1 / 0)
+    server.listen()
+    start(game, "tcp", server)
+
+    assert "ZeroDivisionError" in wait_until(lambda: game.troubles)[0]
+
+
 def test_a_server_that_never_answers_holds_up_neither_the_game_nor_the_end(
     game, server, monkeypatch
 ):

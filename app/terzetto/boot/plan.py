@@ -71,7 +71,7 @@ def _display_list() -> bytes:
 
 
 def kernel_version(disc: Disc) -> str | None:
-    """As in "24.225", or None for a disc that cannot be started."""
+    """A disc's kernel version, as in "24.225"; None if the disc cannot be started."""
     try:
         return plan_boot(disc, Region.NTSC).kernel_version
     except DiscError:

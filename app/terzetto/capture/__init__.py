@@ -1,1 +1,1 @@
-"""Recording, streaming, instant replay and export. docs/capture.md follows a frame through it."""
+"""Recording, streaming, instant replay and export of frames to another process."""

@@ -1,4 +1,4 @@
-"""What can be running, what it starts from, and who hears of it. None of this loads FFmpeg."""
+"""The kinds of capture, their parameters and their listener. None of this loads FFmpeg."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Setup:
 
 @dataclass(frozen=True)
 class CaptureFlags:
-    """What the command line asks for."""
+    """The captures that the command line asks for."""
 
     record: Path | None = None
     stream: StreamAddress | None = None
@@ -38,16 +38,16 @@ class CaptureFlags:
 
 
 class Listener:
-    """Called on the capture's threads. This one ignores it all."""
+    """Receives capture events, on the capture's threads. This base class ignores them."""
 
     def rates(self, line: str) -> None:
-        """Once a second."""
+        """The line of frame rates, once a second."""
 
     def saved(self, path: Path) -> None:
         """A recording or a replay is whole on disk."""
 
     def stream_trouble(self, sentence: str) -> None:
-        """Empty once the stream is back."""
+        """Why the stream is cut off; empty once it has reconnected."""
 
     def broke(self, activity: Activity, error: TerzettoError | None) -> None:
-        """It cannot go on, and should be stopped. With no error, stopping it raises one."""
+        """A capture has failed and should be stopped. If `error` is None, stopping raises it."""

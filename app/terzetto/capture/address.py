@@ -11,7 +11,7 @@ FORMATS = {"rtmp": "flv", "rtmps": "flv", "tcp": "mpegts", "udp": "mpegts"}
 
 @dataclass(frozen=True, repr=False)
 class StreamAddress:
-    """Printed in any way, it shows only the server. No message here quotes what was typed."""
+    """A stream's URL. Its repr and its errors show only the server, never the key."""
 
     scheme: str
     host: str  # with the port

@@ -43,7 +43,7 @@ LOSSLESS = {**X264, "preset": "ultrafast", "qp": "0"}
 
 
 class Codecs:
-    """`tracks` describes the picture, and the sound if there is any, for containers to copy."""
+    """The open video and audio encoders. `tracks` are their streams, for muxers to copy."""
 
     def __init__(self, config: EncoderConfig, renderer: CaptureRenderer) -> None:
         self._config = config
@@ -55,12 +55,12 @@ class Codecs:
         self.convert = _converter(config, renderer, self.video.pix_fmt)
 
     def resize(self, size: Size) -> None:
-        """For lossless video. The new encoder repeats its headers in its key frames."""
+        """Reopen the lossless encoder at a new size. It repeats its headers in its key frames."""
         self.video = av.CodecContext.create(self.video.name, "w")
         self._set_up(self.video, size, "bgr0", LOSSLESS)
 
     def close(self) -> None:
-        """An open container and its tracks keep each other alive, and the encoder's threads."""
+        """Close explicitly, as a reference cycle would keep the encoder's threads alive."""
         self._container.close()
 
     def _open_first_working(self, gets_nv12: bool) -> OutputContainer:
@@ -129,7 +129,7 @@ def _candidates(
 def _converter(
     config: EncoderConfig, renderer: CaptureRenderer, pixel_format: str
 ) -> Callable[[Texels, str], av.VideoFrame]:
-    """Where it can, the frame is the slot's own memory."""
+    """A function from a slot's texels to the encoder's frame, with no copy where possible."""
     reformatter = VideoReformatter()
 
     def from_nv12(texels: Texels, channels: str) -> av.VideoFrame:

@@ -27,7 +27,7 @@ import av.container.output
 from terzetto.capture.address import StreamAddress
 
 SILENCE_SECONDS = 5.0  # a server that takes nothing for this long is given up
-DATAGRAM_BYTES = 7 * 188  # whole run_state packets, within any link's frame
+DATAGRAM_BYTES = 7 * 188  # whole MPEG-TS packets, within any link's frame
 FOR_WRITING = 2
 ERROR_TEXT_BYTES = 128
 
@@ -59,7 +59,7 @@ def _library(name: str) -> CDLL:
 
 
 class Connection:
-    """It never raises: `failure` has FFmpeg's reason, which quotes no part of the address."""
+    """A connection that never raises. `failure` has FFmpeg's reason, free of the address."""
 
     def __init__(self, address: StreamAddress, must_give_up: Callable[[], bool]) -> None:
         self.failure: str | None = None

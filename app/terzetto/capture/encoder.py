@@ -24,7 +24,7 @@ SAMPLE = Fraction(1, SAMPLE_RATE)
 
 @dataclass(frozen=True, slots=True)
 class Packet:
-    """Unlike FFmpeg's, it is not changed by being written, so any number of sinks can have it."""
+    """An encoded packet. Unlike FFmpeg's, muxing does not change it, so sinks can share it."""
 
     track: int
     data: bytes
@@ -54,7 +54,7 @@ class Sink(Protocol):
         """Called on the encoding thread."""
 
     def close(self) -> None:
-        """Returns once all is written. Raises what kept it from that, if anything."""
+        """Finish writing, and raise any error that prevented it."""
 
 
 class Encoder:
@@ -74,7 +74,7 @@ class Encoder:
         self._sinks += (sink,)
 
     def remove(self, sink: Sink) -> None:
-        """Once this returns, the sink is given nothing more."""
+        """Remove a sink. Once this returns, it is given nothing more."""
         with self._delivering:
             self._sinks = tuple(each for each in self._sinks if each is not sink)
 
@@ -99,7 +99,7 @@ class Encoder:
         self._deliver(packets)
 
     def close(self) -> None:
-        """Gives the sinks what the codecs still hold."""
+        """Flush the codecs to the sinks, and close them."""
         self._deliver(self.codecs.video.encode(None))
         if self.codecs.sound is not None:
             self._keep_sound(self.codecs.sound.encode(None))
@@ -107,7 +107,7 @@ class Encoder:
         self.codecs.close()
 
     def _is_key_due(self, number: int) -> bool:
-        """By the clock, since the encoder's own count leaves out starved frames."""
+        """Whether a key frame is due, by time: the encoder's own count misses starved frames."""
         is_wanted = any(sink.wants_key_frame and sink.demand() for sink in self._sinks)
         if is_wanted or number - self._last_key >= self.codecs.video.gop_size:
             self._last_key = number

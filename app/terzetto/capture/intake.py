@@ -1,4 +1,4 @@
-"""The emulation thread's end of a capture: it takes a slot if one is free, and never waits."""
+"""Admits fields to a capture, on the emulation thread, if a slot is free. It never waits."""
 
 import math
 import threading
@@ -18,7 +18,7 @@ from terzetto.core.field import SAMPLE_RATE, Field
 from terzetto.video.ring import SLOTS
 
 SLACK_FRAMES = 0.6  # over half, so that a few samples more or less never repeat or skip a frame
-LONGEST_LEAD_SECONDS = 0.1  # more than the player catches up after a stall
+LONGEST_LEAD_SECONDS = 0.1  # more than the emulator catches up after a stall
 SPEED_ALLOWED = 1.01  # a game in step with the display runs a little fast
 LONGEST_SOUND_HELD = 10 * SAMPLE_RATE  # with no frame admitted for this long, the clock stops
 PAUSED_AFTER_SECONDS = 0.25
@@ -28,9 +28,9 @@ Sound = NDArray[np.int16]
 
 
 class Demand(IntEnum):
-    """How much frames are wanted further on."""
+    """Whether a capture's consumer wants frames."""
 
-    NONE = 0  # nobody is there, so the capture's clock stands still
+    NONE = 0  # nothing is connected, so the capture's clock stands still
     LATER = 1  # it is behind, so frames are starved
     NOW = 2
 
@@ -58,7 +58,7 @@ class FrameSelector:
         self._played_by = -math.inf  # when what has been kept would end, at true speed
 
     def keeps(self, samples: int, now: float) -> bool:
-        """In fast-forward, only as many fields as real time has room for."""
+        """Whether to keep a field. In fast-forward, only as many as fit in real time are kept."""
         if self._played_by - now > LONGEST_LEAD_SECONDS:
             return False
         self._played_by = max(self._played_by, now) + samples / SAMPLE_RATE / SPEED_ALLOWED
@@ -108,7 +108,7 @@ class Intake:
                 self._consider(replace(self._latest, audio=FIELD_OF_SILENCE), now)
 
     def close(self) -> Frame | None:
-        """Returns the last frame if it was starved, with the sound still held, and no slot."""
+        """Stop admitting. Returns the last frame if it was starved, with its sound and no slot."""
         with self._lock:
             self._demand = lambda: Demand.NONE
             return self._starved

@@ -1,4 +1,4 @@
-"""All of the captures that are running."""
+"""Starts and stops captures, and shares a pipeline between those with equal settings."""
 
 import logging
 import sys
@@ -41,7 +41,7 @@ class Running(NamedTuple):
 
 
 class CaptureManager:
-    """offer() and apply() return at once, on any thread.
+    """The running captures. offer() and apply() return at once, on any thread.
 
     The rest may take long, and only one thread at a time may call them. An activity is started
     only while it is not running.
@@ -108,7 +108,7 @@ class CaptureManager:
         self._begin(Activity.EXPORT, pipeline, None)
 
     def stop(self, activity: Activity) -> None:
-        """Returns once all is written, or raises what kept it from that."""
+        """Stop a capture and finish writing it. Raises any error that prevented that."""
         if activity not in self.running:
             return
         pipeline, sink = self.running[activity]
@@ -183,7 +183,7 @@ class CaptureManager:
             line += f" ({', '.join(each.name.lower() for each in served)})"
         if next((each for each in Activity if each in self.running), None) in served:
             self._listener.rates(line)
-        if served != [Activity.REPLAY]:  # which may be on for good
+        if served != [Activity.REPLAY]:  # which is often left on all the time
             log.info("%s", line)
 
 

@@ -1,4 +1,4 @@
-"""Putting frames in a container, whose time starts at the first of them."""
+"""Writes encoded frames into a container, with timestamps that start at the first frame."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -21,7 +21,7 @@ OPTIONS = {
 
 
 class Muxer:
-    """`output` must never raise: PyAV would print the error from inside FFmpeg's callback."""
+    """Muxes to `output`, which must never raise: PyAV would print the error from a callback."""
 
     def __init__(self, output: Any, format: str, tracks: Sequence[Stream]) -> None:
         options = {**OPTIONS[format], "flush_packets": "1"}

@@ -1,4 +1,4 @@
-"""A capture's threads: one draws admitted frames, one hands them on, and one keeps watch."""
+"""A capture's three threads: one draws frames, one delivers them, and one reports rates."""
 
 import threading
 import time
@@ -28,10 +28,10 @@ class Consumer(Protocol):
 
     @property
     def is_live(self) -> bool:
-        """Someone is watching as it happens, so a pause must not leave them without frames."""
+        """Whether this is a live stream, which needs frames even while the game is paused."""
 
     def take(self, frame: Frame, release: Callable[[], None]) -> None:
-        """The frame's slot is full. It is not drawn again until `release` is called."""
+        """Consume a drawn frame. Its slot is not reused until `release` is called."""
 
     def close(self) -> None: ...
 
@@ -40,7 +40,7 @@ AnyConsumer = TypeVar("AnyConsumer", bound=Consumer)
 
 
 class Pipeline(Generic[AnyConsumer]):
-    """The callbacks are called on its threads. Opening and closing wait; nothing else does."""
+    """Takes fields to one consumer. Callbacks run on its threads; only opening and closing wait."""
 
     renderer: CaptureRenderer
     consumer: AnyConsumer

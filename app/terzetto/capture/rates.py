@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 
 @dataclass(slots=True)
 class Counts:
-    """Only one thread at a time adds to each."""
+    """A capture's running totals. Only one thread at a time adds to each."""
 
     presented: int = 0
     admitted: int = 0

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +16,7 @@ from terzetto.capture.encoder_config import container_of
 from terzetto.capture.intake import Demand
 from terzetto.capture.muxer import Muxer
 from terzetto.capture.settings import CaptureError, Container, NothingShownError
+from terzetto.errors import as_sentence
 from terzetto.storage.files import reason
 
 MOST_FRAMES_WAITING = 120  # then the encoder waits for the disk, and frames starve before it
@@ -22,7 +24,7 @@ FORMATS = {Container.MP4: "mp4", Container.MKV: "matroska", Container.GIF: "gif"
 
 
 class NewFile:
-    """After its first failure it takes nothing more, so that what it holds stays playable."""
+    """A recording's file. After a failed write it ignores the rest, so it stays playable."""
 
     def __init__(self, path: Path, is_claimed: bool = False) -> None:
         """`is_claimed` says that the file is there, empty, because we made it."""
@@ -47,12 +49,12 @@ class NewFile:
         return len(data)
 
     def mark_whole(self) -> None:
-        """The container has ended a piece here."""
+        """Note that the file is playable up to its current length."""
         if not self.failure:
             self._whole_length = max(self._whole_length, self._file.tell())
 
     def finish(self) -> bool:
-        """Say whether there is a file: one with nothing in it is removed."""
+        """Close the file, and remove it if it is empty. Returns whether it is kept."""
         with suppress(OSError), self._file:
             if self.failure:
                 self._file.truncate(self._whole_length)
@@ -95,11 +97,16 @@ class Recording:
             raise NothingShownError(f"Nothing was shown, so there is no recording in {self.path}.")
 
     def _run(self) -> None:
-        muxer = Muxer(self._file, FORMATS[self._file.container], self._tracks)
-        for encoded in iter(self._queue.get, None):
-            if not self._cause:
-                self._attempt(muxer.write, encoded)
-        self._attempt(muxer.close)
+        frames = iter(self._queue.get, None)
+        try:
+            muxer = Muxer(self._file, FORMATS[self._file.container], self._tracks)
+            for encoded in frames:
+                if not self._cause:
+                    self._attempt(muxer.write, encoded)
+            self._attempt(muxer.close)
+        except Exception as error:
+            self._fail(str(as_sentence(error, "writing it")).rstrip("."))
+            deque(frames, maxlen=0)  # or the encoder would wait for ever on a full queue
 
     def _attempt(self, write: Callable[..., None], *arguments: EncodedFrame) -> None:
         cause = None
@@ -108,7 +115,9 @@ class Recording:
         except av.FFmpegError as error:
             cause = f"FFmpeg cannot write it ({error.strerror})"
         self._file.mark_whole()
-        cause = reason(self._file.failure) if self._file.failure else cause
+        self._fail(reason(self._file.failure) if self._file.failure else cause)
+
+    def _fail(self, cause: str | None) -> None:
         if cause and not self._cause:
             self._cause = cause
             self._on_failure()

@@ -59,14 +59,14 @@ def open_ring(size: Size, video: VideoSettings, open_context: Callable[[], GlCon
 
 
 def is_gpu(device: DeviceInfo) -> bool:
-    """On anything else, swscale makes YUV faster than a shader does."""
+    """Whether a device is a real GPU. On any other, swscale makes YUV faster than a shader."""
     return device.backend != Backend.SOFTWARE and not device.is_software
 
 
 class CaptureRenderer:
-    """With no size it draws the console's own pixels, at whatever size they have.
+    """Draws frames into a ring. With no size it draws the console's own pixels, unscaled.
 
-    A `numpy_ring` is numpy's ring. It draws in place of the other with each filter that it has.
+    If there is a `numpy_ring`, it draws in place of `ring` for each filter that numpy has.
     """
 
     def __init__(

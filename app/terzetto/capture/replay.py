@@ -10,7 +10,7 @@ REPLAY_SECONDS = 30
 
 
 class Replay:
-    """A clip must start at a key frame, so it may be up to one interval longer."""
+    """The last REPLAY_SECONDS of frames, and a little more so as to start at a key frame."""
 
     is_live = False
 

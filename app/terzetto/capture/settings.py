@@ -27,7 +27,7 @@ class NothingShownError(CaptureError):
 
 
 class Container(StrEnum):
-    """Each is its files' suffix."""
+    """A recording's file format. Each value is also the file's suffix."""
 
     MP4 = "mp4"
     MKV = "mkv"
@@ -35,7 +35,7 @@ class Container(StrEnum):
 
 
 def size_named(text: str) -> Size | None:
-    """None for the automatic size.
+    """Parse a size such as "1280x720"; None for "auto".
 
     >>> size_named(" 1280 X 720"), size_named("Auto")
     (Size(width=1280, height=720), None)
@@ -156,7 +156,7 @@ class CaptureSettings:
     ] = False
 
     def of_encoder(self) -> "CaptureSettings":
-        """With the defaults in place of all that H.264 encoding does not depend on."""
+        """These settings, with defaults for all that the H.264 encoder does not depend on."""
         return CaptureSettings(
             self.size, self.bitrate, self.key_frame_seconds, self.hardware_encoder
         )

@@ -18,6 +18,7 @@ from terzetto.capture.intake import Demand
 from terzetto.capture.muxer import Muxer
 from terzetto.capture.rates import Counts
 from terzetto.capture.settings import CaptureError
+from terzetto.errors import as_sentence
 
 log = logging.getLogger(__name__)
 
@@ -92,20 +93,24 @@ class LiveStream:
             self._closing.wait(delay)
 
     def _send_through(self, connection: Connection) -> None:
-        muxer = Muxer(connection, self._address.format, self._tracks)
-        self._is_connected = self._was_ever_connected = True
-        log.info("capture: streaming to %s", self._address)
-        self._report("")
+        muxer = None
         try:
+            muxer = Muxer(connection, self._address.format, self._tracks)
+            self._is_connected = self._was_ever_connected = True
+            log.info("capture: streaming to %s", self._address)
+            self._report("")
             while not connection.failure and (encoded := self._next_frame()):
                 muxer.write(encoded)
         except av.FFmpegError as error:
             connection.failure = error.strerror
+        except Exception as error:
+            connection.failure = str(as_sentence(error, "sending")).rstrip(".")
         with self._changed:
             self._is_connected = False
             self._drop_backlog()
-        with suppress(av.FFmpegError):
-            muxer.close()
+        if muxer:
+            with suppress(av.FFmpegError):
+                muxer.close()
 
     def _next_frame(self) -> EncodedFrame | None:
         with self._changed:

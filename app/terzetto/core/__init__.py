@@ -1,4 +1,4 @@
-"""The seam between a machine and everything that shows, plays or records it."""
+"""The interface between an emulated machine and everything that shows, plays or records it."""
 
 from terzetto.core.controllers import Button, Controller, FlightStick, LightGun, Mouse
 from terzetto.core.field import Field, Picture

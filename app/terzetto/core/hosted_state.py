@@ -34,7 +34,7 @@ def unwrap_state(core: str, content: str, state: bytes) -> bytes:
 
 
 def refuse_hosted_state(state: bytes) -> None:
-    """For our own console, to name the core that a state needs."""
+    """Raise, naming the core that it needs, if a state is a hosted core's."""
     if state.startswith(MAGIC):
         core = _read_label(state)[0]
         raise TerzettoError(f"This save state is from the core {core}, not Terzetto's console.")

@@ -1,4 +1,4 @@
-"""What the player, the command line and the tests ask of a machine."""
+"""The Core protocol, which both Terzetto's console and a hosted libretro core implement."""
 
 from collections.abc import Sequence
 from pathlib import Path

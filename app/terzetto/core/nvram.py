@@ -25,7 +25,7 @@ _FILE = struct.Struct(">II4s32s")  # after the block's header: length, identifie
 
 
 class VolumeError(TerzettoError):
-    """Its message can follow a colon."""
+    """A save memory is damaged or full. The message is a clause, to follow a colon."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Volume:
 
 
 def blank_nvram() -> bytes:
-    """What a console's ROM would format."""
+    """An empty save memory, as a console's ROM would format it."""
     return write_volume([])
 
 

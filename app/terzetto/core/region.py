@@ -85,7 +85,7 @@ def is_only_for_japan(path: PurePath) -> bool:
 
 
 def _territories(path: PurePath) -> set[str]:
-    """Those that the file's name lists in brackets, or else those in its folder's name."""
+    """The territories that a file's name lists in brackets, or else its folder's name."""
     return _territories_in(path.name) or _territories_in(path.parent.name)
 
 

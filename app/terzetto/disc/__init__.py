@@ -1,4 +1,4 @@
-"""Disc images of every format as numbered sectors, and the 3DO file system on them."""
+"""Reads disc images of every format as numbered sectors, and the 3DO file system on them."""
 
 from terzetto.disc.model import Disc, DiscError, Track
 from terzetto.disc.opening import open_disc

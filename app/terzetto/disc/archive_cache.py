@@ -33,7 +33,7 @@ def unpacked_folder_of(path: Path) -> Path | None:
 
 
 def folder_for(archive: File) -> Path:
-    """The same after a rename, and another after a change."""
+    """An archive's cache folder, which stays the same if it is renamed but not if it changes."""
     if (first := parts_of(archive.path)[0]) != archive.path:
         with File(first) as file:
             return folder_for(file)

@@ -19,7 +19,7 @@ _CHANNEL_SHIFTS = np.array([10, 5, 0], np.uint16)
 
 
 def stored_banner(disc: Disc) -> bytes | None:
-    """The header and whole pairs of lines; None if there is none, or one that makes no sense."""
+    """The banner's header and pixels as stored; None if it is absent or invalid."""
     tag = None if disc.tracks[0].is_audio else read_rom_tags(disc).get(_BANNER_TAG)
     if tag is None:
         return None
@@ -33,7 +33,7 @@ def stored_banner(disc: Disc) -> bytes | None:
 
 
 def read_banner(disc: Disc) -> NDArray[np.uint8] | None:
-    """Rows of RGB pixels."""
+    """The disc's banner as height x width x RGB, if it has one."""
     if (stored := stored_banner(disc)) is None:
         return None
     _, height, width, depth = _HEADER.unpack_from(stored)

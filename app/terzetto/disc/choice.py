@@ -19,12 +19,12 @@ _KINDS = (*PLAYLIST_SUFFIXES, *IMAGE_SUFFIXES)
 
 
 def images_among(paths: Iterable[AnyPath]) -> list[AnyPath]:
-    """Those named as images or playlists, starting with the kind that says most about a disc."""
+    """The paths that are named as images or playlists, the most informative kind first."""
     return sorted((path for path in paths if _kind(path) < len(_KINDS)), key=_kind)
 
 
 def may_be_a_set(paths: Iterable[PurePath]) -> bool:
-    """Told from the names alone."""
+    """Whether these files' names suggest a multi-disc game."""
     images = images_among(paths)
     numbers = {place.number for image in images if (place := _place(image))}
     return len(numbers) > 1 or any(image.suffix.lower() in PLAYLIST_SUFFIXES for image in images)
@@ -88,7 +88,7 @@ def _are_one_game(first: Path, other: Path) -> bool:
 
 
 def _first_of_set(disc: Path, files: list[Path]) -> Path:
-    """It may be in another format, or be damaged, which the player should hear of."""
+    """The first disc of this one's set, even if it is damaged: the player should hear of that."""
     own = _place(disc)
     if own is None or is_playlist(disc):
         return disc

@@ -14,7 +14,7 @@ def is_undecoded(name: str) -> bool:
 
 
 def readings(name: str) -> list[str]:
-    """What a name may mean. It comes last itself, if it is not Unicode."""
+    """A name's decodings in the common code pages, and last the name itself."""
     if not is_undecoded(name):
         return [name]
     found = []

@@ -19,7 +19,7 @@ def with_edc(data: bytes) -> bytes:
 
 
 def fails_edc(stored: bytes) -> bool:
-    """For a data sector of 2336 bytes or more. One whose EDC was left blank has none to fail."""
+    """Whether a data sector of 2336 bytes or more fails its EDC. A blank EDC passes."""
     if len(stored) == MODE2_SECTOR_SIZE:
         covered = _mode2_covered(stored)
     elif stored[MODE_BYTE] > 2:

@@ -76,7 +76,7 @@ def _broken(disc: Disc, entry: Entry, fault: str) -> FileSystemError:
 
 
 class _Reader:
-    """No directory block is read twice, which ends every kind of loop."""
+    """Reads directories. It refuses to read a block twice, which ends every kind of loop."""
 
     def __init__(self, disc: Disc) -> None:
         self._disc = disc

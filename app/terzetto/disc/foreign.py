@@ -58,7 +58,7 @@ _BIOS_SIZE, _ARM_ALWAYS = MIB, 0xE0
 
 
 def not_played(path: Path, source: Source) -> DiscError:
-    """For a first track that has no volume label."""
+    """The error for a file with no 3DO volume label, naming what it is if that can be told."""
     head = source.read(0, 64 * KIB)
     if head.startswith(SYNC) and head[15:16] in _SCRAMBLED_MODES:
         return fault(path, SCRAMBLED)
@@ -81,7 +81,7 @@ def not_played(path: Path, source: Source) -> DiscError:
 
 
 def _sector(source: Source, number: int) -> list[bytes]:
-    """Its user bytes, under each layout that the image may have."""
+    """A sector's user bytes, under each layout that the image may have."""
     places = ((stride, lead_in + number) for stride in STRIDES for lead_in in (0, LEAD_IN_SECTORS))
     stored = ((source.read(place * stride, stride), stride) for stride, place in places)
     return [user_data(sector) for sector, stride in stored if len(sector) == stride]

@@ -38,7 +38,7 @@ def content_key(disc: Disc) -> str:
 
 
 def file_key(path: Path) -> str:
-    """The same for another machine's game, whose format only its core knows."""
+    """The key of a hosted core's game that is no 3DO disc: a hash of the file's start."""
     with File(path) as file:
         return hashlib.sha256(file.read(0, _FILE_BYTES)).hexdigest()[:_KEY_DIGITS]
 

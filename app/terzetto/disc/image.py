@@ -1,4 +1,4 @@
-"""The one Disc that all formats end in: their stored tracks laid end to end."""
+"""Image, the Disc for every format: it lays a format's stored tracks end to end."""
 
 from bisect import bisect_right
 from collections.abc import Callable
@@ -101,7 +101,7 @@ class Image:
         return self._read_ahead.read(sector)
 
     def _track_index(self, sector: int) -> int:
-        """A gap belongs to the track after it."""
+        """The index of the track that holds a sector. A gap belongs to the track after it."""
         return bisect_right(self._ends, sector)
 
     def _load(self, sectors: range) -> list[bytes]:

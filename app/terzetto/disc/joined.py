@@ -1,4 +1,4 @@
-"""The parts of a split file as one, and any source as a stream for libraries that want that."""
+"""Reads a split file's parts as one file, and wraps any source as a Python stream."""
 
 import io
 import os
@@ -12,7 +12,7 @@ from terzetto.disc.source import File, Source
 
 
 class JoinedFile(File):
-    """Only the first part is held open, as there may be more than a process may have open."""
+    """A split file. Only its first part stays open, to keep within the limit on open files."""
 
     def __init__(self, parts: list[Path]) -> None:
         self.parts = parts

@@ -37,7 +37,7 @@ class Disc(Protocol):
 
     @property
     def sector_count(self) -> int:
-        """Where the lead-out starts."""
+        """The number of sectors, which is where the lead-out starts."""
 
     def read_data(self, sector: int) -> bytes:
         """The 2048 user bytes of a sector."""

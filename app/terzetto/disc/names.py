@@ -59,7 +59,7 @@ def set_place(stem: str) -> SetPlace | None:
 
 
 def make_a_set(places: Collection[SetPlace]) -> bool:
-    """For discs with one title. Numbers that might count a series must start at the beginning."""
+    """Whether discs of one title are one game. Numbers that may count a series must start at 1."""
     numbers = {place.number for place in places}
     return len(numbers) > 1 and (min(numbers) <= 1 or all(place.is_certain for place in places))
 

@@ -31,7 +31,7 @@ def _products() -> list[Bytes]:
 
 
 def _diagonals() -> NDArray[np.intp]:
-    """Filled up to whole groups, in front, with the sync's first byte, which is zero."""
+    """The byte offsets of the Q diagonals, padded in front to whole groups with a zero byte's."""
     word, step = np.arange(_Q_WORDS), np.arange(_Q_LENGTH)[:, None]
     places = word // 2 * _P_WORDS + word % 2 + step * (_P_WORDS + 2)
     return np.pad(_START + places % (_Q_START - _START), ((-_Q_LENGTH % _GROUP, 0), (0, 0)))

@@ -59,7 +59,7 @@ def _read_contents(file: File, open_files: ExitStack) -> Contents:
 
 
 def _sheet_reader(file: File) -> SheetReader | None:
-    """By its text. Failing that by its suffix, so that a broken sheet's fault is named."""
+    """A sheet's reader, by its text or else by its suffix, so a broken sheet's fault is named."""
     lines = read_lines(file) if file.size <= MAX_TEXT_BYTES else []
     is_text = not any(map(_CONTROL_CODE.search, lines))
     for _, pattern, reader in _SHEETS:

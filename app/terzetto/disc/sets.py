@@ -44,7 +44,7 @@ def disc_set(path: Path, progress: Progress | None = None) -> list[Path]:
 
 
 def find_set(path: Path, progress: Progress) -> DiscSet:
-    """For any path that `open_disc` takes. A missing disc keeps its place in its playlist.
+    """The set of any path that `open_disc` takes. A missing disc keeps its place in a playlist.
 
     An archive that holds a whole set is unpacked, and gives paths in the cache.
     """
@@ -127,7 +127,7 @@ def _playlists_in(folder: Path) -> list[Path]:
 
 
 def _may_make_a_set(playlist: Path, disc: Path) -> bool:
-    """Told from its text alone, as looking for a file that has gone means searching its folder."""
+    """Whether a playlist may hold a disc's set. Only its text is read, as finding files is slow."""
     names = [PureWindowsPath(name.strip(QUOTES)) for name in written_names(playlist)]
     if any(name.suffix.lower() in PLAYLIST_SUFFIXES for name in names):
         return True
@@ -140,7 +140,7 @@ def _may_make_a_set(playlist: Path, disc: Path) -> bool:
 
 
 def _without_suffix(path: Path) -> tuple[str, str]:
-    """Equal for a sheet and its data."""
+    """A file's folder and title, which are equal for a sheet and its data file."""
     return os.path.realpath(path.parent), disc_title(path)
 
 
@@ -181,7 +181,7 @@ def _same_title(name: str, place: SetPlace) -> bool:
 
 
 def _in_archive(path: Path, progress: Progress) -> DiscSet | None:
-    """Being packed together with a playlist is evidence too, whatever the discs are called."""
+    """The set inside an archive. Discs packed with a playlist are a set, whatever their names."""
     with (
         suppress(DiscError),
         File(file_on_disk(path)) as file,

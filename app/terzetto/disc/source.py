@@ -1,4 +1,4 @@
-"""Runs of bytes read on demand: a file, and views of one that cut, strip or swap it."""
+"""Byte sources that are read on demand: a file, and views that cut, strip or swap one."""
 
 import array
 import stat
@@ -17,17 +17,17 @@ Progress = Callable[[int, int], None]  # done, total
 
 
 def no_progress(done: int, total: int) -> None:
-    """For callers that show none."""
+    """The progress callback that does nothing."""
 
 
 class Source(Protocol):
-    """Safe to read from several threads at once."""
+    """Bytes that several threads may read at once."""
 
     @property
     def size(self) -> int: ...
 
     def read(self, offset: int, size: int) -> bytes:
-        """Short only at the end."""
+        """Read `size` bytes, or fewer at the end."""
 
     def scan(self, progress: Progress) -> Iterator[bytes]:
         """Every byte in order. The whole file underneath is read, and all its checks are run."""

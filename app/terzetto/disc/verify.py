@@ -47,7 +47,7 @@ def _has_edc(track: StoredTrack) -> bool:
 
 
 def _sector_runs(track: StoredTrack, chunks: Iterable[bytes]) -> Iterator[tuple[int, list[bytes]]]:
-    """Each run with the number of its first sector."""
+    """Cut chunks into lists of sectors, each with the number of its first sector."""
     first = 0
     for chunk in in_whole_units(chunks, track.stride):
         sectors = [chunk[at : at + track.stride] for at in range(0, len(chunk), track.stride)]

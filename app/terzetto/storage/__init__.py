@@ -1,1 +1,1 @@
-"""All that is kept on disk: saves, settings and screenshots."""
+"""The player's data on disk: saves, save states, the library and screenshots."""

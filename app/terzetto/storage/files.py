@@ -29,7 +29,7 @@ def real_path(path: Path) -> Path:
 
 
 def read_whole(path: Path, largest: int) -> bytes:
-    """A small file that the user has named."""
+    """Read a small file that the user has named, or raise an error that says why not."""
     try:
         with path.open("rb") as file:
             contents = file.read(largest + 1)
@@ -69,14 +69,14 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def write_output(path: Path, contents: bytes) -> None:
-    """A file that the user has asked for."""
+    """Write a file that the user has asked for, atomically, or raise an error that says why not."""
     with writing(path):
         write_atomically(path, contents)
     remove_drafts(path.parent, f".{glob.escape(path.name)}")
 
 
 def remove_drafts(folder: Path, pattern: str = ".*") -> None:
-    """Clear up after writers that were killed, as far as the folder lets us."""
+    """Remove the temporary files ("drafts") that killed writers left in a folder."""
     with suppress(OSError):
         for draft in folder.glob(f"{pattern}.*.draft"):
             with suppress(OSError):

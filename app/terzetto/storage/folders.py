@@ -1,4 +1,4 @@
-"""Where things are kept."""
+"""The folders and files in which Terzetto keeps its data."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,7 +42,7 @@ class Folders:
 
     @property
     def core_saves(self) -> Path:
-        """Those of other machines' games, which hosted cores play."""
+        """The saves of other machines' games, which hosted cores play."""
         return self.data / "core-saves"
 
     @property
@@ -63,11 +63,11 @@ class Folders:
 
     @property
     def fallback(self) -> Path:
-        """For saves that their own folder would not take, so it never follows `data`."""
+        """Where a save goes if its own folder cannot be written, so it is never under `data`."""
         return PLATFORM.user_state_path / "unwritten-saves"
 
     def remove_drafts(self) -> None:
-        """Clear up, in all of them, after writers that were killed."""
+        """Remove the temporary files that killed writers left in any of these folders."""
         for folder in (self.config, self.screenshots, self.fallback):
             remove_drafts(folder)
         for folder in (self.saves, self.core_saves, self.states):

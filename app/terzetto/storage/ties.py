@@ -18,7 +18,7 @@ class KnownDisc(NamedTuple):
 
 
 class Ties:
-    """A game's owner is the key that its saves are filed under: that of one of its discs."""
+    """Ties each disc to its owner: the key of the disc that its game's saves are filed under."""
 
     def __init__(self, saves: Path) -> None:
         self._links, self._records = saves / LINKS, saves / RECORDS
@@ -49,7 +49,7 @@ class Ties:
         return [self.known(key) for key in _keys_in(self._records)]
 
     def note(self, key: str, path: Path | None = None, is_confirmed: bool = False) -> None:
-        """Adds to what is known, if the folder can be written."""
+        """Record a disc's path or confirmation, if the folder can be written."""
         old = self.known(key)
         new = KnownDisc(
             key, path.absolute() if path else old.path, is_confirmed or old.is_confirmed
@@ -60,7 +60,7 @@ class Ties:
                 write_atomically(self._records / key, json.dumps(record).encode())
 
     def tie(self, key: str, owner: str) -> None:
-        """A disc that is tied to itself is separated."""
+        """Make a disc use `owner`'s saves. Tying a disc to itself separates it."""
         write_atomically(self._links / key, owner.encode())
 
     def untie(self, key: str) -> None:

@@ -1,1 +1,1 @@
-"""From a machine's indexed picture to a window: plans in plain data, and back ends to draw them."""
+"""Shows a core's picture: `plan` decides how to draw a frame, and a back end draws it."""

@@ -69,7 +69,7 @@ def open_renderer(
     is_timed: bool = False,
     pool_mb: int = DEFAULT_CAP_MB,
 ) -> Renderer:
-    """With no window it needs no display. `backend` is one of the candidates, never AUTO."""
+    """Open a renderer, offscreen if there is no window. `backend` must not be AUTO."""
     if backend == Backend.VULKAN:
         from terzetto.video.vulkan.renderer import VulkanRenderer
 

@@ -14,7 +14,7 @@ class Size(NamedTuple):
 
 
 class Rect(NamedTuple):
-    """Measured from the top left."""
+    """A rectangle, measured from the top left."""
 
     x: int
     y: int

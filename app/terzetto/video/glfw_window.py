@@ -27,7 +27,7 @@ NO_WINDOW: Any = None
 
 class GlfwWindow:
     def __init__(self, title: str, size: Size | None, backend: Backend) -> None:
-        """With no size, it fills the primary monitor in the mode that it is in."""
+        """With no size, the window fills the primary monitor, in its current video mode."""
         glfw.ERROR_REPORTING = "ignore"  # we ask for the error where a call has failed
         if not glfw.init():
             raise VideoError(f"Cannot open a window ({_last_error()}).")

@@ -17,7 +17,7 @@ class WindowSystem(NamedTuple):
     layout: str  # of the create info: type, next, flags, then the handles
 
 
-# The binding declares no Metal create info, so all of them are packed by hand, alike.
+# The binding lacks Metal's create info, so every platform's is packed by hand.
 XCB = WindowSystem("VK_KHR_xcb_surface", "vkCreateXcbSurfaceKHR", 1000005000, "iPIPI0P")
 WAYLAND = WindowSystem("VK_KHR_wayland_surface", "vkCreateWaylandSurfaceKHR", 1000006000, "iPIPP")
 WIN32 = WindowSystem("VK_KHR_win32_surface", "vkCreateWin32SurfaceKHR", 1000009000, "iPIPP")

@@ -12,7 +12,7 @@ from terzetto.video.plan import UNUSED_SIZE, Step
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """Never changed once made, so a back end uploads it only when it meets a new one."""
+    """One overlay image. It is immutable, so a back end uploads it only once."""
 
     pixels: NDArray[np.uint8]  # height x width x RGBA, premultiplied
     at_bottom: bool = False  # in the bottom left corner of the window, or else the top left
@@ -23,7 +23,7 @@ class Panel:
         return Size(self.pixels.shape[1], self.pixels.shape[0])
 
     def place(self, output: Size) -> Rect:
-        """Where it goes, less what does not fit at its right and bottom."""
+        """The panel's rectangle in the window, clipped at the right and the bottom."""
         width, height = map(min, self.size, output)
         x, y = map(min, self.offset, (output.width - width, output.height - height))
         return Rect(x, output.height - height - y if self.at_bottom else y, width, height)

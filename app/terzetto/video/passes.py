@@ -1,4 +1,4 @@
-"""The plain data that filters are made of."""
+"""The dataclasses that describe a filter: its passes, their inputs and its sliders."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -76,7 +76,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Plan:
-    """Steps that each fill a target of their own, but for the last, which fills the viewport."""
+    """How to draw a frame. The last step fills the viewport, and each other its own target."""
 
     source: Size
     output: Size
@@ -112,7 +112,7 @@ class Layout(NamedTuple):
 def plan_frame(
     picture: Size, output: Size, settings: VideoSettings, format: PictureFormat = INDEXED
 ) -> Plan:
-    """Show a picture of this size, once cropped, as the settings ask."""
+    """The plan that crops, filters and scales a picture of this size as the settings ask."""
     chosen = FILTERS.get(settings.filter) or filter_named(settings.filter)
     source = visible_part(picture, settings).size
     area = viewport(picture, output, settings, chosen.whole_multiples, format.aspect)
@@ -122,7 +122,7 @@ def plan_frame(
 
 
 def plan_native(source: Size, format: PictureFormat = INDEXED) -> Plan:
-    """The palette pass alone."""
+    """The plan for a picture at its own size: the palette pass and no filter."""
     steps = _steps(_passes(format), source, source, ())
     return Plan(source, source, Rect(0, 0, *source), steps, format.is_rgb)
 
@@ -165,7 +165,7 @@ def _output_size(each: Pass, source: Size, area: Size) -> Size:
 
 
 def packed_as_nv12(plan: Plan) -> Plan:
-    """With one more step, whose texels are the bytes of the frame. Its sides must be even."""
+    """Add a step that packs the output as NV12 bytes. The output's sides must be even."""
     (width, height), last = plan.output, plan.steps[-1]
     size = Size(ceil(width / 4), height * 3 // 2)
     place = (plan.viewport.x, plan.viewport.y, height)

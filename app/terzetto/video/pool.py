@@ -27,7 +27,7 @@ class _Spare(NamedTuple, Generic[Item]):
 
 
 class Pool(Generic[Item]):
-    """It makes and destroys nothing itself: what it lets go is returned to the caller."""
+    """Spare items by shape. The caller creates them, and destroys those that are evicted."""
 
     def __init__(self, cap_bytes: int) -> None:
         self.cap_bytes = cap_bytes
@@ -38,11 +38,11 @@ class Pool(Generic[Item]):
         return len(self._spares)
 
     def lacks(self, shapes: Iterable[Shape]) -> list[Shape]:
-        """Those that could not be taken, if all were asked for."""
+        """The shapes among these for which the pool has no spare."""
         return without(shapes, [spare.shape for spare in self._spares])
 
     def take(self, shape: Hashable) -> Item | None:
-        """The newest of this shape, so that any surplus grows old."""
+        """Take the newest spare of this shape, so that any surplus ages and is evicted."""
         for index in reversed(range(len(self._spares))):
             if self._spares[index].shape == shape:
                 self.reused += 1
@@ -50,7 +50,7 @@ class Pool(Generic[Item]):
         return None
 
     def give(self, shape: Hashable, item: Item, size: int) -> bool:
-        """Say whether it is kept. The GPU must have finished with it."""
+        """Offer an item that the GPU has finished with. Returns whether the pool keeps it."""
         if size > self.cap_bytes:
             return False
         self._spares.append(_Spare(shape, item, size, self.presents))
@@ -89,7 +89,7 @@ class Pool(Generic[Item]):
 
 
 def without(shapes: Iterable[Shape], held: Iterable[Hashable]) -> list[Shape]:
-    """Each one held cancels one shape. Counter does the same in several times as long.
+    """`shapes`, less one for each in `held`. Subtracting Counters is several times slower.
 
     >>> without("aab", "ac")
     ['a', 'b']
@@ -102,7 +102,7 @@ def without(shapes: Iterable[Shape], held: Iterable[Hashable]) -> list[Shape]:
 
 
 def is_under_pressure(heaps: list[tuple[int, int]]) -> bool:
-    """Each heap is given as its usage and its budget.
+    """Whether any memory heap, given as (usage, budget), is nearly full.
 
     >>> is_under_pressure([(90, 100)]), is_under_pressure([(0, 100), (91, 100)])
     (False, True)
@@ -111,7 +111,7 @@ def is_under_pressure(heaps: list[tuple[int, int]]) -> bool:
 
 
 def cap_in_force(setting_mb: int = DEFAULT_CAP_MB) -> int:
-    """In megabytes. The environment comes before the setting."""
+    """The pool's size limit in megabytes. The environment variable overrides the setting."""
     text = os.environ.get(CAP_VARIABLE, "").strip()
     if text.isdecimal():
         return int(text)

@@ -26,17 +26,17 @@ class Presenter:
         self._open_renderer = open_renderer
         self.renderer = open_renderer()
         log.info("video: %s (%s)", self.renderer.info.backend, self.renderer.info.name)
-        self._settings = settings  # those on show
+        self._settings = settings  # the settings in force
         self.next_settings: VideoSettings | None = None  # waiting for their shaders
         self._window_size = Size(0, 0)
         self._output: Size | None = None  # None until the renderer is fitted to the window
         self._plan: Plan | None = None
         self._planned_for: _Kind | None = None
-        self._steady_for: _Kind | None = None  # such a picture needs nothing but the plan
+        self._steady_for: _Kind | None = None  # pictures of this kind take the fast path
         self._losses = 0
 
     def layout(self, picture: Size) -> Layout | None:
-        """For the machine's picture of this size, which deinterlacing may have doubled."""
+        """Where the picture is drawn. `picture` is its size before deinterlacing."""
         plan = self._plan
         return Layout.of(plan, picture, self._settings) if plan else None
 

@@ -1,4 +1,4 @@
-"""Finding the moment of a display's refresh while no present has to wait for one."""
+"""Finds when the display refreshes, for pacing, when presents do not block on vsync."""
 
 import time
 from collections.abc import Callable
@@ -10,7 +10,7 @@ MOST_FRAMES_QUEUED = 4
 
 
 class RefreshWatch:
-    """Spends some of the render thread's idle time on seeing a present reach the screen.
+    """Uses the render thread's idle time to wait for a present to reach the screen.
 
     Presents are numbered from 1. `is_shown(number, seconds)` waits that long at most for one.
     """
@@ -24,7 +24,7 @@ class RefreshWatch:
         self._next_look = 0.0
 
     def look(self, latest: int, is_idle: Callable[[], bool]) -> float | None:
-        """The moment of a refresh, if a look is due and sees one before there is other work."""
+        """The time of a refresh; None if no check is due, or other work arrives first."""
         started = self._clock()
         if started < self._next_look:
             return None

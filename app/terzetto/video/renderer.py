@@ -34,7 +34,7 @@ class Outcome(Enum):
     OUT_OF_DATE = auto()  # the window has changed: call fit() and present again
 
 
-# For steady frames, as an enum is slow to look into.
+# Module-level aliases for the hot path, as looking up an enum's member is slow.
 SHOWN, SHOWN_AT_REFRESH, BUSY, OUT_OF_DATE = Outcome
 
 AwaitRefresh = Callable[[Callable[[], bool]], float | None]
@@ -72,19 +72,19 @@ class Renderer(Protocol):
 
     @property
     def present_mode(self) -> PresentMode | None:
-        """The one in force; None with no window."""
+        """The present mode in force; None with no window."""
 
     def fit(self, size: Size, mode: PresentMode) -> Size:
         """Get ready to present to a window of about this size, and return the exact size."""
 
     def prepare(self, plan: Plan) -> bool:
-        """Start on whatever would hold up this plan's first frame; say whether that is done."""
+        """Start compiling and allocating what a plan needs. Returns whether all is ready."""
 
     def present(self, picture: AnyPicture, plan: Plan, overlay: Overlay) -> Outcome: ...
 
     @property
     def await_refresh(self) -> AwaitRefresh | None:
-        """After a present, this gives the moment of a refresh, if it sees one while `is_idle()`.
+        """Called after a present, it gives the time of a refresh seen while `is_idle()` holds.
 
         It is None where the driver does not tell of them.
         """
@@ -120,7 +120,7 @@ class GlContext(Protocol):
     def address_of(self, function: str) -> int: ...
 
     def set_present_mode(self, mode: PresentMode) -> PresentMode:
-        """Returns the mode now in force."""
+        """Set the swap interval, and return the present mode that results."""
 
     def swap_buffers(self) -> None: ...
 

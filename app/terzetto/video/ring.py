@@ -1,4 +1,4 @@
-"""Drawing offscreen into a few slots, which another thread or process then reads."""
+"""A ring of offscreen frame buffers ("slots"), which another thread or process reads."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -16,13 +16,13 @@ Texels = NDArray[np.uint8]  # height x width x 4
 
 
 class Ring(Protocol):
-    """One thread opens it, draws and closes it. Any may wait for a slot and read it."""
+    """A ring of slots. One thread opens, draws and closes it; any may wait for and read a slot."""
 
     info: DeviceInfo
     channels: str  # their order in a texel: "rgba" or "bgra"
 
     def prepare(self, plan: Plan) -> bool:
-        """As in Renderer."""
+        """Start compiling and allocating what a plan needs. Returns whether all is ready."""
 
     def draw(self, slot: int, picture: AnyPicture, plan: Plan) -> bool:
         """Start filling a slot that nobody is reading. False if there is no such slot."""
@@ -30,7 +30,7 @@ class Ring(Protocol):
     def wait(self, slot: int) -> None: ...
 
     def texels(self, slot: int) -> Texels:
-        """Once waited for, and until the slot is drawn again."""
+        """A slot's pixels, valid from wait() until the slot is drawn again."""
 
     def close(self) -> None: ...
 
@@ -47,7 +47,7 @@ class Reader(Protocol):
 
 
 class WaitingRing:
-    """For OpenGL and software: a slot is full by the time that draw() returns."""
+    """The ring for OpenGL and software, whose draw() blocks until the slot is full."""
 
     def __init__(self, reader: Reader, slots: Sequence[Texels] = ()) -> None:
         self._reader = reader
@@ -67,7 +67,7 @@ class WaitingRing:
         return True
 
     def wait(self, slot: int) -> None:
-        """draw() has done that."""
+        """There is nothing to wait for after a blocking draw()."""
 
     def texels(self, slot: int) -> Texels:
         return self._slots[slot]

@@ -54,7 +54,7 @@ class Layout:
 
 
 def choose_modifier(offered: Iterable[Modifier]) -> int | None:
-    """The driver's first tiled one, or else linear. More planes would need more descriptors."""
+    """The driver's first tiled single-plane modifier, or else the linear one."""
     usable = [each.number for each in offered if each.planes == 1 and each.is_exportable]
     return min(usable, key=lambda number: number == LINEAR, default=None)
 

@@ -1,4 +1,4 @@
-"""The render thread. Other threads leave it the newest field and small tasks, and move on."""
+"""The render thread. Other threads post it the newest field and small tasks, without waiting."""
 
 import logging
 import threading
@@ -37,9 +37,9 @@ BLACK = Picture(
 
 class RenderThread:
     def __init__(self, settings: VideoSettings) -> None:
-        self.last_refresh: float | None = None  # the latest of the display's that was seen
+        self.last_refresh: float | None = None  # when the display was last seen to refresh
         self.frame_times: deque[float] = deque(maxlen=FRAME_TIMES_KEPT)  # when fields were shown
-        self.on_appeared: Callable[[], None] = lambda: None  # the first frame of each showing
+        self.on_appeared: Callable[[], None] = lambda: None  # on the first frame after being shown
         self._tasks: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._fields: tuple[Field | None, Field | None] = (None, None)  # the newest comes first
         self._field_is_announced = False
@@ -63,11 +63,11 @@ class RenderThread:
         window_size: Size,
         on_failure: Callable[[str], None],
     ) -> None:
-        """Both are called on the render thread; `on_failure` once the renderer is given up."""
+        """Open a renderer. Both callbacks run on the render thread, `on_failure` if it fails."""
         self._tasks.put(partial(self._open, open_renderer, window_size, on_failure))
 
     def close_renderer(self) -> None:
-        """Returns once nothing refers to the window any more."""
+        """Close the renderer, and wait until nothing refers to the window."""
         self._wait_for(self._close)
 
     def show_field(self, field: Field) -> None:
@@ -84,16 +84,16 @@ class RenderThread:
         self._tasks.put(partial(self._set_overlay, overlay, layer))
 
     def layout(self) -> Layout | None:
-        """None until something has been drawn."""
+        """Where the picture lies in the window; None until something has been drawn."""
         presenter, field = self._presenter, self._fields[0]
         return presenter.layout(size_of(field.picture if field else BLACK)) if presenter else None
 
     def show_window(self, size: Size) -> None:
-        """The window can be seen and has this many pixels. Draws it again."""
+        """Report that the window is visible and has this size in pixels, and redraw it."""
         self._tasks.put(partial(self._show_window, size))
 
     def hide_window(self) -> None:
-        """Returns once the window's surface is destroyed."""
+        """Report that the window is hidden, and wait until its surface is destroyed."""
         self._wait_for(self._hide_window)
 
     def screenshot(self, as_shown: bool) -> Future[NDArray[np.uint8]]:
@@ -133,7 +133,7 @@ class RenderThread:
                 self._give_up(error)
 
     def _draw(self) -> bool:
-        """Returns whether the window is now up to date."""
+        """Present the newest field. Returns whether the window is now up to date."""
         presenter = self._presenter
         if presenter is None or self._window_size is None:
             return True

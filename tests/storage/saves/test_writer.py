@@ -67,3 +67,15 @@ def test_a_failed_write_is_reported_and_tried_until_it_works(tmp_path, monkeypat
 
     writer.close()
     assert (folder.path / "current.nvram").read_bytes() == nvram_image(1)
+
+
+def test_an_unexpected_error_is_reported_and_the_save_is_written_later(tmp_path, monkeypatch):
+    folder, reports = WatchedFolder(tmp_path), queue.Queue()
+    writer = NvramWriter(folder, reports.put)
+    with monkeypatch.context() as patch:
+        patch.setattr(folder, "store", lambda image: 1 / 0)
+        writer.offer(nvram_image(1))
+        assert "ZeroDivisionError" in str(reports.get(timeout=PATIENCE))
+
+    assert folder.stored.get(timeout=PATIENCE)[0] == nvram_image(1)
+    writer.close()

@@ -1,4 +1,4 @@
-"""The best ring that can be shared, on whichever back end there is."""
+"""Opens a ring that another process can read: exported GPU images, or else shared memory."""
 
 import fcntl
 import mmap

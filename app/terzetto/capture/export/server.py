@@ -62,7 +62,7 @@ class ExportServer:
 
     def _serve(self) -> None:
         while not self._is_closed:
-            # It may die, or say something that is not in the protocol.
+            # The consumer may die, or send something that is not in the protocol.
             with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
                 consumer, _ = self._listener.accept()
                 with consumer:

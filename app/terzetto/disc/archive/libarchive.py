@@ -27,7 +27,7 @@ class LibarchiveError(Exception):
 
 @cache
 def library() -> ctypes.CDLL | None:
-    """None where it is not installed."""
+    """The system's libarchive, or None if it is not installed."""
     name = "libarchive.so.13" if sys.platform == "linux" else ctypes.util.find_library("archive")
     try:
         found = ctypes.CDLL(name or "archive")
@@ -47,13 +47,13 @@ def library() -> ctypes.CDLL | None:
 
 
 def decodes(loaded: ctypes.CDLL, methods: set[str]) -> bool:
-    """`methods` are 7z's identifiers, in hex."""
+    """Whether libarchive has all these 7z methods, given as identifiers in hex."""
     has_zstandard = loaded.archive_version_number() >= _FIRST_WITH_ZSTANDARD
     return methods <= _METHODS | ({ZSTANDARD} if has_zstandard else set())
 
 
 class SevenZipEntries:
-    """Entries are asked for in order, by their place. Their names would depend on the locale."""
+    """Reads a 7z's entries in order, by index, since their names would depend on the locale."""
 
     def __init__(self, loaded: ctypes.CDLL, parts: list[Path]) -> None:
         self._library = loaded

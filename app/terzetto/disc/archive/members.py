@@ -1,4 +1,4 @@
-"""What an archive's reader is asked for, and the checks that come before any unpacking."""
+"""An archive's members, and the checks on them that come before any unpacking."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -35,7 +35,7 @@ _EXTRAS = (
 class Member(NamedTuple):
     name: str
     size: int | None  # None if only unpacking tells
-    place: int  # by which its reader finds it again
+    place: int  # its index, by which its reader finds it again
     is_encrypted: bool = False
 
     @property
@@ -62,7 +62,7 @@ def check_size(archive: JoinedFile, unpacked: int) -> None:
 
 
 def within_limits(archive: JoinedFile, members: Iterable[Member]) -> Iterator[Member]:
-    """Checked one by one, since listing a tar's next member unpacks the one before."""
+    """Yield members while checking limits, since listing a tar's next unpacks the one before."""
     total = 0
     for count, member in enumerate(members, 1):
         if count > MAX_ARCHIVE_MEMBERS:
@@ -78,7 +78,7 @@ def too_many_files(archive: JoinedFile) -> DiscError:
 
 
 def worth_unpacking(archive: Path, members: list[Member]) -> list[Member]:
-    """Those that may belong to a disc. Nothing that is wrong with the others matters."""
+    """The members that may belong to a disc. Faults in the others are ignored."""
     named = [member for member in members if member.path.suffix.lower() not in _EXTRAS]
     uses = Counter(folded(str(member.path)) for member in named)
     wanted = []
@@ -102,7 +102,7 @@ def _check_name(archive: Path, member: Member) -> None:
 
 
 def _leaves_folder(part: str) -> bool:
-    """On any system: Windows drops trailing dots and spaces, and has drives."""
+    """Whether a name escapes its folder on any system. Windows drops trailing dots and spaces."""
     return not part.strip(". ") or bool(PureWindowsPath(part).anchor)
 
 

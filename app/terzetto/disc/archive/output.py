@@ -13,7 +13,7 @@ Write = Callable[[bytes], None]
 
 
 class OutputFailure(BaseException):
-    """Carries an error of the writing side past a reader's handlers for a damaged archive."""
+    """Wraps a write or progress error, so that no reader takes it for a damaged archive."""
 
 
 class Output:

@@ -51,7 +51,7 @@ class Block(NamedTuple):
 
 
 def blocks(volume: Window) -> Iterator[Block]:
-    """Raises ValueError or struct.error on damage."""
+    """Yield a volume's blocks. Raises ValueError or struct.error on damage."""
     magic = volume.read(0, len(_MAGIC_5))
     if magic == _MAGIC_5:
         offset, read_header, main, end = len(_MAGIC_5), _header_5, _MAIN_5, _END_5
@@ -71,7 +71,7 @@ def blocks(volume: Window) -> Iterator[Block]:
 
 
 def _header_4(volume: Window, offset: int) -> tuple[int, int, Entry | None]:
-    """Its kind, its length with its data, and any entry."""
+    """A block's kind, its length with its data, and its entry if it is a file."""
     kind, flags, size = _BLOCK_4.unpack(volume.read(offset, _BLOCK_4.size))
     if size < _BLOCK_4.size:
         raise ValueError(size)
@@ -115,7 +115,7 @@ def _unicode_name(legacy: bytes, packed: bytes) -> str:
 
 
 def _header_5(volume: Window, offset: int) -> tuple[int, int, Entry | None]:
-    """Its kind, its length with its data, and any entry."""
+    """A block's kind, its length with its data, and its entry if it is a file."""
     start = io.BytesIO(volume.read(offset + 4, 10))  # after its CRC
     if (size := _number(start)) > MAX_TEXT_BYTES:
         raise ValueError(size)
@@ -145,7 +145,7 @@ def _record_kinds(extra: bytes) -> Iterator[int]:
 
 
 def _number(stream: io.BytesIO) -> int:
-    """Seven bits a byte, lowest first."""
+    """Read a variable-length integer: seven bits a byte, lowest first."""
     value = 0
     for shift in range(0, 70, 7):
         (byte,) = stream.read(1)

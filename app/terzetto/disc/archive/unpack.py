@@ -1,4 +1,4 @@
-"""From an archive to the image that it holds."""
+"""Recognises an archive, unpacks it into the cache, and finds the disc image in it."""
 
 import importlib
 import re
@@ -34,10 +34,10 @@ _LAST_OF_SPLIT_ZIP = b"PK\5\6"
 
 class Reader(Protocol):
     def list_members(self, archive: JoinedFile) -> Iterable[Member]:
-        """Plain files only."""
+        """The archive's regular files, without folders or links."""
 
     def extract(self, archive: JoinedFile, members: list[Member], output: Output) -> None:
-        """Each is checked against its CRC."""
+        """Unpack these members, checking each against its CRC."""
 
 
 def is_archive(file: File) -> bool:
@@ -57,7 +57,7 @@ def require_image(archive: File) -> None:
 
 
 def may_hold_a_set(archive: File) -> bool:
-    """Told from its names, without unpacking it."""
+    """Whether an archive's names suggest a multi-disc game. Nothing is unpacked."""
     if cache.claim(folder := cache.folder_for(archive)):
         return may_be_a_set(_files_under(folder))
     with _joined(archive) as whole:
@@ -73,7 +73,7 @@ def unpacked_image(archive: File, progress: Progress) -> Path:
 
 
 def unpacked_member(archive: File, name: str, progress: Progress) -> Path:
-    """By its path in the archive, or else by as many of that path's last parts as are given."""
+    """Unpack an archive, and find a member by its whole path or by the end of it."""
     folder = _unpacked(archive, progress)
     files = sorted(_files_under(folder), key=lambda file: len(file.parts))
     for reading in readings(name):
@@ -124,7 +124,7 @@ def _reader_name(file: File) -> str | None:
 
 
 def _reader(archive: File) -> Reader:
-    """Imported on demand: some take longer to load than a disc takes to open."""
+    """An archive's reader, imported on demand: some load more slowly than a disc opens."""
     return importlib.import_module(f"{__package__}.{_reader_name(archive) or 'zip'}")
 
 

@@ -141,7 +141,7 @@ def _inflate64(packed: Stream, size: int) -> Iterator[bytes]:
 
 
 def _unlzma(packed: Stream, size: int) -> Iterator[bytes]:
-    """Two bytes of version and two of length precede the properties."""
+    """Decode ZIP's LZMA, where two bytes of version and two of length precede the properties."""
     header = packed.read(9)[4:] + b"\xff" * 8  # as in a .lzma file of unknown size
     decoder = lzma.LZMADecompressor(lzma.FORMAT_ALONE)
     decoder.decompress(header)

@@ -10,7 +10,7 @@ _RATE_CHANNELS_DEPTH = 44100 << 44 | (2 - 1) << 41 | (16 - 1) << 36
 
 
 def decode_flac(frames: bytes, size: int, longest_block: int, byte_order: str) -> bytes:
-    """`byte_order` is "<" or ">"."""
+    """Decode to 16-bit stereo samples, in the `byte_order` "<" or ">"."""
     block = size // _BYTES_A_SAMPLE
     while block > longest_block:
         block //= 2

@@ -14,7 +14,7 @@ _BYTES_AT_ONCE = 4096
 
 
 class Bits:
-    """Highest bit first. Past the end come zeros, as writers leave the last byte unfinished."""
+    """A bit reader, highest bit first. It gives zeros past the end, which writers rely on."""
 
     def __init__(self, data: bytes) -> None:
         self.data = data
@@ -32,7 +32,7 @@ class Bits:
 
 
 class Code:
-    """Codes are given out from the longest length upward, which is the reverse of Deflate."""
+    """A canonical Huffman code, assigned from the longest length up: the reverse of Deflate."""
 
     def __init__(self, lengths: list[int], longest_allowed: int) -> None:
         self._width = max(lengths)

@@ -25,7 +25,7 @@ _HUNKS_AT_ONCE = 8192  # bounds the memory used while decoding
 
 
 class Kind(IntEnum):
-    """0 to 3 select one of the header's codecs. Kinds after PARENT exist only while decoding."""
+    """A hunk's kind. 0 to 3 select a codec; those after PARENT exist only while decoding."""
 
     STORED = 4
     SELF = 5
@@ -47,7 +47,7 @@ class Entry(NamedTuple):
 
 
 class FlatMap:
-    """An uncompressed CHD's: one word a hunk, and no CRCs."""
+    """The map of an uncompressed CHD: one word a hunk, and no CRCs."""
 
     def __init__(self, file: File, header: Header) -> None:
         self._header = header
@@ -63,7 +63,7 @@ class FlatMap:
 
 
 class PackedMap:
-    """Held as the 12-byte rows that its CRC covers: kind, length, offset and CRC."""
+    """The map of a compressed CHD, held as 12-byte rows of kind, length, offset and CRC."""
 
     _ROW = struct.Struct(">IQ")
 
@@ -116,7 +116,7 @@ def _read_kinds(bits: Bits, count: int) -> NDArray[np.uint8]:
 
 @dataclass
 class _FieldReader:
-    """The kinds give every field's width, so the fields of many hunks are read at once."""
+    """Reads the map's bit fields for many hunks at once, as their kinds give the widths."""
 
     header: Header
     bits: Bits
@@ -180,7 +180,7 @@ class _FieldReader:
 
 
 def _running(start: int, is_set: NDArray[np.bool], values: Column, steps: Column) -> Column:
-    """The course of a register that each row either sets to its value or moves by its step."""
+    """A register's value at each row, where a row either sets it or moves it by its step."""
     moved = steps.cumsum()
     bases = np.concatenate(([start], (values - moved)[is_set]))
     return np.asarray(bases[is_set.cumsum()] + moved)

@@ -26,7 +26,7 @@ def open_with_parents(file: File, open_files: ExitStack) -> Hunks:
 
 
 def without_parents(paths: list[Path]) -> list[Path]:
-    """Those of these CHDs that no other of them builds on."""
+    """These CHDs, without any that is the parent of another."""
     headers = _headers(paths)
     # A child that changes nothing has its parent's SHA-1, and must not pass for its own parent.
     changed = {path: each for path, each in headers.items() if each.sha1 != each.parent_sha1}
@@ -54,7 +54,7 @@ def _ancestors(child: Path, header: Header) -> list[Path]:
 
 
 def _headers(paths: Iterable[Path]) -> dict[Path, Header]:
-    """Largest file first, so that a whole copy is preferred to an unfinished one."""
+    """The CHDs' headers, largest file first, so that a whole copy beats an unfinished one."""
     found = []
     for path in paths:
         with suppress(DiscError), File(path) as file:

@@ -13,7 +13,7 @@ _MAGICS = (b"RIFF", b"RF64", b"fLaC", b"OggS", b"ID3", b"FORM", b"MAC ", b"wvpk"
 
 
 def samples_of(file: File, is_big_endian: bool, open_files: ExitStack) -> Source:
-    """`is_big_endian` is for a file of bare samples."""
+    """An audio file's CD samples. `is_big_endian` applies only to a file of bare samples."""
     suffix = file.path.suffix.lower()
     # Bare samples do get called WAV, but the other suffixes include formats with no magic.
     if not file.read(0, 4).startswith(_MAGICS) and (
@@ -28,7 +28,7 @@ def samples_of(file: File, is_big_endian: bool, open_files: ExitStack) -> Source
 
 
 def _plain_wav(file: File) -> Source | None:
-    """Its samples where they lie, if they are a CD's already."""
+    """A WAV file's samples, read in place, if they are already in the CD's format."""
     stream = cast(IO[bytes], Stream(file))
     with suppress(wave.Error, EOFError, RuntimeError), wave.open(stream, "rb") as wav:
         if wav.getparams()[:3] == (2, 2, CD_RATE):

@@ -34,7 +34,7 @@ def read_cue(sheet: File, open_files: ExitStack) -> Contents:
 
 
 def _endings(name: str, is_first: bool) -> list[str]:
-    """People rename a sheet and its files together, and leave the old names inside."""
+    """Endings to try on the sheet's own name, as people rename files but not their FILE lines."""
     if match := _TRACK_ENDING.search(name.strip(QUOTES)[-32:]):
         return [match[0]]
     return [".bin", ".img", ".iso"] if is_first else []

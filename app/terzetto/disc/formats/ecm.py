@@ -50,7 +50,7 @@ class EcmFile(JoinedFile):
             raise damaged(self.path, "its sectors do not match the checksum at its end")
 
     def _read_records(self, packed: JoinedFile) -> int:
-        """Returns the EDC that follows them."""
+        """Index the records, and return the EDC that follows them."""
         offset, place = _MAGIC_SIZE, 0
         buffer, buffer_start = b"", 0
         for _ in range(MAX_ECM_RECORDS):

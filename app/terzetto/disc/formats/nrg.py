@@ -24,7 +24,7 @@ _STRIDES |= dict.fromkeys((0x0F, 0x10, 0x11), FRAME_SIZE)
 
 
 def first_nrg_chunk(file: File) -> int | None:
-    """None if the file does not end as Nero's do."""
+    """The offset of a Nero image's first chunk; None if the file is not one."""
     for magic, pointer in _POINTERS.items():
         if file.size > pointer.size:
             found, offset = file.unpack(pointer, file.size - pointer.size)

@@ -40,7 +40,7 @@ def split_member(path: Path) -> tuple[Path, str] | None:
 
 
 def read_playlist(path: Path) -> list[Listed]:
-    """At least one disc. Playlists that it lists are read in their place."""
+    """A playlist's discs, of which there is at least one. Nested playlists are expanded."""
     discs = list(islice(_discs(path, depth=1), MAX_PLAYLIST_DISCS + 1))
     if len(discs) > MAX_PLAYLIST_DISCS:
         raise past_limit(path, f"more than {MAX_PLAYLIST_DISCS} discs")
@@ -48,7 +48,7 @@ def read_playlist(path: Path) -> list[Listed]:
 
 
 def written_names(playlist: Path) -> list[str]:
-    """Its entries, without looking for their files."""
+    """A playlist's entries as written, without looking for their files."""
     with File(playlist) as file:
         return [_name(line) for line in read_lines(file) if line and not line.startswith("#")]
 

@@ -40,7 +40,7 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def homes_of(sheet: Path) -> list[Path]:
-    """A link's files may lie beside it, or beside the file that it leads to."""
+    """A sheet's path and, for a symbolic link, its target's: its files may be beside either."""
     is_link = os.path.islink(sheet)  # noqa: PTH114 - Path.is_symlink raises on a long name
     return [sheet, Path(os.path.realpath(sheet))] if is_link else [sheet]
 
@@ -61,7 +61,7 @@ def find_file(sheet: Path, written: str, other_suffixes: Iterable[str] = ()) -> 
 def require_file(
     sheet: Path, written: str, if_renamed: Iterable[str] = (), is_audio: bool = False
 ) -> Path:
-    """`if_renamed` are endings to try on the sheet's own stem.
+    """Find a sheet's file or raise. `if_renamed` are endings to try on the sheet's own stem.
 
     People compress a sheet's files and leave the sheet as it was, so those forms are tried too.
     """
@@ -93,7 +93,7 @@ def _with_suffixes(paths: list[Path], suffixes: Iterable[str]) -> Iterator[Path]
 
 
 def _may_reach(sheet: Path, path: Path) -> bool:
-    """Not out of an archive, nor to another server: Windows would log in to it just to look."""
+    """Whether a sheet may name a path: not outside its archive, nor on another Windows server."""
     if path.drive.startswith("\\\\") and path.drive != sheet.drive:
         return False
     archive = unpacked_folder_of(sheet)

@@ -31,7 +31,7 @@ class _Track:
     statements: list[re.Match[str]] = field(default_factory=list)
 
     def length(self, written: str | None) -> int:
-        """In bytes, from a time, or else from a count of samples or of bytes."""
+        """A length in bytes, from a time or else from a count of samples or of bytes."""
         if written and ":" in written:
             minutes, seconds, frames = map(int, written.split(":"))
             return ((minutes * 60 + seconds) * 75 + frames) * self.stride

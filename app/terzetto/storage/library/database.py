@@ -95,7 +95,7 @@ class Database:
         self._is_checked = True
 
     def _version(self) -> int | None:
-        """0 for a new file, and None for a damaged one."""
+        """The database's version: 0 for a new file, and None for a damaged one."""
         try:
             with closing(self._connect()) as connection:
                 (version,) = connection.execute("PRAGMA user_version").fetchone()

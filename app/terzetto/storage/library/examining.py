@@ -1,4 +1,4 @@
-"""What one file is, found out without unpacking it."""
+"""Examines one file for the library, without unpacking it: its key, size and any fault."""
 
 import os
 import zlib
@@ -22,7 +22,7 @@ from terzetto.storage.library.records import PLACEHOLDER, Finding
 
 
 def examine(path: str) -> Finding:
-    """Never fails: whatever is wrong becomes the finding's problem."""
+    """Examine a file. It never raises: any error becomes the finding's `problem`."""
     file, key, banner, problem = Path(path), "", 0, ""
     parts: list[Path] = []
     unread = file_stamp(path)  # first, so that a file still being copied is looked at again
@@ -41,7 +41,7 @@ def examine(path: str) -> Finding:
 
 
 def stamp_of(path: str, parts: Sequence[str], is_bad: bool) -> str:
-    """A bad file may be mended by what is put beside it, so its folder counts too."""
+    """Text that changes when a file does. A bad file's folder counts, as a new file may mend it."""
     folder = [path.rpartition(os.sep)[0]] if is_bad else []
     return " ".join(map(file_stamp, (path, *parts, *folder)))
 
@@ -74,7 +74,7 @@ def _first_file(path: Path) -> File:
 
 
 def _named_files(path: Path) -> list[Path]:
-    """Asked before the disc is opened, so that a broken sheet still speaks for its tracks."""
+    """The files that a sheet, playlist or split file names, even if its disc does not open."""
     if is_playlist(path):
         return disc_set(path)
     if path.suffix.lower() != ".cue":
@@ -84,7 +84,7 @@ def _named_files(path: Path) -> list[Path]:
 
 
 def _read_disc(path: Path, parts: list[Path]) -> tuple[str, int]:
-    """Its key and its banner's checksum. Adds to `parts` the files that a sheet really uses."""
+    """A disc's key and its banner's checksum. Adds to `parts` the files that its sheet uses."""
     from terzetto.disc.banner import stored_banner  # numpy is slow to import
 
     if placeholder := placeholder_key(path):
@@ -102,7 +102,7 @@ def _require_all_discs(playlist: Path) -> None:
 
 
 def _in_real_folder(path: Path) -> Path:
-    """As a survey spells it."""
+    """A path with its folder's links resolved, as Survey lists it."""
     return Path(os.path.realpath(path.parent), path.name)
 
 

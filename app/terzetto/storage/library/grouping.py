@@ -35,7 +35,7 @@ class _Group(NamedTuple):
 def games_from(
     findings: Mapping[str, Finding], survey: Survey, links: Mapping[str, str]
 ) -> list[Game]:
-    """In order of title. `links` gives the owner of each disc that is joined or separated."""
+    """The games, in order of title. `links` gives the owner of each joined or separated disc."""
     files = {path: _File(path, *_split(path), finding) for path, finding in findings.items()}
     groups = list(_groups(files, links))
     games_in_folder = Counter(group.first.folder for group in groups)
@@ -117,14 +117,14 @@ def _top_level_files(files: Mapping[str, _File], links: Mapping[str, str]) -> It
 
 
 def _folder_of_set(folder: str) -> tuple[str, str]:
-    """Equal for the folders of one set, where each disc has its own."""
+    """A key that is equal for the folders of one set, where each disc has its own folder."""
     parent, name = os.path.split(folder)
     place = set_place(name)
     return (parent, place.title) if place else (folder, "")
 
 
 def _folder_title(folder: str) -> str:
-    """For discs that are called no more than "Disc 1"."""
+    """A title from the folder's name, for discs that are called no more than "Disc 1"."""
     parent, name = os.path.split(folder)
     place = set_place(name)
     return (as_spelled(name, place.title) or os.path.split(parent)[1]) if place else name

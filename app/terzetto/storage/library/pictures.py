@@ -28,7 +28,7 @@ _SCREENSHOT_NAME = re.compile(r"(.*) \d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d(?: \(\d+\)
 
 
 class Pictures:
-    """Knows the screenshots that there were when it was first asked for one."""
+    """Finds and caches games' pictures. The screenshots are listed once, on first use."""
 
     def __init__(self, screenshots: Path) -> None:
         self._screenshot_folder = screenshots
@@ -93,7 +93,7 @@ def _load(path: Path) -> Image.Image | None:
 
 
 def _read_banner(path: Path) -> Image.Image | None:
-    """An archive gives one only while it lies unpacked from being played."""
+    """A disc's banner. An archive gives one only while it is in the cache of unpacked discs."""
     with suppress(DiscError):
         if needs_unpacking(path):
             return None

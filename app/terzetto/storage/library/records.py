@@ -40,7 +40,7 @@ class Catalogue(NamedTuple):
     folders: list[str]
     games: list[Game]  # in order of title
     histories: dict[str, History]  # by key
-    choices: dict[str, str]  # how the player likes to see them
+    choices: dict[str, str]  # the library view's options, by name
 
 
 class Recent(NamedTuple):
@@ -49,7 +49,7 @@ class Recent(NamedTuple):
 
 
 class Report(NamedTuple):
-    """News from a scan."""
+    """A scan's progress, or a warning from it."""
 
     done: int = 0
     total: int = 0  # files to open; 0 while they are being sought

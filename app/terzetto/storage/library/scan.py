@@ -93,5 +93,5 @@ class _Scan:
 
 
 def _names_others(path: str) -> bool:
-    """These are read first, or their parts would be listed for a moment as games."""
+    """Whether a file is a sheet or playlist. These are read first, so no part shows as a game."""
     return path.lower().endswith((*PLAYLIST_SUFFIXES, *SHEET_SUFFIXES))

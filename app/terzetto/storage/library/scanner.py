@@ -24,7 +24,7 @@ class Scanner:
         )
 
     def reports(self) -> Iterator[Report]:
-        """Waits for each, and ends with the scan."""
+        """Yield the scan's reports as they come, until it ends."""
         with self._child as child:
             for line in child.stdout or ():
                 yield Report(*json.loads(line))
@@ -36,6 +36,6 @@ class Scanner:
         return bool(self._child.returncode)
 
     def cancel(self) -> None:
-        """From any thread. SQLite undoes a write that this interrupts."""
+        """Kill the scan, from any thread. SQLite undoes a write that this interrupts."""
         self._is_cancelled = True
         self._child.kill()

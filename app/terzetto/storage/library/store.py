@@ -1,4 +1,4 @@
-"""Every question put to the library's database, and every change made to it."""
+"""All queries and updates of the library's database."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -37,11 +37,11 @@ ON CONFLICT (key) DO UPDATE SET is_favourite = :wanted"""
 
 
 class Store(Database):
-    """Any call may wait for the disk. A change touches only its own rows, so copies can share."""
+    """The library. A call may wait for the disk. Several processes may use it at once."""
 
     @property
     def data_folders(self) -> Folders:
-        """Those beside the database."""
+        """The data folders beside the database."""
         return Folders(self.path.parent, self.path.parent)
 
     def catalogue(self) -> Catalogue:
@@ -74,7 +74,7 @@ class Store(Database):
         self._change("INSERT OR IGNORE INTO folders VALUES (?)", fsencode(os.path.realpath(folder)))
 
     def remove_folder(self, folder: str) -> None:
-        """Its games go with the next scan. Their history stays."""
+        """Stop scanning a folder. Its games go with the next scan, but their history stays."""
         self._change("DELETE FROM folders WHERE path = ?", fsencode(folder))
 
     def choose(self, name: str, value: str) -> None:
@@ -85,7 +85,7 @@ class Store(Database):
             connection.execute(_SET_FAVOURITE, {"key": key, "wanted": wanted})
 
     def begin_play(self, path: Path, key: str, now: float, alias: str) -> None:
-        """`alias` is the key that a scan gives this file, if need be tied to `key` from now on."""
+        """Record that a game started. `alias`, a scan's key for its file, now means `key`."""
         values = {"key": key, "now": now, "path": fsencode(path.absolute()), "alias": alias}
         with self.transaction(writes=True) as connection:
             connection.execute(_BEGIN_PLAY, values)
@@ -140,7 +140,7 @@ class Store(Database):
     def record_scan(
         self, learnt: Mapping[str, Finding], gone: Iterable[str], games: Iterable[Game]
     ) -> bool:
-        """Whether the list of games is now another."""
+        """Store a scan's results. Returns whether the list of games changed."""
         findings = [
             (fsencode(path), *finding[:-1], fsencode("\0".join(finding.parts)))
             for path, finding in learnt.items()

@@ -32,7 +32,7 @@ def as_spelled(stem: str, folded_start: str) -> str:
 
 
 def searchable(text: str) -> str:
-    """Without case, accents, spaces or punctuation.
+    """Text for searching: without case, accents, spaces or punctuation.
 
     >>> searchable("Po'ed: Café II")
     'poedcafeii'

@@ -31,7 +31,7 @@ class Waiting(NamedTuple):
 
 
 def keep_dated_copy(folder: Path, stem: str, image: bytes) -> Path:
-    """Unlike a version, it is never removed."""
+    """Write a copy of a save memory under a dated name. Unlike a version, it is never removed."""
     path = claim_dated_name(folder, stem, SUFFIX)
     try:
         write_atomically(path, image)
@@ -42,7 +42,7 @@ def keep_dated_copy(folder: Path, stem: str, image: bytes) -> Path:
 
 
 def kept_in(folder: Path, stem: str = "") -> list[Kept]:
-    """Newest first."""
+    """The save memories in a folder whose names start with `stem`, newest first."""
     found = []
     for path in folder.glob(f"{glob.escape(stem)}*{SUFFIX}"):
         with contextlib.suppress(OSError):  # a running game has just dropped its oldest version
@@ -57,7 +57,7 @@ def find_copy(folder: Path, stem: str, image: bytes) -> Path | None:
 def leave_waiting(
     folder: Path, stem: str, base: bytes, image: bytes, saved_at: float | None = None
 ) -> Path:
-    """Needs no lock: whoever next holds the folder's does the merging."""
+    """Leave saves for whoever next locks the folder to merge. This needs no lock itself."""
     path = keep_dated_copy(folder, stem, image)
     if saved_at is not None:
         os.utime(path, (saved_at, saved_at))
@@ -66,7 +66,7 @@ def leave_waiting(
 
 
 def waiting_in(folder: Path) -> Iterator[Waiting]:
-    """Oldest first."""
+    """The copies in a folder that wait to be merged, oldest first."""
     for time, path in reversed(kept_in(folder)):
         base = read_kept(base_of(path))
         if base is not None and (image := read_kept(path)):
@@ -74,7 +74,7 @@ def waiting_in(folder: Path) -> Iterator[Waiting]:
 
 
 def base_of(copy: Path) -> Path:
-    """It exists for as long as the copy waits."""
+    """The file with the image that a copy began from. It exists until the copy is merged."""
     return copy.with_suffix(BASE_SUFFIX)
 
 

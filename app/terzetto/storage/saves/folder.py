@@ -52,7 +52,7 @@ class SaveAtRiskError(SaveError):
 
 
 class SaveFolder:
-    """Reads and writes at once, on the caller's thread. `warn` gets sentences for the player."""
+    """A game's saves, read and written on the caller's thread. `warn` gets text for the player."""
 
     def __init__(self, path: Path, fallback: Path, warn: Callable[[str], None]) -> None:
         self.path = path
@@ -67,7 +67,7 @@ class SaveFolder:
         self._rewound_file: Path | None = None
 
     def load(self) -> bytes | None:
-        """The newest sound image; None if the game has never saved."""
+        """The newest undamaged image; None if the game has never saved."""
         with contextlib.suppress(OSError):  # a folder that cannot be written can still be read
             self._claim()
         try:
@@ -96,7 +96,7 @@ class SaveFolder:
             raise SaveAtRiskError(f"{failure}; it will be lost if you quit now.") from error
 
     def set_aside(self, image: bytes, was_rewound: bool = False) -> None:
-        """Keep saves that are about to be written over. All rewinds of one sitting share a file."""
+        """Keep saves that are about to be overwritten. All rewinds of one session share a file."""
         try:
             if was_rewound and self._rewound_file:
                 write_atomically(self._rewound_file, image)
@@ -137,7 +137,7 @@ class SaveFolder:
 
     @contextlib.contextmanager
     def unused(self) -> Iterator[None]:
-        """Refused while a game has the folder open, as its OS remembers where the files lie."""
+        """Lock the folder to change it. Refused while a game runs: its OS caches the directory."""
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             with self._lock:
@@ -235,7 +235,7 @@ class SaveFolder:
         return replacement
 
     def _replacement_for(self, damaged: bytes | None) -> bytes:
-        """The best sound image to be had; empty if there is none."""
+        """The best undamaged image to use in place of a damaged one; empty if there is none."""
         versions = [image for image in self._kept_images() if self._is_usable(image)]
         volume = read_volume(damaged or b"")
         if volume.files and not volume.damage:  # only its links or its label are wrong
@@ -259,7 +259,7 @@ class SaveFolder:
         return Merged(image, loses_a_save)
 
     def _mention_second_copies(self) -> None:
-        """One that has no base cannot be merged, as what its window changed is not known."""
+        """Warn of a second window's newer save that has no base file, and so cannot be merged."""
         for time, path in kept_in(self.path, SECOND_COPY)[:1]:
             if time > self.saved_at() and not base_of(path).exists():
                 self._warn(
@@ -271,7 +271,7 @@ class SaveFolder:
         return len(image) == NVRAM_SIZE
 
     def _is_usable(self, image: bytes) -> bool:
-        """Whether a game may be given it: the OS erases a volume that it cannot mend."""
+        """Whether a game may be given an image: the OS erases a volume that it cannot mend."""
         if not self._fits(image):
             return False
         if is_intact(image):
@@ -286,7 +286,7 @@ class SaveFolder:
     # Writing.
 
     def _add_changes(self, image: bytes) -> bool:
-        """To `_on_disk`. False while the game is halfway through a save that must be merged."""
+        """Merge the game's changes into `_on_disk`. False if it is halfway through a save."""
         if not (merged := merge(self.in_machine, image, self._on_disk)):
             return False
         if merged.loses_a_save:
@@ -312,7 +312,7 @@ class SaveFolder:
             self._fallback_file.unlink()
 
     def _preserve_current(self) -> None:
-        """Whatever is about to be replaced may have been put there by someone else."""
+        """Copy the current file before replacing it, as another program may have written it."""
         image = read_kept(self._current)
         if image is None or image in self._kept_images():
             return
@@ -322,7 +322,7 @@ class SaveFolder:
             self._current.replace(claim_dated_name(self.path, DAMAGED, SUFFIX))
 
     def _versions(self) -> list[Path]:
-        """Newest first."""
+        """The numbered earlier versions, newest first."""
         return sorted(self.path.glob(f"version-{'[0-9]' * 9}{SUFFIX}"), reverse=True)
 
     def _kept_images(self) -> list[bytes]:
@@ -352,7 +352,7 @@ class SaveFolder:
 
 
 class SaveRamFolder(SaveFolder):
-    """For another machine's game, whose save memory has no size or form that we know."""
+    """The save folder of another machine's game, whose format and size we do not know."""
 
     def _fits(self, image: bytes) -> bool:
         return 0 < len(image) <= LARGEST_SAVE_RAM

@@ -59,7 +59,7 @@ def separate(folders: Folders, key: str) -> None:
 
 
 def _going_together(ties: Ties, key: str, members: list[str]) -> list[str]:
-    """A numbered set that is tied to other games, with nothing to confirm it, leaves them whole."""
+    """The discs that leave with this one: its whole numbered set, if its tie is unconfirmed."""
     own = ties.known(key)
     if own.is_confirmed or not own.path:
         return [key]

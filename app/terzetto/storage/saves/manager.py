@@ -83,7 +83,7 @@ def memory_of_game(key: str, folders: Folders, is_shared: IsShared, warn: Warn) 
 def memory_at(
     path: Path, folders: Folders, is_shared: IsShared, progress: Progress, warn: Warn
 ) -> SaveMemory:
-    """That of a disc, or a save folder, or an image file."""
+    """The save memory that a path names: a disc's, a save folder's or an image file."""
     if real_path(path).name == CURRENT:  # a game may have it open
         return SaveFolder(real_path(path).parent, folders.fallback, warn)
     if (path / CURRENT).is_file():
@@ -107,7 +107,7 @@ def read_image(path: Path) -> bytes:
 
 
 def add_saves(memory: SaveMemory, sources: Iterable[Path]) -> list[SaveFile]:
-    """Plain files, or all the files in images. Each replaces any that has its name."""
+    """Import plain files, or all the files in images. Each replaces any save of its name."""
     added = {_folded(file.name): file for source in sources for file in _saves_from(source)}
 
     def change(image: bytes | None) -> bytes:
@@ -132,7 +132,7 @@ def delete_saves(memory: SaveMemory, names: Sequence[str]) -> None:
 
 
 def replace_memory(memory: SaveMemory, source: Path) -> None:
-    """With another emulator's image or a kept one, byte for byte. The OS mends what it can."""
+    """Replace a memory with another emulator's image or a kept one, byte for byte."""
     image = read_image(source)
     is_ours = any(kept.path == source for kept in memory.kept())
     if any(image) and not image.startswith(LABEL_START) and not is_ours:
@@ -147,7 +147,7 @@ def exported_image(image: bytes | None, names: Sequence[str]) -> bytes:
 
 
 def extract_saves(image: bytes | None, names: Sequence[str], folder: Path) -> list[Path]:
-    """As plain files: these, or with no names all. Nothing is overwritten."""
+    """Write the named saves, or with no names all, as plain files. Nothing is overwritten."""
     files = read_volume(image or b"").files
     targets = {
         folder / _file_name(file): file for file in (_named(files, names) if names else files)
@@ -170,7 +170,7 @@ def _saves_from(source: Path) -> Sequence[SaveFile]:
 
 
 def _intact_files(image: bytes | None, where: Path) -> Sequence[SaveFile]:
-    """Writing a damaged volume again would drop whatever lies past the damage."""
+    """A volume's files. A damaged one is refused: rewriting it would lose what lies beyond."""
     volume = read_volume(image) if image else Volume()
     if volume.damage:
         raise SaveError(f"Nothing was changed, as {where} is damaged: {volume.damage}.")
@@ -186,7 +186,7 @@ def _named(files: Sequence[SaveFile], names: Sequence[str]) -> list[SaveFile]:
 
 
 def _folded(name: str) -> bytes:
-    """The OS tells no case apart in ASCII."""
+    """A save's name for comparing. The OS ignores case in ASCII letters."""
     return name.encode(errors="replace").lower()
 
 

@@ -1,4 +1,4 @@
-"""Combining two save memories that have gone separate ways, file by file."""
+"""A three-way merge of save memories, file by file."""
 
 from typing import NamedTuple
 

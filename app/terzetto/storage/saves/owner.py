@@ -64,7 +64,7 @@ def file_disc(
 
 
 def joined_discs(owner: str, folders: Folders) -> list[KnownDisc]:
-    """All that use this owner's saves."""
+    """The discs that use this owner's saves."""
     ties = Ties(folders.saves)
     discs = [ties.known(key) for key in ties.members(owner)]
     if len(discs) > 1 and not all(disc.path for disc in discs):
@@ -74,7 +74,7 @@ def joined_discs(owner: str, folders: Folders) -> list[KnownDisc]:
 
 
 def _paths_seen_elsewhere(owner: str, folders: Folders) -> dict[str, Path]:
-    """A tie may have no path on record, and the player cannot tell a disc by its key."""
+    """Discs' paths by key, from states and the library, to name a disc whose tie has no path."""
     labels = filter(None, map(read_label, (folders.states / owner).glob("*.state")))
     paths = {label.disc_key: label.disc_path for label in labels}
     with suppress(LibraryError):
@@ -90,7 +90,7 @@ def _key_of(path: Path, progress: Progress) -> str:
 def _discs_of_set(
     key: str, named: DiscSet, ties: Ties, progress: Progress, warn: Callable[[str], None]
 ) -> Iterator[KnownDisc]:
-    """In order, without those that the player has separated."""
+    """The discs of a set in order, without those that the player has separated."""
     joined = {disc.path for disc in map(ties.known, ties.members(ties.owner(key)))}
     is_tied = ties.owner(key) != key
     for path in named.paths:

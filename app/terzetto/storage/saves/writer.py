@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from terzetto.storage.saves.folder import SaveError, SaveFolder
+from terzetto.errors import as_sentence
+from terzetto.storage.saves.folder import SaveAtRiskError, SaveError, SaveFolder
 
 # A game takes several fields to write one save, and half a save is worth little.
 QUIET_SECONDS = 0.2
@@ -35,7 +36,7 @@ class NvramWriter:
         self._thread.start()
 
     def offer(self, image: bytes) -> None:
-        """Never waits for the disk."""
+        """Queue an image to be written. It never waits for the disk."""
         now = time.monotonic()
         with self._changed:
             if self._unwritten is None:
@@ -49,7 +50,7 @@ class NvramWriter:
         self._to_set_aside.append((image, False))
 
     def set_aside_rewound(self, image: bytes) -> None:
-        """The same, in place of the last one that a rewind caused."""
+        """Like `set_aside`, but replacing the last image that a rewind set aside."""
         self._to_set_aside.append((image, True))
 
     @contextmanager
@@ -80,7 +81,7 @@ class NvramWriter:
             self._write_unwritten()
 
     def _wait_until_due(self) -> bool:
-        """False when it is time to close."""
+        """Wait until a write is due. Returns False when it is time to close."""
         with self._changed:
             while not self._closing:
                 if self._unwritten is None:
@@ -113,6 +114,8 @@ class NvramWriter:
             self.folder.store(image)
         except SaveError as error:
             failure = error
+        except Exception as error:  # a dead thread would silently write no more saves
+            failure = SaveAtRiskError(str(as_sentence(error, "Writing your save")))
         earlier, self.failure = self.failure, failure
         if str(failure) != str(earlier):
             self._report(failure)

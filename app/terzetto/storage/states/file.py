@@ -69,7 +69,7 @@ def read_state(path: Path) -> bytes:
 
 
 def read_label(path: Path) -> Label | None:
-    """None if there is none that makes sense, which need not stop the state from loading."""
+    """A state's label; None if it is absent or invalid, which does not stop it from loading."""
     try:
         with path.open("rb") as file:
             entries = json.loads(_label_text(file))

@@ -20,12 +20,12 @@ def slot_path(folder: Path, number: int) -> Path:
 
 
 def can_resume(folder: Path) -> bool:
-    """With any core."""
+    """Whether a game has an automatic state, from any core."""
     return any(folder.glob(f"{AUTOMATIC_STEM}*.state"))
 
 
 def earlier_states(automatic: Path) -> list[Path]:
-    """Newest first."""
+    """The automatic states that this one replaced, newest first."""
     return sorted(automatic.parent.glob(f"{automatic.stem}.*.state"), reverse=True)
 
 
@@ -47,7 +47,7 @@ def keep_for_its_disc(slot: Path, replacing_disc: str) -> None:
 
 
 def move_states(source: Path, target: Path, discs: Container[str] | None = None) -> None:
-    """Those of these discs, or all, into free places. What finds no place stays where it is."""
+    """Move these discs' states, or all, into free slots. One that finds none stays put."""
     paths = [path for path in source.glob("*.state") if discs is None or _disc_of(path) in discs]
     if not paths:
         return
@@ -66,7 +66,7 @@ def move_states(source: Path, target: Path, discs: Container[str] | None = None)
 
 
 def _bring_forward(folder: Path) -> None:
-    """Fill the places that a move has emptied, and make the newest automatic state the one."""
+    """Fill the slots that a move has emptied, and make the newest automatic state current."""
     for path in sorted(folder.glob("*.*.state"), reverse=True):
         in_use = _in_use(path, folder)
         is_automatic = path.name.startswith(AUTOMATIC_STEM)
@@ -81,7 +81,7 @@ def _move_to_first_free(path: Path, *places: Path) -> bool:
 
 
 def _in_use(path: Path, folder: Path) -> Path:
-    """The name without its third part."""
+    """The path of the slot or automatic state that a kept state belongs to."""
     return folder / f"{path.name.partition('.')[0]}.state"
 
 

@@ -38,7 +38,7 @@ class Slot:
 
 
 class StateStore:
-    """Reads and writes at once, on the caller's thread."""
+    """A game's save states, read and written on the caller's thread."""
 
     def __init__(self, folder: Path, core: str = "") -> None:
         """A hosted `core` shares the slots, but has an automatic state of its own."""
@@ -64,7 +64,7 @@ class StateStore:
             return None
 
     def slots(self) -> list[Slot]:
-        """In the order of their numbers, from AUTOMATIC."""
+        """Every slot, in order of number from AUTOMATIC."""
         count = FIRST_EARLIER + len(earlier_states(self.path(AUTOMATIC)))
         return [self._slot(number) for number in range(count)]
 

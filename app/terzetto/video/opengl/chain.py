@@ -1,4 +1,4 @@
-"""A plan's steps from upload to the last target, with the textures in between."""
+"""Runs a plan in OpenGL: uploads the picture, and draws each pass into its texture."""
 
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -10,7 +10,7 @@ from terzetto.video.opengl.objects import FORMATS, R16, R32, ObjectCache, Textur
 from terzetto.video.passes import LINES, PIXELS, PREVIOUS_PIXELS
 from terzetto.video.plan import Plan, Step
 
-WINDOW = 0  # its framebuffer
+WINDOW = 0  # the default framebuffer
 
 
 class Draw:
@@ -57,7 +57,7 @@ class Draw:
 
 
 class Chain:
-    """Leaves the last target's framebuffer bound after each run."""
+    """One plan's textures and draws. `run` leaves the last framebuffer bound."""
 
     def __init__(self, objects: ObjectCache, owner: ExitStack, plan: Plan, on_window: bool) -> None:
         gl = objects.gl

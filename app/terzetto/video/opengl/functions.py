@@ -117,7 +117,7 @@ SIGNATURES = {
 
 
 class Functions:
-    """Those of one context: `gl.Clear` is glClear."""
+    """The OpenGL functions of one context: `gl.Clear` is glClear."""
 
     def __init__(self, address_of: Callable[[str], int]) -> None:
         self._address_of = address_of
@@ -138,7 +138,7 @@ class Functions:
         return value.value
 
     def new(self, kind: str, owner: ExitStack | None = None) -> int:
-        """An object of one of KINDS. With no owner it lasts as long as the context."""
+        """Create an object of one of KINDS. With no owner it lasts as long as the context."""
         name = c_uint()
         getattr(self, f"Gen{kind}")(1, byref(name))
         if owner is not None:

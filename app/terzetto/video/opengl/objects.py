@@ -34,7 +34,7 @@ FORMATS = {
 
 
 class Texture:
-    """Its first row is the picture's top one, so only drawing to a window needs a flip."""
+    """A 2D texture, top row first, so that only drawing to a window needs a flip."""
 
     def __init__(
         self, gl: Functions, owner: ExitStack | None, size: Size, format: TexelFormat = RGBA8

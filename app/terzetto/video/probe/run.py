@@ -41,7 +41,7 @@ class Options:
 
 @dataclass
 class Result:
-    """As much as was measured before the run ended."""
+    """A probe's measurements, as far as it got before any error."""
 
     size: Size  # a window may not be given the size asked for
     error: str | None = None

@@ -58,7 +58,7 @@ def _sharp_taps(source: int, output: int) -> tuple[Indices, Indices, Indices, Wo
 
 
 def _mix(first: Words, second: Words, weight: Words) -> Words:
-    """Two channels at a time, as each has room for its product."""
+    """Blend packed pixels by weight, two channels at a time in one word."""
     result = np.zeros_like(first)
     for shift in (0, 8):
         a, b = first >> shift & ALTERNATE_CHANNELS, second >> shift & ALTERNATE_CHANNELS

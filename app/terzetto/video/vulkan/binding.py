@@ -1,4 +1,4 @@
-"""The `vulkan` package, with its faults mended and its errors turned into ours."""
+"""The `vulkan` package, patched to keep nested structs alive and to raise VideoError."""
 
 from functools import cache
 from typing import Any
@@ -64,7 +64,7 @@ def _make_struct_keeping_children(ctype: str, **fields: object) -> Handle:
 
 
 class _Failures(dict[int, VideoError]):
-    """Stands in for the table that every wrapper raises from."""
+    """Replaces the package's table of exceptions, which maps a VkResult to an error."""
 
     def __missing__(self, result: int) -> VideoError:
         if result == vk.VK_ERROR_INCOMPATIBLE_DRIVER:

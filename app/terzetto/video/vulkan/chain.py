@@ -1,4 +1,4 @@
-"""A plan's steps from upload to the last target, with the images in between."""
+"""Records a plan in Vulkan: uploads the picture, and draws each pass into its image."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -28,7 +28,7 @@ TARGET_USAGES = {
 
 
 class Chain:
-    """`last_stage` writes the last target. For a window that is always the fragment stage."""
+    """One plan's images. `last_stage` writes the last one, and is FRAGMENT for a window."""
 
     source: Source
 
@@ -55,11 +55,11 @@ class Chain:
         return all(each.done() for each in work)
 
     def preallocate(self, plan: Plan) -> bool:
-        """Start on the targets that the plan needs beyond those in use; say whether it is done."""
+        """Start allocating the extra targets that a plan needs. Returns whether they are ready."""
         return self._targets.preallocate(without(self._shapes(plan), self._lent_shapes()))
 
     def use(self, plan: Plan) -> None:
-        """The GPU must have finished with the plan before, and its commands are now void."""
+        """Switch to a plan, which voids recorded commands. The GPU must be done with the last."""
         before, self.plan = self.plan, None
         if before is None or (before.source, before.is_rgb) != (plan.source, plan.is_rgb):
             self._targets.discard(self._source_scope)

@@ -50,7 +50,7 @@ def transition(
     after: Use,
     families: tuple[int, int] = (0, 0),
 ) -> None:
-    """Queue families that differ pass the images from the first to the second."""
+    """Record an image barrier. Two different `families` transfer the images' ownership."""
     barriers = _barriers(before, after, families, *[each.handle for each in images])
     lib.vkCmdPipelineBarrier(
         commands, before.stages, after.stages, 0, 0, ffi.NULL, 0, ffi.NULL, len(images), barriers
@@ -122,12 +122,12 @@ class FrameFence:
         self._submit = partial(device.raw("vkQueueSubmit"), device.queue, 1)
 
     def submit(self, batch: Batch) -> None:
-        """The batch before must have been waited for."""
+        """Submit a batch. The previous one must have been waited for."""
         if result := self._reset() or self._submit(batch.pointer, self._fence):
             check(result)
 
     def submit_ahead(self, batch: Batch) -> None:
-        """Submit something that the next submit() depends on, and whose fence covers it."""
+        """Submit a batch that the next submit() depends on, and whose fence covers both."""
         check(self._submit(batch.pointer, ffi.NULL))
 
     def wait(self) -> None:
@@ -135,7 +135,7 @@ class FrameFence:
 
 
 class GpuTimer:
-    """Does nothing unless `is_wanted`, or on a queue with no timestamps."""
+    """Times a frame with timestamp queries, if `is_wanted` and the queue supports them."""
 
     def __init__(self, scope: Scope, is_wanted: bool) -> None:
         self._device = scope.device
@@ -157,7 +157,7 @@ class GpuTimer:
         vk.vkCmdWriteTimestamp(commands, vk.VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, self._queries, 1)
 
     def seconds(self) -> float | None:
-        """Of the latest frame, which must have been submitted."""
+        """The GPU time of the latest frame, which must have been submitted."""
         if self._queries is None:
             return None
         device, ticks = self._device, self._ticks

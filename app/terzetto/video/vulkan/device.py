@@ -16,7 +16,7 @@ PRESENT_TIMING = {"VK_KHR_present_id", "VK_KHR_present_wait"}
 
 
 class Device:
-    """Of the `optional` extensions, those that the GPU has end up in `extensions`."""
+    """A VkDevice and its queue. `extensions` includes the `optional` ones that the GPU has."""
 
     def __init__(
         self, gpu: Gpu, required: Sequence[str] = (), optional: Sequence[str] = ()
@@ -113,7 +113,7 @@ class Device:
 
 
 class Scope(ExitStack):
-    """Destroys its objects when closed, newest first. It can be filled again afterwards."""
+    """Owns Vulkan objects, and destroys them newest first when closed. It can be reused."""
 
     def __init__(self, device: Device | None = None) -> None:
         """Only the scope that pop_all() returns has no device: it can be closed, not filled."""
@@ -134,7 +134,7 @@ class Scope(ExitStack):
         return handle
 
     def borrow(self, kind: Hashable, make: Callable[["Scope"], Handle]) -> Handle:
-        """For what is small, slow to make and easy to fill again. It is kept for the next user."""
+        """A small object that is slow to create, which returns to a free list when this closes."""
         spares = self.device.spares[kind]
         handle = spares.pop() if spares else make(self.device.lifetime)
         self.callback(spares.append, handle)

@@ -117,7 +117,7 @@ class Recorder:
 
 
 class DescriptorSet:
-    """With the structs that fill it, which are made once."""
+    """A descriptor set, with the structs that update it, which are built only once."""
 
     def __init__(self, layout: Handle, stage: Stage, input_count: int, scope: Scope) -> None:
         self._device = scope.device.handle
@@ -157,7 +157,7 @@ def _groups(size: Size) -> tuple[int, int]:
 
 
 def _framebuffer(target: Image, render_pass: Handle) -> Handle:
-    """It stays with the image, as it suits every render pass of that format."""
+    """The image's framebuffer, made once, as it suits every render pass of that format."""
     if target.framebuffer is None:
         owner, views = target.dependants, ffi.new("VkImageView[]", [target.view])
         info, made = ffi.new("VkFramebufferCreateInfo *"), ffi.new("VkFramebuffer *")

@@ -190,7 +190,7 @@ def _bind(scope: Scope, image: Image, size: int, type_index: int, sharing_info: 
 
 
 def _rows(device: Device, image: Image, sharing: Sharing) -> tuple[int, int]:
-    """The offset and the stride."""
+    """The offset of an image's first row, and its stride, in bytes."""
     if sharing.modifier is None:
         return 0, 0
     is_plane = _tiling(device, sharing) == BY_MODIFIER

@@ -77,7 +77,7 @@ class Instance:
 
 
 def choose_gpu(gpus: Sequence[Gpu], wanted: str) -> Gpu:
-    """`wanted` is as in VideoSettings.gpu."""
+    """The fastest usable GPU that matches `wanted`: part of a name, a number, or "" for any."""
     if not gpus:
         raise VideoError(NO_DRIVER)
     wanted = wanted.strip()

@@ -53,12 +53,12 @@ def memory_type(types: Sequence[int], allowed: int, required: int, preferred: in
 
 
 def image_memory_type(types: Sequence[int], allowed: int) -> int:
-    """Exported images too: the GPU's own memory, or else any that is allowed."""
+    """The memory type for an image: device-local if possible, or else any that is allowed."""
     return memory_type(types, allowed, 0, DEVICE_LOCAL)
 
 
 def readback_memory_type(types: Sequence[int], allowed: int) -> int:
-    """Nothing will do that the CPU cannot map and read without flushing."""
+    """The memory type for read-back: always host-visible and coherent, and cached if possible."""
     return memory_type(types, allowed, MAPPABLE, CACHED)
 
 
@@ -98,7 +98,7 @@ def with_view(scope: Scope, shape: ImageShape, image: Handle, size: int = 0) -> 
 
 
 def upload_buffer(scope: Scope, size: int) -> Buffer:
-    """In the GPU's own memory where the CPU can reach it, so that no frame waits for the bus."""
+    """A mapped staging buffer, device-local if possible so that no frame waits for the bus."""
     choose = partial(memory_type, required=MAPPABLE, preferred=DEVICE_LOCAL)
     return _mapped_buffer(scope, size, vk.VK_BUFFER_USAGE_TRANSFER_SRC_BIT, choose)
 

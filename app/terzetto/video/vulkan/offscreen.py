@@ -53,7 +53,7 @@ class OffscreenOutput:
         self._fence.submit(self.stage(picture, plan))
 
     def stage(self, picture: AnyPicture, plan: Plan) -> Batch:
-        """The commands that draw this. The GPU must have finished with the frame before."""
+        """Upload a picture and return the batch that draws it. The GPU must be idle."""
         if not self.holds(plan):
             self._use(plan)
         has_previous = picture.previous is not None

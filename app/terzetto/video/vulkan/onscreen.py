@@ -86,7 +86,7 @@ class WindowOutput:
         return is_ready
 
     def present(self, picture: AnyPicture, plan: Plan, overlay: Overlay) -> Outcome:
-        """Flat on purpose: after a field's sleep, each Python call starts with a cold cache."""
+        """Present a frame in few calls, since after a field's sleep the CPU cache is cold."""
         swapchain = self._swapchain
         if result := self._fence.raw_wait():
             check(result)
@@ -109,7 +109,7 @@ class WindowOutput:
             swapchain.note(result)
         if swapchain.is_out_of_date:
             return OUT_OF_DATE
-        waited = acquired - started + perf_counter() - submitted  # drivers differ in where
+        waited = acquired - started + perf_counter() - submitted  # drivers block in either call
         return SHOWN_AT_REFRESH if waited > self._refresh_wait else SHOWN
 
     def finish(self) -> float | None:

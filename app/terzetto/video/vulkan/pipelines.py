@@ -41,7 +41,7 @@ class Layout(NamedTuple):
 
 
 class Pipelines:
-    """Each thing is made when first asked for. Shaders compile on a thread of their own."""
+    """Caches each object when it is first asked for. Shaders compile on their own thread."""
 
     def __init__(self, scope: Scope) -> None:
         self._scope = scope.enter_context(Scope(scope.device))

@@ -50,7 +50,7 @@ class VulkanRing(ABC):
             self._fences = [FrameFence(scope) for _ in range(SLOTS)]
             lifetime.callback(device.wait_until_idle)
             self._lifetime = lifetime.pop_all()
-        self._copies: dict[int, Batch] = {}  # from the present target, by slot
+        self._copies: dict[int, Batch] = {}  # from the current target, by slot
         self._latest_slot = 0
 
     def prepare(self, plan: Plan) -> bool:
@@ -86,7 +86,7 @@ class VulkanRing(ABC):
 
 
 class MappedRing(VulkanRing):
-    """Its slots are buffers that the CPU reads in place."""
+    """A ring whose slots are buffers that the CPU reads in place."""
 
     def texels(self, slot: int) -> Texels:
         return self._texels[slot]
@@ -102,7 +102,7 @@ class MappedRing(VulkanRing):
 
 
 class ExportedRing(VulkanRing):
-    """Its slots are images that another process imports from `descriptors`."""
+    """A ring whose slots are images that another process imports from `descriptors`."""
 
     _optional_extensions = external.EXTENSIONS
 

@@ -49,7 +49,7 @@ class Surface:
         return function(self._gpu, self.handle)
 
     def nearest_mode(self, wanted: PresentMode) -> PresentMode:
-        """Mailbox stands in before FIFO, as it keeps the promise never to wait."""
+        """The wanted mode if offered; else mailbox, which never blocks either; else FIFO."""
         offered = (mode for mode in (wanted, PresentMode.MAILBOX) if MODES[mode] in self._modes)
         nearest = next(offered, PresentMode.FIFO)
         if nearest != wanted:
@@ -79,7 +79,7 @@ def choose_size(capabilities: Handle, wanted: Size) -> Size:
 
 
 class Swapchain:
-    """`acquire()` and `present[index]()` are raw calls. A result other than 0 goes to `note`."""
+    """A swapchain. `acquire()` and `present[index]()` return a VkResult, for `note` unless 0."""
 
     def __init__(
         self, scope: Scope, surface: Surface, capabilities: Handle, size: Size, mode: PresentMode
@@ -115,7 +115,7 @@ class Swapchain:
         self.present = [partial(present, device.queue, ffi.addressof(info)) for info in self._infos]
 
     def note(self, result: int) -> Outcome | None:
-        """What becomes of the frame, or None if it can go on."""
+        """Handle a VkResult. Returns the frame's outcome, or None if drawing can go on."""
         if result in NO_IMAGE_YET:
             return Outcome.OUT_OF_DATE if self.is_out_of_date else Outcome.BUSY
         self.is_out_of_date = True  # suboptimal or out of date, unless it is worse
@@ -129,7 +129,7 @@ class Swapchain:
         return self.watch.look(self.number[0], is_idle)
 
     def _is_shown(self, number: int, seconds: float) -> bool:
-        """An error counts as no: the next present meets it too, and deals with it."""
+        """Whether a present has reached the screen. An error is left for the next present."""
         result = self._wait_for_present(self._device, self._handle, number, round(seconds * 1e9))
         return result in (vk.VK_SUCCESS, vk.VK_SUBOPTIMAL_KHR)
 

@@ -25,7 +25,7 @@ class _Target(NamedTuple):
 
 
 class Targets:
-    """Every pass starts its target from UNDEFINED and covers it, so what it held cannot show."""
+    """Pooled render targets. A pass overwrites all of its target, so old contents never show."""
 
     def __init__(self, scope: Scope, cap_mb: int) -> None:
         self._device = scope.device
@@ -39,7 +39,7 @@ class Targets:
         scope.callback(self.empty)
 
     def lend(self, scope: Scope, shape: ImageShape) -> Image:
-        """Until `scope` is closed, by when the GPU must have finished with the image."""
+        """A target to use until `scope` is closed, by when the GPU must have finished with it."""
         target = self.pool.take(shape)
         if target is None:
             target = self._make(shape)
@@ -48,7 +48,7 @@ class Targets:
         return target.image
 
     def preallocate(self, shapes: Iterable[ImageShape]) -> bool:
-        """Have those that the pool lacks made in the background; say whether that is over."""
+        """Create in the background the targets that the pool lacks. True once that is done."""
         may_start = (
             self._preallocating is None and self.pool.cap_bytes and not self._is_under_pressure
         )
@@ -75,7 +75,7 @@ class Targets:
             self._background.submit(log.info, "vk: render target images: %s", pool.summary())
 
     def empty(self) -> None:
-        """Returns once the memory is free."""
+        """Destroy all spare targets, and wait until their memory is free."""
         if threading.current_thread() is self._background_thread:  # only a preallocation failed
             return
         self._pool_preallocated()

@@ -18,7 +18,7 @@ USAGE = vk.VK_IMAGE_USAGE_SAMPLED_BIT | vk.VK_IMAGE_USAGE_TRANSFER_DST_BIT
 class Texture:
     """An image with a staging buffer of its own, which `texels[:] = array` fills.
 
-    That refuses any other size. Unlike a numpy copy it keeps the GIL, which is slow to win back.
+    This checks the size and, unlike a numpy copy, keeps the GIL, which is slow to regain.
     """
 
     def __init__(self, scope: Scope, size: Size, format: int = RGBA8) -> None:
@@ -30,7 +30,7 @@ class Texture:
 def record_upload(
     commands: Handle, textures: Sequence[Texture], unfilled: Sequence[Texture] = ()
 ) -> None:
-    """`unfilled` textures become fit to bind, though not to read."""
+    """Record the copies from staging. `unfilled` textures are only made valid to bind."""
     images = [texture.image for texture in (*textures, *unfilled)]
     transition(commands, images, DISCARDED, COPIED_TO)
     for texture in textures:

@@ -1,4 +1,4 @@
-"""Drawing a filter once out of sight, for a driver that compiles at the first draw.
+"""Draws a filter once offscreen, for a driver that compiles pipelines at their first draw.
 
 Lavapipe makes a pipeline's machine code only then, and holds up every frame behind it. The code
 goes into Mesa's shader cache, so a draw on another device saves the window's from waiting.
@@ -33,7 +33,7 @@ class PipelineWarmup:
         scope.callback(self._background.close, cancel_waiting=True)
 
     def prepare(self, plan: Plan, format: int) -> bool:
-        """Start one if the plan needs it; say whether it is over. A failure only costs a hitch."""
+        """Start a warm-up if needed, and say whether it is over. A failure costs only a stutter."""
         if not self._device.is_software:
             return True
         shaders = tuple(step.shader for step in plan.steps)
