@@ -61,3 +61,14 @@ def test_hotkeys_wait_while_a_dialog_is_open(app):
     app.takes_hotkeys = False
     app.press("Space")
     assert not app.session.playback.is_paused
+
+
+def test_speed_and_sound_choices_reach_the_emulator_at_once(paused):
+    emulator = paused.session.playback.emulator
+    paused.run("slow-motion", "fast-forward-lock", "playing-run-ahead-2", "playing-rewind")
+    assert emulator.run_state.slow_motion and emulator.run_state.fast_forward
+    assert (emulator.run_state.settings.run_ahead, emulator.run_state.settings.rewind) == (2, False)
+    paused.run("mute")
+    assert (emulator.sound.gain, paused.told[-1]) == (0, "Muted")
+    paused.run("volume-down")
+    assert (emulator.sound.gain, paused.told[-1]) == (pytest.approx(0.81), "Volume 90 %")

@@ -41,6 +41,14 @@ def answer(service, method, *reply):
             service.send(new_error(call, "org.freedesktop.DBus.Error.UnknownMethod"))
 
 
+def test_the_session_holds_it_off_only_in_play(app, monkeypatch):
+    asked = []
+    monkeypatch.setattr(ScreenSaver, "hold_off", lambda _, wanted: asked.append(wanted))
+    app.wait(lambda: asked[-1:] == [True])
+    app.run("pause")
+    app.wait(lambda: asked[-1:] == [False])
+
+
 def test_it_is_held_off_in_play_and_let_go_after(service):
     saver = ScreenSaver()
     saver.hold_off(True)

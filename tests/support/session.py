@@ -59,6 +59,17 @@ class FakeFrontend:
             self.session.input.router.release_key(key)
             self.settle()
 
+    def run(self, *names):
+        """Run commands, one after another. Each must be enabled."""
+        for name in names:
+            assert self.session.commands[name].enabled(), name
+            self.session.commands.run(name)
+            self.settle()
+
+    @property
+    def notices(self):
+        return self.session.playback.notices.current
+
     def tr(self, text):
         return text
 
@@ -89,6 +100,11 @@ class FakeFrontend:
 
 
 @pytest.fixture
+def folders(tmp_path):
+    return Folders.locate(tmp_path / "data")
+
+
+@pytest.fixture
 def start_session(cores, tmp_path):  # noqa: F811
     """Starts sessions on fake cores, and gives their frontends."""
     started = []
@@ -110,3 +126,12 @@ def app(start_session, cores, tmp_path):  # noqa: F811
     frontend = start_session(disc=write_disc(tmp_path / "game.iso"))
     frontend.wait(lambda: frontend.session.playback.game and cores[0].pads_seen)
     return frontend
+
+
+def do_in_next_field(core, action):
+    class Once(dict):
+        def get(self, *_):
+            core.script = {}
+            return action
+
+    core.script = Once()

@@ -2,10 +2,10 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 
 from terzetto.session.launch import Launch
-from terzetto.storage.folders import Folders
 from terzetto.ui.main_window import MainWindow
 from terzetto.video.settings import Backend
 from tests.support.fakes import cores, write_disc  # noqa: F401
+from tests.support.session import folders  # noqa: F401
 
 PATIENCE_MS = 60_000
 
@@ -13,11 +13,6 @@ PATIENCE_MS = 60_000
 @pytest.fixture(scope="session")
 def qapp_args():
     return ["terzetto", "-platform", "offscreen"]
-
-
-@pytest.fixture
-def folders(tmp_path):
-    return Folders.locate(tmp_path / "data")
 
 
 @pytest.fixture
@@ -40,7 +35,7 @@ def start_window(qtbot, cores, folders):  # noqa: F811
 
     yield start
     for window in windows:
-        window.quit_unasked()
+        window.quit()
         window.deleteLater()
     # Now, or the garbage collector may destroy the widgets on a later test's worker thread.
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -50,5 +45,5 @@ def start_window(qtbot, cores, folders):  # noqa: F811
 def playing(start_window, wait, cores, tmp_path):  # noqa: F811
     """A window in which game.iso is running."""
     window = start_window(disc=write_disc(tmp_path / "game.iso"))
-    wait(lambda: window.menus.pause.isEnabled() and cores[0].pads_seen)
+    wait(lambda: window.session.playback.game and cores[0].pads_seen)
     return window

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QAbstractSlider,
     QAbstractSpinBox,
-    QApplication,
     QComboBox,
     QDialog,
     QFileDialog,
@@ -21,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from terzetto.ui.debug_log import DebugLogDialog
 from terzetto.ui.message_boxes import LostSaveQuestion
 
 CONTROLS = (
@@ -73,22 +73,22 @@ def our_dialogs(kind=QDialog):
         yield from our_dialogs(each)
 
 
-def open_every_dialog(window):
+def open_every_dialog(window, wait):
     for menu in window.findChildren(QMenu):
         menu.aboutToShow.emit()
         for action in menu.actions():
-            if action.text().endswith("…") or menu is window.menus.help:
+            if action.text().endswith("…") or menu.title() == "&Help":
                 action.trigger()
-    settings = window.menus.settings.open()
+    settings = window.dialogs.open_settings()
     for row in range(settings.page_list.count()):
         settings.page_list.setCurrentRow(row)
     LostSaveQuestion("The disk is full.", window)
-    QApplication.processEvents()
+    wait(lambda: window.findChild(DebugLogDialog))
 
 
-def test_everything_usable_has_a_name_and_every_window_a_title(playing):
-    playing.preferences.change("video", filter="crt")  # for its sliders
-    open_every_dialog(playing)
+def test_everything_usable_has_a_name_and_every_window_a_title(playing, wait):
+    playing.session.settings.change("video", filter="crt")  # for its sliders
+    open_every_dialog(playing, wait)
     dialogs = playing.findChildren(QDialog)
     try:
         assert set(our_dialogs()) <= {type(dialog) for dialog in dialogs}

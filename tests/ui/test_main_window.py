@@ -5,13 +5,13 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, QSize, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit
+from PySide6.QtWidgets import QApplication, QLabel
 
-from terzetto.errors import TerzettoError
 from terzetto.ui.input.help import ControlsHelp
 from terzetto.ui.message_boxes import AboutBox, LostSaveQuestion
 from tests.support.fakes import LIT_COLOUR, LOAD_CONSOLE, nvram_image, write_disc
-from tests.support.menus import choose, find_item
+from tests.support.menus import choose, find_item, pick_file
+from tests.support.session import do_in_next_field
 
 
 def drop(receiver, *paths):
@@ -31,15 +31,6 @@ def drop(receiver, *paths):
         assert event.dropAction() == Qt.DropAction.CopyAction
 
 
-def do_in_next_field(core, action):
-    class Once(dict):
-        def get(self, *_):
-            core.script = {}
-            return action
-
-    core.script = Once()
-
-
 def test_the_empty_window_leads_to_the_demo_and_back(start_window, wait):
     window = start_window()
     assert window.home.welcome.isVisible()
@@ -57,9 +48,7 @@ def test_the_empty_window_leads_to_the_demo_and_back(start_window, wait):
 def test_a_disc_is_opened_through_the_file_dialog(start_window, wait, tmp_path):
     window = start_window()
     window.home.welcome.open_button.click()
-    dialog = window.findChild(QFileDialog)
-    dialog.findChild(QLineEdit).setText(str(write_disc(tmp_path / "chosen.iso")))
-    dialog.accept()
+    pick_file(window, write_disc(tmp_path / "chosen.iso"))
     wait(lambda: window.windowTitle() == "chosen - Terzetto")
 
 
@@ -74,8 +63,8 @@ def test_a_dropped_disc_is_opened(playing, wait, tmp_path, embedded):
 
 def test_a_bad_disc_is_named_in_plain_text_and_the_game_goes_on(playing, cores, wait, tmp_path):
     drop(playing, tmp_path / "<b>gone.iso")
-    wait(playing.notice_bar.isVisible)
-    label = playing.notice_bar.findChild(QLabel)
+    wait(playing.warning_bar.isVisible)
+    label = playing.warning_bar.findChild(QLabel)
     assert "<b>gone.iso" in label.text()
     assert label.textFormat() == Qt.TextFormat.PlainText
 
@@ -117,19 +106,10 @@ def test_pause_holds_the_game_and_reset_starts_it_again(playing, cores, wait, qt
     assert "paused" not in playing.windowTitle()
 
 
-def test_a_scratch_met_in_play_pauses_the_game_and_is_shown(playing, cores, wait):
-    def fail():
-        raise TerzettoError("game.iso is damaged.")
-
-    do_in_next_field(cores[0], fail)
-    wait(lambda: playing.notice_bar.notices == ["game.iso is damaged."])
-    assert playing.menus.pause.isChecked()
-
-
 @pytest.mark.parametrize("as_shown", [False, True])
 def test_screenshots_go_to_a_file_or_the_clipboard(playing, wait, folders, qtbot, as_shown):
     width, height = (960, 720) if as_shown else (320, 240)
-    wait(lambda: playing.view.screenshot(True).exception() is None)
+    wait(lambda: playing.session.video.thread.screenshot(True).exception() is None)
     choose(playing, "File", "Screenshot as shown" if as_shown else "Screenshot")
     QGuiApplication.clipboard().clear()
     choose(playing, "File", "Copy picture as shown" if as_shown else "Copy picture")
@@ -152,12 +132,13 @@ def test_a_save_that_cannot_be_written_is_shown_and_guards_the_window(
     folders.saves.touch()
     (tmp_path / "state").touch()
     window = start_window(disc=write_disc(tmp_path / "game.iso"))
-    wait(window.menus.pause.isEnabled)
+    wait(window.command_actions["pause"].isEnabled)
 
     do_in_next_field(cores[0], lambda: cores[0].save(nvram_image(1)))
     wait(window.notice_list.isVisible)
     for number in range(9):
-        window.playback.warn(f"Later problem {number}.")
+        window.session.playback.warn(f"Later problem {number}.")
+    wait(lambda: "Later problem 8." in window.warning_bar.warnings)
     assert "could not be written" in window.notice_list.findChild(QLabel).text()
     monkeypatch.setattr(LostSaveQuestion, "exec", lambda box: box.defaultButton().click())
     assert not window.close()

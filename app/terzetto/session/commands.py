@@ -24,6 +24,11 @@ class Command:
     repeats: bool = False  # while its key is held
     quick_menu: InQuickMenu = InQuickMenu.NO
 
+    @property
+    def is_choice(self) -> bool:
+        """Whether it picks one value of a setting. Its group is then "section.key"."""
+        return "." in self.group
+
 
 class Commands(dict[str, Command]):
     """The commands of one window, by name."""

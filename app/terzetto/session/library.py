@@ -1,11 +1,11 @@
 """The session's access to the game library, and the play time that it records there."""
 
 import math
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from time import monotonic, time
 from typing import TYPE_CHECKING
 
 from terzetto.emulation.emulator import Game
@@ -38,15 +38,15 @@ class Library:
 
     def follow_game(self, game: Game | None) -> None:
         self._write_play_time()
-        self._second_ends = time.monotonic() + 1 if game else math.inf
+        self._second_ends = monotonic() + 1 if game else math.inf
         if game:
             self._game_key = game.id.key
             path, disc_key = game.discs.opened_as, game.discs.inserted.key
-            self.worker.submit(self._begin_play, path, game.id.key, disc_key, time.time())
+            self.worker.submit(self._begin_play, path, game.id.key, disc_key, time())
 
     def tick(self, is_playing: bool) -> None:
         """Counts whole seconds, so that a stall or a sleeping computer is not taken for play."""
-        if (now := time.monotonic()) >= self._second_ends:
+        if (now := monotonic()) >= self._second_ends:
             self._second_ends = max(self._second_ends + 1, now + 0.5)
             self._unwritten_seconds += is_playing
             if self._unwritten_seconds >= SECONDS_A_WRITE:

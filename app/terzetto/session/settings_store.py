@@ -1,10 +1,10 @@
 """The settings in force. They are changed on the window's thread, and written on a worker's."""
 
 import math
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from time import monotonic
 
 from terzetto.errors import TerzettoError
 from terzetto.settings.file import read_stack, update_settings
@@ -48,11 +48,11 @@ class SettingsStore:
             stack = self.stack
         else:
             self._unwritten[game] = self._unwritten.get(game, {}) | changes
-            self._write_at = time.monotonic() + WRITE_DELAY_SECONDS
+            self._write_at = monotonic() + WRITE_DELAY_SECONDS
         self._adopt(stack)
 
     def tick(self) -> None:
-        if time.monotonic() >= self._write_at:
+        if monotonic() >= self._write_at:
             self._write()
 
     def close(self) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMainWindow
 from terzetto.controls.bindings import Bindings, Target
 from terzetto.controls.settings import HOTKEYS
 from terzetto.session.commands import Commands
-from terzetto.ui.input.keys import as_shortcut
+from terzetto.ui.keys import as_shortcut
 
 
 class Actions(dict[str, QAction]):
@@ -27,7 +27,7 @@ class Actions(dict[str, QAction]):
             action.setAutoRepeat(command.repeats)
             action.setCheckable(command.checked is not None)
             action.triggered.connect(partial(self._run, name))
-            if "." in command.group:  # the values of one setting
+            if command.is_choice:
                 choices[command.group] = choices.get(command.group) or QActionGroup(window)
                 choices[command.group].addAction(action)
 
@@ -38,6 +38,8 @@ class Actions(dict[str, QAction]):
         for name, action in self.items():
             command = self._commands[name]
             action.setEnabled(bool(command.enabled()))
+            if command.is_choice:  # such as a filter that the back end lacks
+                action.setVisible(bool(command.enabled()))
             if command.checked:
                 action.setChecked(command.checked())
 

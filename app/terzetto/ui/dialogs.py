@@ -1,6 +1,7 @@
 """The commands that open a dialog, and the dialogs that are kept between showings."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property, partial
 
 from PySide6.QtWidgets import QWidget
@@ -43,6 +44,9 @@ class Dialogs:
         session, window, playback = self._session, self._window, self._session.playback
         in_game = partial(Command, enabled=lambda: playback.game)
         pick = partial(ask_for_disc, window)
+        custom = session.commands[
+            "video-aspect-custom"
+        ]  # here it also shows where the ratio is set
 
         def is_streaming() -> bool:
             return Activity.STREAM in session.capture.wanted
@@ -60,7 +64,8 @@ class Dialogs:
             Command("core-settings", "Core &settings…",
                     lambda: self.open_settings(session.settings.game, Page.CORES), "cores"),
             in_game("show-states", "&All slots…", self._show_states, "states", "Ctrl+T"),
-            Command("adjust-picture", "Ad&just picture…", self.adjust_picture, "adjust"),
+            Command("adjust-picture", "Ad&just picture…", self._adjust_picture, "adjust"),
+            replace(custom, run=lambda: (custom.run(), self._adjust_picture())),
             Command("stream", "&Stream…", self._switch_stream, "stream",
                     enabled=lambda: playback.game or is_streaming(), checked=is_streaming),
             Command("capture-settings", "Size and &quality…",
@@ -79,7 +84,7 @@ class Dialogs:
         self._settings.present(game, page)
         return self._settings
 
-    def adjust_picture(self) -> None:
+    def _adjust_picture(self) -> None:
         settings, game = self._session.settings, self._session.settings.game
         has_own = game and any(section == "video" for section, _ in settings.stack.own(game.key))
         self.open_settings(game if has_own else None, Page.VIDEO)

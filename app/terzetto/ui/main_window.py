@@ -212,7 +212,6 @@ class MainWindow(QMainWindow):
             receiver.installEventFilter(drops)
         self.home.settings_wanted.connect(self.dialogs.open_settings)
         self.home.saves_wanted.connect(self.dialogs.saves.open)
-        self.command_actions["video-aspect-custom"].triggered.connect(self.dialogs.adjust_picture)
         self.progress.rejected.connect(session.playback.cancel_opening)
         self._timer.timeout.connect(self._tick)
 

@@ -5,4 +5,4 @@ from tests.support.pads import VirtualPad, no_real_pads  # noqa: F401
 
 @pytest.fixture
 def pad(playing):
-    return VirtualPad(playing.playback.router)
+    return VirtualPad(playing.session.input.router)

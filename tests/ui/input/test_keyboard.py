@@ -1,12 +1,9 @@
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from terzetto.controls.defaults import COMMANDS
-from terzetto.ui.input.hotkeys import menu_items
 
-from terzetto.controls.inputs import parse_chords
 from terzetto.core import Button
-from terzetto.ui.input.keys import SCAN_CODE_OFFSET
+from terzetto.ui.keys import SCAN_CODE_OFFSET
 
 PRESS, RELEASE = QEvent.Type.KeyPress, QEvent.Type.KeyRelease
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
@@ -32,7 +29,7 @@ def comes_to(cores, wait):
 
 
 def test_a_repeating_key_is_one_long_press(send, playing, comes_to, monkeypatch):
-    router, released = playing.playback.router, []
+    router, released = playing.session.input.router, []
     release = router.release_key
     monkeypatch.setattr(router, "release_key", lambda name: released.append(name) or release(name))
     known = [key(kind, Key.Key_Z, repeat=True) for kind in (RELEASE, PRESS)]
@@ -55,14 +52,14 @@ def test_keys_are_released_when_another_window_takes_the_focus(send, playing, co
     wait(playing.isActiveWindow)
     send(key(PRESS, Key.Key_Left))
     comes_to(Button.LEFT)
-    playing.menus.settings.open()
+    playing.dialogs.open_settings()
     comes_to(Button.NONE)
 
 
 def test_keys_reach_the_game_and_an_opening_menu_releases_them(playing, cores, qtbot, wait):
     qtbot.keyPress(playing, Key.Key_Z)
     wait(lambda: cores[0].pads_seen[-1] == Button.A)
-    playing.menus.all[0].aboutToShow.emit()
+    playing.menuBar().actions()[0].menu().aboutToShow.emit()
     wait(lambda: cores[0].pads_seen[-1] == Button.NONE)
 
 
@@ -70,27 +67,11 @@ def test_keys_reach_the_game_and_an_opening_menu_releases_them(playing, cores, q
     ("code", "state"), [(Key.Key_Tab, "fast_forward"), (Key.Key_R, "rewinding")]
 )
 def test_a_held_command_lasts_as_long_as_its_key(playing, qtbot, wait, code, state):
-    run_state = playing.playback.emulator.run_state
+    run_state = playing.session.playback.run_state
     qtbot.keyPress(playing.view, code)
     wait(lambda: getattr(run_state, state))
     qtbot.keyRelease(playing.view, code)
     wait(lambda: not getattr(run_state, state))
-
-
-def test_every_command_of_the_menus_can_have_a_hotkey(start_window):
-    window = start_window()
-    items = list(menu_items(window.menuBar()))
-    assert [titles for titles, action in items if not action.objectName()] == []
-    names = {action.objectName() for _, action in items}
-    assert len(names) == len({action for _, action in items})
-    assert names | set(COMMANDS) == set(window.input.hotkeys.titles)
-
-
-def test_no_two_commands_want_the_same_key(start_window):
-    window = start_window()
-    chords = window.playback.router.bindings.chords
-    for name, keys in window.input.hotkeys.defaults.items():
-        assert parse_chords(keys) == chords["hotkeys", name], name
 
 
 def test_a_misspelled_command_in_the_file_is_named(start_window, folders, caplog):
@@ -98,3 +79,12 @@ def test_a_misspelled_command_in_the_file_is_named(start_window, folders, caplog
     folders.settings_file.write_text("bindings:\n  hotkeys:\n    sav-state: F3\n")
     start_window()
     assert "There is no command called 'sav-state'" in caplog.text
+
+
+def test_a_game_that_was_paused_stays_paused_when_the_quick_menu_is_left(playing, qtbot, wait):
+    playing.command_actions["pause"].trigger()
+    qtbot.keyClick(playing, Key.Key_F2)
+    wait(lambda: playing.session.input.view)
+    qtbot.keyClick(playing, Key.Key_Escape)
+    wait(lambda: not playing.session.input.view)
+    assert playing.session.playback.run_state.paused

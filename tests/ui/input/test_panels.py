@@ -15,7 +15,7 @@ Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 
 @pytest.fixture
 def dialog(playing, wait):
-    opened = playing.menus.settings.open(page=Page.CONTROLS)
+    opened = playing.dialogs.open_settings(page=Page.CONTROLS)
     wait(opened.isActiveWindow)
     return opened
 
@@ -69,10 +69,10 @@ def test_any_command_takes_a_key_and_a_pads_chord(dialog, playing, pad, qtbot, w
     pad.hold("Pad L3", "Pad R3")
     pad.release("Pad L3", "Pad R3")
     wait(lambda: (row.text(KEY), row.text(PAD)) == ("Ctrl+G", "Pad L3+Pad R3"))
-    assert playing.input.hotkeys.action("overlay-frame-rate").shortcut().toString() == "Ctrl+G"
+    assert playing.command_actions["overlay-frame-rate"].shortcut().toString() == "Ctrl+G"
 
     pad.hold("Pad R3", "Pad L3")
-    wait(lambda: playing.preferences.current.overlay.frame_rate)
+    wait(lambda: playing.session.settings.current.overlay.frame_rate)
 
 
 def test_a_port_takes_a_gun_that_the_mouse_aims(dialog, playing, cores, qtbot, wait):
@@ -86,6 +86,6 @@ def test_a_port_takes_a_gun_that_the_mouse_aims(dialog, playing, cores, qtbot, w
     window = playing.view.input_window
     wait(lambda: window.cursor().shape() == Qt.CursorShape.CrossCursor)
     centre = playing.view.rect().center()
-    wait(playing.view.render_thread.layout)
+    wait(playing.session.video.thread.layout)
     qtbot.mousePress(window, LEFT, pos=centre)
     wait(lambda: [Button.NONE, LightGun((159, 119), trigger=True)] in cores[0].chains_seen)

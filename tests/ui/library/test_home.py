@@ -8,15 +8,14 @@ from PySide6.QtGui import (
     QDropEvent,
     QPalette,
 )
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QDialog
 
 from terzetto.storage.library.store import Store
-from terzetto.ui.library import play_clock
 from terzetto.ui.library.bars import Look
 from terzetto.ui.library.model import Column, Shelf
 from tests.support.discs import write
 from tests.support.library import red_banner, write_game
-from tests.support.menus import choose, find_item
+from tests.support.menus import choose, find_item, pick_file
 
 Key, Modifier, LEFT = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton
 SLY = "Rock & <b>Roll"
@@ -76,9 +75,7 @@ def middle_of(page, row):
 def test_a_folder_is_added_from_the_welcome_and_removed_by_the_menu(start_window, wait, games):
     window = start_window()
     window.home.welcome.folder_button.click()
-    dialog = window.findChild(QFileDialog)
-    dialog.findChild(QLineEdit).setText(str(games))
-    dialog.accept()
+    pick_file(window, games)
     wait(lambda: window.home.page and titles(window.home.page) == TITLES)
     assert window.home.page.isVisible()
     assert window.home.page.status.count.text() == "4 games"
@@ -107,9 +104,9 @@ def test_scanning_again_keeps_the_selected_game(window, page, games, wait, press
 def test_a_game_that_was_left_is_marked_and_resumed_from_its_menu(window, page, cores, wait):
     assert not page.commands.resume.isEnabled()
     page.commands.play.trigger()
-    wait(lambda: window.menus.eject.isEnabled() and cores[0].pads_seen)
+    wait(lambda: window.command_actions["close-disc"].isEnabled() and cores[0].pads_seen)
     cores[0].since_reset = 10**6
-    window.menus.eject.trigger()
+    window.command_actions["close-disc"].trigger()
     wait(page.commands.resume.isEnabled)
     assert "Can resume" in page.model.index(0, 0).data(Qt.ItemDataRole.AccessibleDescriptionRole)
     page.commands.resume.trigger()
@@ -131,20 +128,6 @@ def test_a_game_is_found_played_and_left_by_keyboard(window, page, wait, press):
     page.bar.shelves.buttons[Shelf.RECENT].click()
     wait(lambda: titles(page) == ["Po'ed Café"])
     assert page.model.index(0, Column.LAST_PLAYED).data() in ("Today", "Yesterday")
-
-
-def test_play_time_counts_only_while_the_game_runs(open_library, wait, press, store, monkeypatch):
-    monkeypatch.setattr(play_clock, "TICK_MS", 1 << 30)
-    window = open_library()
-    timer = window.findChild(play_clock.PlayClock).children()[0]
-    press(Key.Key_Return)
-    wait(timer.isActive)
-    for _ in range(70):
-        timer.timeout.emit()
-    choose(window, "Console", "Pause")
-    timer.timeout.emit()
-    window.quit_unasked()
-    assert [history.seconds_played for history in store.catalogue().histories.values()] == [70]
 
 
 def test_a_disc_on_the_command_line_is_recent_but_starts_no_scan(start_window, wait, store, games):
@@ -170,7 +153,7 @@ def test_favourites_order_and_look_are_remembered(open_library, press, qtbot):
     press(Key.Key_D, Modifier.ControlModifier)
     page.bar.looks.buttons[Look.LIST].click()
     qtbot.mouseClick(page.list.horizontalHeader().viewport(), LEFT, pos=QPoint(30, 5))
-    window.quit_unasked()
+    window.quit()
 
     page = open_library().home.page
     assert page.list.isVisible()
@@ -198,7 +181,7 @@ def test_a_bad_file_shows_its_reason_and_names_are_not_markup(window, page, pres
     press(Key.Key_End)
     assert page.status.detail.text() == "Broken.iso is empty."
     press(Key.Key_Return)
-    wait(lambda: window.notice_bar.notices == ["Broken.iso is empty."])
+    wait(lambda: window.warning_bar.warnings == ["Broken.iso is empty."])
     assert page.isVisible()
 
 
@@ -249,7 +232,7 @@ def test_tab_reaches_every_control_and_each_has_a_name(page, press):
 
 
 def test_a_pad_browses_and_plays(window, page, wait):
-    router = window.playback.router
+    router = window.session.input.router
     router.connect_pad(0, "Test pad")
 
     def tap(button):
@@ -269,7 +252,7 @@ def test_a_damaged_library_is_reported_and_the_welcome_shown(start_window, folde
     write(folders.library_file, b"nonsense" * 99)
     window = start_window()
     wait(window.home.welcome.isVisible)
-    assert "set aside" in window.notice_bar.notices[0]
+    assert "set aside" in window.warning_bar.warnings[0]
 
 
 def test_the_page_follows_a_change_of_theme(page, qapp):

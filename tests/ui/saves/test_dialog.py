@@ -1,11 +1,10 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from terzetto.core.nvram import SaveFile, read_volume, write_volume
 from terzetto.settings.stack import GameId
 from terzetto.ui.saves.dialog import SavesDialog
-from tests.support.menus import choose
+from tests.support.menus import choose, pick_file
 
 GAME = GameId("a" * 32, "<b>Quest")
 QUEST, SCORES = SaveFile("Quest", b"level 9"), SaveFile("Scores", b"100")
@@ -21,7 +20,7 @@ def opera_image(tmp_path):
 
 @pytest.fixture
 def dialog(start_window, wait):
-    dialog = start_window().saves.open(GAME)
+    dialog = start_window().dialogs.saves.open(GAME)
     wait(dialog.add.isEnabled)
     return dialog
 
@@ -34,9 +33,7 @@ def names(dialog):
 
 def pick(dialog, button, path):
     button.click()
-    (picker,) = [each for each in dialog.findChildren(QFileDialog) if each.isVisible()]
-    picker.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-    picker.accept()
+    pick_file(dialog, path)
 
 
 def test_a_deleted_save_is_restored_from_the_version_before(
@@ -77,8 +74,8 @@ def test_a_wrong_file_is_named_and_the_list_stays(dialog, wait, opera_image, tmp
     wait(lambda: names(dialog))
     (tmp_path / "cut.ram").write_bytes(IMAGE[:10])
     pick(dialog, dialog.replace, tmp_path / "cut.ram")
-    wait(lambda: dialog.notices.notices)
-    assert "cut.ram is not a 3DO save memory" in dialog.notices.notices[0]
+    wait(lambda: dialog.warning_bar.warnings)
+    assert "cut.ram is not a 3DO save memory" in dialog.warning_bar.warnings[0]
     assert names(dialog) == ["Quest", "Scores"]
 
 
@@ -86,7 +83,7 @@ def test_a_running_games_saves_show_as_it_writes_and_change_once_it_is_closed(pl
     choose(playing, "File", "Manage saves")
     dialog = playing.findChild(SavesDialog)
     wait(dialog.close_game.isVisible)
-    with playing.playback.emulator.game.thread.paused():
+    with playing.session.playback.game.thread.paused():
         cores[0].save(IMAGE)
     wait(lambda: names(dialog) == ["Quest", "Scores"])
     assert (dialog.export.isEnabled(), dialog.add.isEnabled()) == (True, False)

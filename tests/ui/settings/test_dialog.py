@@ -6,11 +6,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QPalette, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QLineEdit, QSlider, QToolButton
-from terzetto.ui.notice_bar import NoticeBar
 
 from terzetto.schema import Page
 from terzetto.settings.file import read_stack
 from terzetto.settings.sections import DEFAULTS, SETTINGS
+from terzetto.ui.notices import WarningBar
 from terzetto.ui.settings.dialog import SettingsDialog
 from terzetto.video.filters import FILTERS
 from terzetto.video.settings import Backend
@@ -79,27 +79,27 @@ def test_the_wheel_changes_no_setting(playing):
     no_keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
     turn = QWheelEvent(place, place, QPoint(), notch, *no_keys, Qt.ScrollPhase.NoScrollPhase, False)
     QApplication.sendEvent(number, turn)
-    assert playing.preferences.current.video.crop_x == 0
+    assert playing.session.settings.current.video.crop_x == 0
 
 
 def test_a_change_shows_in_the_picture_at_once(playing, wait):
     choose(playing, "Video", "Adjust")
     dialog = playing.findChild(SettingsDialog)
     assert dialog.page == Page.VIDEO
-    wait(lambda: playing.view.screenshot(True).exception() is None)
+    wait(lambda: playing.session.video.thread.screenshot(True).exception() is None)
 
     pick(row(dialog, "video", "aspect").editor, "Custom")
     row(dialog, "video", "custom_aspect").editor.setValue(2.0)
-    assert playing.view.screenshot(True).result().shape == (480, 960, 3)
+    assert playing.session.video.thread.screenshot(True).result().shape == (480, 960, 3)
     assert find_item(playing, "Video", "Aspect", "Custom").isChecked()
 
     QTest.keyClick(row(dialog, *CROP).editor, Qt.Key.Key_PageUp)
-    assert playing.view.screenshot(False).result().shape == (240, 300, 3)
+    assert playing.session.video.thread.screenshot(False).result().shape == (240, 300, 3)
 
 
 def test_the_sliders_are_the_current_filters(start_window):
     window = start_window({("video", "backend"): Backend.VULKAN})
-    dialog = window.menus.settings.open(page=Page.VIDEO)
+    dialog = window.dialogs.open_settings(page=Page.VIDEO)
     sliders = row(dialog, "video", "sliders")
     assert sliders.findChildren(QSlider) == []
 
@@ -110,14 +110,16 @@ def test_the_sliders_are_the_current_filters(start_window):
 
     usual = widgets[0].value()
     widgets[0].setValue(0)
-    assert window.preferences.current.video.sliders == {crt.sliders[0].name: crt.sliders[0].minimum}
+    assert window.session.settings.current.video.sliders == {
+        crt.sliders[0].name: crt.sliders[0].minimum
+    }
     reset_button(sliders).click()
-    assert (window.preferences.current.video.sliders, widgets[0].value()) == ({}, usual)
+    assert (window.session.settings.current.video.sliders, widgets[0].value()) == ({}, usual)
 
 
 def test_a_games_own_value_is_marked_and_follows_that_game_alone(playing, wait, cores, tmp_path):
-    game = playing.preferences.game
-    dialog = playing.menus.settings.open(game)
+    game = playing.session.settings.game
+    dialog = playing.dialogs.open_settings(game)
     region = row(dialog, "console", "region")
     assert reset_button(region).isHidden()
     pick(region.editor, "PAL")
@@ -129,21 +131,21 @@ def test_a_games_own_value_is_marked_and_follows_that_game_alone(playing, wait, 
         in row(dialog, "console", "region").editor.accessibleDescription()
     )
 
-    playing.open_disc(write_disc(tmp_path / "other.iso", 1))
-    wait(lambda: playing.preferences.game != game)
-    assert playing.preferences.current.console.region == "auto"
-    playing.open_disc(write_disc(tmp_path / "renamed.iso"))
-    wait(lambda: playing.preferences.game.key == game.key)
+    playing.session.playback.open(write_disc(tmp_path / "other.iso", 1))
+    wait(lambda: playing.session.settings.game != game)
+    assert playing.session.settings.current.console.region == "auto"
+    playing.session.playback.open(write_disc(tmp_path / "renamed.iso"))
+    wait(lambda: playing.session.settings.game.key == game.key)
     assert [core.field_rate == 50 for core in cores] == [False, False, True]
 
 
 def test_a_menu_changes_the_value_in_force_and_reset_uncovers_the_common_one(playing, folders):
-    game = playing.preferences.game
+    game = playing.session.settings.game
     choose(playing, "Video", "Aspect", "Stretch")
-    aspect = row(playing.menus.settings.open(game), "video", "aspect")
+    aspect = row(playing.dialogs.open_settings(game), "video", "aspect")
     pick(aspect.editor, "4:3")
     choose(playing, "Video", "Aspect", "Whole")
-    assert playing.preferences.stack.own(game.key) == {("video", "aspect"): "integer"}
+    assert playing.session.settings.stack.own(game.key) == {("video", "aspect"): "integer"}
 
     reset_button(aspect).click()
     assert aspect.editor.currentText().startswith("Stretch")
@@ -154,46 +156,46 @@ def test_a_menu_changes_the_value_in_force_and_reset_uncovers_the_common_one(pla
 
 def test_a_flag_is_marked_and_gives_way_to_a_change(start_window, folders):
     window = start_window({CROP: 5, ("video", "crop_y"): 6})
-    crop = row(window.menus.settings.open(), *CROP).editor
+    crop = row(window.dialogs.open_settings(), *CROP).editor
     assert (crop.value(), "this launch only" in crop.accessibleDescription()) == (5, True)
     crop.setValue(7)
-    assert window.preferences.current.video.crop_x == 7
+    assert window.session.settings.current.video.crop_x == 7
     window.close()
     assert read_stack(folders.settings_file)[0].common == {CROP: 7}
 
 
-def test_typed_text_counts_once_entered_and_a_refusal_is_explained(start_window):
+def test_typed_text_counts_once_entered_and_a_refusal_is_explained(start_window, wait):
     window = start_window()
-    dialog = window.menus.settings.open()
+    dialog = window.dialogs.open_settings()
     bios = row(dialog, "console", "bios").editor.findChild(QLineEdit)
     QTest.keyClicks(bios, " my.rom")
-    assert window.preferences.current.console.bios == ""
+    assert window.session.settings.current.console.bios == ""
     QTest.keyClick(bios, Qt.Key.Key_Return)
-    assert (window.preferences.current.console.bios, dialog.isVisible()) == ("my.rom", True)
+    assert (window.session.settings.current.console.bios, dialog.isVisible()) == ("my.rom", True)
     reset_button(row(dialog, "console", "bios")).click()
     assert bios.text() == ""
 
     server = row(dialog, "capture", "stream_server").editor
     QTest.keyClicks(server, "rtmp://example.com/live/my-key")
     QTest.keyClick(server, Qt.Key.Key_Return)
-    assert server.text() == window.preferences.current.capture.stream_server == ""
-    assert dialog.findChild(NoticeBar).notices
+    assert server.text() == window.session.settings.current.capture.stream_server == ""
+    wait(lambda: dialog.findChild(WarningBar).warnings)
 
 
 def test_resetting_a_page_leaves_the_others_and_can_be_undone(start_window):
     window = start_window()
-    dialog = window.menus.settings.open()
+    dialog = window.dialogs.open_settings()
     row(dialog, "overlay", "graph").editor.click()
     row(dialog, *CROP).editor.setValue(3)
     dialog.reset_page.click()
-    assert window.preferences.current == DEFAULTS.changed({("overlay", "graph"): True})
+    assert window.session.settings.current == DEFAULTS.changed({("overlay", "graph"): True})
     dialog.reset_page.click()
-    assert window.preferences.current.video.crop_x == 3
+    assert window.session.settings.current.video.crop_x == 3
 
 
 @pytest.mark.parametrize(("theme", "is_dark"), [("Dark", True), ("Light", False)])
 def test_a_theme_reaches_open_windows_and_can_be_undone(start_window, wait, theme, is_dark):
-    dialog = start_window().menus.settings.open()
+    dialog = start_window().dialogs.open_settings()
     usual = QApplication.palette().color(QPalette.ColorRole.Window)
     choice = row(dialog, "general", "theme").editor
     pick(choice, theme)

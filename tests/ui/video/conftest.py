@@ -50,7 +50,7 @@ class RemoteView:
 
     def screenshot(self, as_shown):
         path = self._folder / "screenshot.npy"
-        self(f"np.save({str(path)!r}, view.screenshot({as_shown}).result({PATIENCE_SECONDS}))")
+        self(f"np.save({str(path)!r}, thread.screenshot({as_shown}).result({PATIENCE_SECONDS}))")
         return np.load(path)
 
     def wait_to_see(self, expected, within=0):

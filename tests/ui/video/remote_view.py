@@ -7,10 +7,12 @@ import json
 import logging
 import sys
 
-from PySide6.QtCore import QSocketNotifier, Qt
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtCore import QSocketNotifier, Qt, QTimer
+from PySide6.QtWidgets import QApplication
 
-from terzetto.ui.video import VideoView
+from terzetto.bench.video.bare_window import BareWindow
+from terzetto.osd.status import Status
+from terzetto.ui.video.text import render_text
 from terzetto.video.settings import VideoSettings
 from tests.support import pictures
 
@@ -21,12 +23,15 @@ def main():
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     application = QApplication([])
     application.setOverrideCursor(Qt.CursorShape.BlankCursor)  # weston photographs the pointer
-    window = QMainWindow()
-    window.menuBar().addMenu("File")
-    view = VideoView(VideoSettings(**json.loads(sys.argv[1])))
     failures = []
-    view.failed.connect(failures.append)
-    window.setCentralWidget(view)
+    settings = VideoSettings(**json.loads(sys.argv[1]))
+    window = BareWindow(settings, lambda failure: failures.append(str(failure)))
+    window.menuBar().addMenu("File")
+    view, video, thread = window.view, window.video, window.video.thread
+    status = Status(thread, thread.frame_times, render_text, failures.append)
+    ticker = QTimer(interval=100)
+    ticker.timeout.connect(lambda: status.tick(video.size.width, window.devicePixelRatio()))
+    ticker.start()
     names = {**vars(pictures), **locals(), "VideoSettings": VideoSettings}
 
     def obey():
@@ -47,7 +52,8 @@ def main():
     window.resize(640, 480 + window.menuBar().sizeHint().height())
     window.show()
     application.exec()
-    view.shut_down()
+    status.close()
+    video.close()
 
 
 if __name__ == "__main__":

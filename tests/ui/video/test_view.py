@@ -13,7 +13,7 @@ NO_OPENGL_DRIVER = {"LIBGL_DRIVERS_PATH": "/nonexistent", "QT_XCB_GL_INTEGRATION
 
 
 def show(view, seed=1):
-    view(f"view.show_field(field_of(every_rule(seed={seed})))")
+    view(f"thread.show_field(field_of(every_rule(seed={seed})))")
     return palette_pass(every_rule(seed=seed))
 
 
@@ -43,7 +43,7 @@ def test_the_picture_follows_the_window_through_its_life(open_view, display, bac
     view("window.hide()")
     colours = show(view, seed=3)
     assert_alike(view.screenshot(as_shown=False), colours)
-    assert view("view.last_refresh()") is None
+    assert view("thread.last_refresh") is None
 
     view("window.show()")
     view.wait_to_see(colours)
@@ -95,7 +95,7 @@ def dense_wayland():
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_every_pixel_of_a_dense_wayland_screen_is_used(dense_wayland, open_view, backend):
     view = open_view(dense_wayland, backend=backend)
-    view("view.show_field(field_of(noise(640, 480)))")
+    view("thread.show_field(field_of(noise(640, 480)))")
     view.wait_to_see(enlarged(palette_pass(noise(640, 480)), 2)[:100, 100:200])
 
     resize(view, 320, 240)
@@ -114,10 +114,10 @@ def test_back_ends_and_present_modes_switch_live(open_view, display):
         ("vulkan", "mailbox"),
     ]
     for seed, (backend, mode) in enumerate(choices):
-        view(f"view.apply(VideoSettings(backend={backend!r}, present_mode={mode!r}))")
+        view(f"video.apply(VideoSettings(backend={backend!r}, present_mode={mode!r}))")
 
         view.wait_to_see(enlarged(show(view, seed), 2))
-        assert view("view.backend") == backend
+        assert view("video.backend") == backend
     assert view("id(view.input_window)") == first_window
 
 
@@ -126,7 +126,7 @@ def test_settings_redraw_a_paused_picture(open_view, x11):
     colours = show(view)
     view.wait_to_see(enlarged(colours, 2))
 
-    view("view.apply(VideoSettings(filter='accurate', crop_x=8, crop_y=4))")
+    view("video.apply(VideoSettings(filter='accurate', crop_x=8, crop_y=4))")
 
     view.wait_to_see(np.pad(enlarged(colours[4:-4, 8:-8], 2), ((8, 8), (16, 16), (0, 0))))
 
@@ -141,14 +141,14 @@ def test_the_overlay_is_on_the_screen_and_not_in_screenshots(open_view, x11, bac
     def covered_rows():
         return (x11.screenshot()[y : y + 480, x : x + 640] != picture).any(axis=(1, 2))
 
-    view("view.show_statistics(frame_rate=True, graph=True)")
+    view("status.show_statistics(frame_rate=True, graph=True)")
     wait_until(lambda: covered_rows()[:100].any())
     assert not covered_rows()[100:].any()
     assert_alike(view.screenshot(as_shown=True), picture)
     assert_alike(view.screenshot(as_shown=False), colours)
 
-    view("view.show_statistics(frame_rate=False, graph=False)")
-    wait_until(lambda: view("view.show_message('Saved')") or covered_rows()[-50:].any())
+    view("status.show_statistics(frame_rate=False, graph=False)")
+    wait_until(lambda: view("status.show_message('Saved')") or covered_rows()[-50:].any())
     view.wait_to_see(picture)  # once the message has had its time
 
 
@@ -177,7 +177,7 @@ def test_a_back_end_asked_for_by_name_fails_instead_of_falling_back(open_view, x
     assert "mesa-vulkan-drivers" in failure
     assert view.video_log() == []
 
-    view("view.apply(VideoSettings(backend='software'))")
+    view("video.apply(VideoSettings(backend='software'))")
     view.wait_to_see(enlarged(show(view), 2))
 
 
@@ -192,14 +192,14 @@ def test_software_refuses_a_filter_aloud_and_keeps_the_picture(open_view, x11):
 def test_the_surface_is_destroyed_before_its_window(open_view, display):
     view = open_view(display)
     view.wait_to_see(enlarged(show(view), 2))
-    view("globals().update(live=view._thread._presenter.renderer.device.live_objects, seen=[])")
+    view("globals().update(live=thread._presenter.renderer.device.live_objects, seen=[])")
     view("view.input_window.going_away.connect(lambda: seen.append(live['Swapchain']))")
     assert view("live['Swapchain']") == 1
 
     # This slot follows the view's own, and so runs while Qt still holds the native window.
     assert set(view("view.input_window.destroy() or seen")) == {0}
 
-    assert view("view.shut_down() or live.total()") == 0
+    assert view("video.close() or live.total()") == 0
 
 
 @pytest.mark.parametrize("mode", ["fifo", "mailbox", "immediate"])
@@ -207,4 +207,4 @@ def test_vulkan_never_waits_for_a_wayland_compositor(open_view, wayland, mode):
     view = open_view(wayland, present_mode=mode)
     view.wait_to_see(enlarged(show(view), 2))
 
-    assert view("view._thread._presenter.renderer.present_mode") != "fifo"
+    assert view("thread._presenter.renderer.present_mode") != "fifo"

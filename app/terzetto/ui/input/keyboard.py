@@ -5,7 +5,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from terzetto.controls.router import InputRouter
-from terzetto.ui.input.keys import modifiers_in, name_of
+from terzetto.ui.keys import modifiers_in, name_of
 from terzetto.ui.video import VideoView
 
 FOCUS_LOSSES = (QEvent.Type.FocusOut, QEvent.Type.WindowDeactivate)

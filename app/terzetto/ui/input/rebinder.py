@@ -10,8 +10,8 @@ from terzetto.controls.bindings import Bindings, Target
 from terzetto.controls.inputs import MODIFIERS, Chord, chord_of
 from terzetto.controls.router import InputRouter
 from terzetto.controls.settings import HOTKEYS, PLAYERS, Control
-from terzetto.ui.input.keys import modifiers_in, name_of
 from terzetto.ui.input.titles import Titles, control_titles
+from terzetto.ui.keys import modifiers_in, name_of
 from terzetto.ui.settings.scope import Scope
 
 PATIENCE_MS = 8000  # whoever has only a pad has no Esc

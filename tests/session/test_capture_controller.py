@@ -1,0 +1,121 @@
+import pytest
+
+from terzetto.capture.activity import Activity, CaptureFlags
+from terzetto.capture.manager import CaptureManager
+from terzetto.settings.sections import parse_setting
+from tests.support.fakes import LIT_COLOUR, write_disc
+from tests.support.recordings import decode
+
+SMALL = {("capture", "size"): "64x48", ("capture", "hardware_encoder"): False}
+
+
+@pytest.fixture
+def app(start_session, tmp_path):
+    app = start_session(SMALL, disc=write_disc(tmp_path / "game.iso"))
+    app.wait(lambda: app.session.playback.game)
+    return app
+
+
+def wait_for_frames(app, activity, count=10):
+    capture = app.session.capture
+    app.wait(lambda: capture._manager and activity in capture._manager.running)
+    counts = capture._manager.running[activity].pipeline.counts
+    wanted = counts.encoded + count
+    app.wait(lambda: counts.encoded >= wanted)
+
+
+def middle(rgb):
+    return rgb[len(rgb) // 2, rgb.shape[1] // 2]
+
+
+def only_recording(folders):
+    (path,) = folders.recordings.iterdir()
+    pictures = decode(path, middle).pictures
+    assert pictures[-1] == pytest.approx(LIT_COLOUR, abs=4)
+    return path, pictures
+
+
+def test_a_recording_goes_on_while_the_window_is_hidden(app, folders):
+    app.run("capture-container-mkv", "record")
+    assert app.session.commands["record"].checked()
+
+    app.session.video.thread.hide_window()
+    wait_for_frames(app, Activity.RECORDING)
+    app.quit()
+
+    path, pictures = only_recording(folders)
+    assert (path.name[:5], path.suffix, app.session.failure) == ("game ", ".mkv", None)
+    assert len(pictures) >= 10
+
+
+def test_quitting_before_a_recordings_first_frame_is_no_failure(app, folders, monkeypatch):
+    monkeypatch.setattr(CaptureManager, "offer", lambda manager, field: None)
+    app.run("record")
+
+    app.quit()
+
+    assert (app.session.failure, list(folders.recordings.iterdir())) == (None, [])
+
+
+def test_one_key_saves_the_replay_once_that_is_on(app, folders):
+    app.press("F4")
+    assert app.told[-1] == "Instant replay is switched off"
+    app.run("capture-replay")
+    wait_for_frames(app, Activity.REPLAY)
+
+    app.press("F4")
+    app.quit()
+
+    assert only_recording(folders)[0].name.startswith("game replay ")
+
+
+def test_the_rates_are_shown_while_something_is_captured(app, monkeypatch):
+    shown = []
+    monkeypatch.setattr(app.session.status, "show_capture_rates", shown.append)
+    app.run("capture-show-rates", "record")
+    app.wait(lambda: shown[-1].startswith("present "))
+
+    app.run("record")
+
+    assert shown[-1] == ""
+
+
+def test_a_folder_that_cannot_be_made_is_a_warning(app, folders):
+    folders.data.mkdir(exist_ok=True)
+    folders.recordings.touch()
+
+    app.run("record")
+
+    app.wait(lambda: app.warnings)
+    assert app.warnings[0].startswith("Nothing can be recorded in")
+    assert not app.session.commands["record"].checked()
+
+
+def test_the_record_flag_gives_the_games_rate_and_its_first_field(start_session, tmp_path):
+    disc, flags = write_disc(tmp_path / "game.iso"), CaptureFlags(record=tmp_path / "run.mp4")
+    overrides = {**SMALL, ("console", "region"): parse_setting("console", "region", "pal")}
+
+    app = start_session(overrides, disc=disc, field_limit=4, capture=flags)
+    app.wait(lambda: app.session.is_closed)
+
+    times = decode(flags.record).times
+    assert (len(times), times[1], app.session.failure) == (4, 0.02, None)
+
+
+def test_run_ahead_is_off_while_recording(app, cores):
+    core, thread = cores[0], app.session.playback.game.thread
+
+    def fields_run_and_undone():
+        """Run-ahead runs fields, and then goes back to the state before them."""
+        with thread.paused():
+            run, kept = len(core.pads_seen), core.since_reset
+        app.wait(lambda: core.since_reset > kept + 10)
+        with thread.paused():
+            return (len(core.pads_seen) - run) - (core.since_reset - kept)
+
+    app.run("playing-run-ahead-2")
+    assert fields_run_and_undone() > 0
+    app.run("record")
+    assert fields_run_and_undone() == 0
+    app.run("record")
+    assert fields_run_and_undone() > 0

@@ -1,0 +1,52 @@
+import os
+import signal
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QLabel, QPushButton
+
+from terzetto.errors import TerzettoError
+from tests.support.cores import gambatte, write_rom
+from tests.support.menus import choose, find_item
+from tests.support.session import do_in_next_field
+
+
+def shown(window, kind):
+    return [each for each in window.notice_list.findChildren(kind) if each.isVisible()]
+
+
+def test_leaving_a_game_offers_to_resume_it_without_a_question(playing, cores, wait, tmp_path):
+    thread = playing.session.playback.game.thread
+    wait(lambda: not thread.is_booting)
+    choose(playing, "Console", "Pause")
+    assert not find_item(playing, "States", "Resume").isEnabled()
+    with thread.paused():
+        cores[0].since_reset = 10**6
+    playing.session.playback.open(tmp_path / "game.iso")
+    wait(playing.notice_list.isVisible)
+    assert QGuiApplication.modalWindow() is None
+    playing.notice_list.findChild(QPushButton).click()
+    wait(lambda: cores[1].since_reset >= 10**6 and not playing.notice_list.isVisible())
+
+
+def test_a_scratch_met_in_play_pauses_the_game_and_is_shown(playing, cores, wait):
+    def fail():
+        raise TerzettoError("game.iso is damaged.")
+
+    do_in_next_field(cores[0], fail)
+    wait(lambda: [label.text() for label in shown(playing, QLabel)] == ["game.iso is damaged."])
+    assert playing.command_actions["pause"].isChecked()
+
+
+def test_a_cores_crash_offers_to_start_again(start_window, wait, tmp_path):
+    core = {("cores", "library"): str(gambatte())}
+    window = start_window(core, disc=write_rom(tmp_path / "tone.gb"))
+    wait(lambda: window.session.playback.game)
+    game = window.session.playback.game
+    os.kill(first := game.hosted.pid, signal.SIGKILL)
+    wait(lambda: shown(window, QPushButton))
+    texts = [label.text().lower() for label in shown(window, QLabel)]
+    assert texts == ["the core gambatte crashed (killed)."]
+
+    shown(window, QPushButton)[0].click()
+    wait(lambda: game.hosted.pid != first and not game.thread.is_broken)
+    assert not window.notice_list.isVisible()
