@@ -4,8 +4,8 @@ import pytest
 from terzetto.kiosk.text import render_text
 from terzetto.osd.crosshair import paint_crosshair
 from terzetto.osd.menu_painter import SELECTED, paint_menu
-from terzetto.osd.pages import Item, Notes, Page, View
-from terzetto.osd.status_painter import paint_notes
+from terzetto.osd.pages import Item, Page, StatusContents, View
+from terzetto.osd.status_painter import paint_status
 from terzetto.video.geometry import Size
 
 LONG = "A title that goes on and on " * 9
@@ -28,14 +28,16 @@ def test_the_menu_fits_any_window_and_shows_its_last_item(output, page):
 
 def test_nothing_is_painted_with_no_size_in_a_window_of_one_pixel():
     output = Size(1, 1)
-    notes = Notes(LONG, "60.0 fps", (), "rates", width=1)
+    contents = StatusContents(LONG, "60.0 fps", (), "rates", width=1)
     menu = paint_menu(View(page_of(11, 4), 0, ""), output, render_text)
-    for panel in (menu, paint_crosshair(1, (0, 0), output), *paint_notes(notes, render_text)):
+    for panel in (menu, paint_crosshair(1, (0, 0), output), *paint_status(contents, render_text)):
         assert panel.place(output) == (0, 0, 1, 1)
 
 
 def test_a_long_message_wraps_within_the_window():
-    (short,), (long,) = (paint_notes(Notes(each, width=640), render_text) for each in ("Hi", LONG))
+    (short,), (long,) = (
+        paint_status(StatusContents(each, width=640), render_text) for each in ("Hi", LONG)
+    )
     assert long.size.height > 2 * short.size.height
     assert long.offset[0] + long.size.width < 640
 

@@ -19,7 +19,7 @@ from tests.support.fakes import write_disc
 from tests.support.menus import choose, find_item, pick_file
 from tests.support.settings import read_settings
 
-# Each command that users' settings may name: its name, its default keys and its place in the menus.
+# Each command that users' settings may name: its name, its default keys and its menu.
 RELEASED = Path(__file__).with_name("released_hotkeys.tsv")
 
 
@@ -59,7 +59,7 @@ def test_only_the_back_ends_own_filters_are_offered(start_window):
     window = start_window()
     assert find_item(window, "Video", "Filter", FILTERS["crt"].title) is None
     choose(window, "Video", "Back end", "Vulkan")
-    assert find_item(window, "Video", "Filter", FILTERS["crt"].title)
+    assert find_item(window, "Video", "Filter", FILTERS["crt"].title).isEnabled()
 
 
 def test_a_settings_file_with_a_mistake_is_shown_and_left_alone(start_window, folders, wait):
@@ -84,13 +84,13 @@ def test_no_two_items_in_a_menu_share_an_access_key(start_window):
         assert len(keys) == len(set(keys))
 
 
-def test_every_released_command_keeps_its_name_its_keys_and_its_place(start_window):
+def test_every_released_command_keeps_its_name_its_keys_and_its_menu(start_window):
     window = start_window()
     defaults, titles = window.session.commands.default_keys, window.dialogs.command_titles
     for line in RELEASED.read_text().splitlines():
-        name, keys, place = line.split("\t")
+        name, keys, menu = line.split("\t")
         assert parse_chords(defaults[name]) == parse_chords(keys), name
-        assert " > ".join(titles[name]) == place
+        assert (" > ".join(titles[name][:-1]) or "none") == menu, name
 
 
 def test_every_item_is_a_command_and_every_command_with_a_group_is_an_item(start_window):

@@ -51,5 +51,5 @@ def test_a_bad_address_keeps_the_dialog_open_and_says_why(window):
     dialog.accept()
 
     assert dialog.isVisible()
-    assert "starts with rtmp://" in dialog.complaint.text()
+    assert "starts with rtmp://" in dialog.error_label.text()
     assert not window.command_actions["stream"].isChecked()

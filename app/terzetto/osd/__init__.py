@@ -1,1 +1,1 @@
-"""What both windows draw over the video, and the input that drives it. No Qt."""
+"""The on-screen display: paints the quick menu, messages and crosshairs, with no toolkit."""

@@ -28,7 +28,7 @@ class Canvas:
 
     def box(self, box: Box, colour: Colour, radius: float) -> None:
         size = self._pixels(*box[2:])
-        self._stamp(_rounded(size, round(radius * self._scale)), self._pixels(*box[:2]), colour)
+        self._fill_mask(_rounded(size, round(radius * self._scale)), self._pixels(*box[:2]), colour)
 
     def picture(self, box: Box, pixels: NDArray[np.uint8]) -> None:
         fitted = Image.fromarray(pixels).resize(self._pixels(*box[2:]), Image.Resampling.BILINEAR)
@@ -50,9 +50,9 @@ class Canvas:
             kept = min(kept - 1, kept * width // mask.shape[1])
             mask = self._render_text(text[:kept].rstrip() + ELLIPSIS, size)
         place = left + round((width - mask.shape[1]) * align), top + (height - mask.shape[0]) // 2
-        self._stamp(Image.fromarray(mask), place, colour)
+        self._fill_mask(Image.fromarray(mask), place, colour)
 
-    def _stamp(self, mask: Image.Image, place: tuple[int, int], colour: Colour) -> None:
+    def _fill_mask(self, mask: Image.Image, place: tuple[int, int], colour: Colour) -> None:
         layer = Image.new("RGBA", mask.size, colour)
         layer.putalpha(mask.point([level * colour[3] // 255 for level in range(256)]))
         self._image.alpha_composite(layer, (max(0, place[0]), max(0, place[1])))

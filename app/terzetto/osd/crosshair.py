@@ -17,7 +17,7 @@ def paint_crosshair(port: int, point: Point, output: Size) -> Panel:
     pixels = _crosshair(port % len(COLOURS), max(4, round(output.height * RADIUS)))
     radius = len(pixels) // 2
     left, top = round(point[0]) - radius, round(point[1]) - radius
-    # Cut at the window's edges, or the panel would be pushed in and the crosshair would lie.
+    # Cut at the window's edges, or the renderer would move it inwards, off the aim.
     part = pixels[max(0, -top) : output.height - top, max(0, -left) : output.width - left]
     return Panel(np.ascontiguousarray(part), offset=(max(0, left), max(0, top)))
 
@@ -28,5 +28,5 @@ def _crosshair(colour: int, radius: int) -> NDArray[np.uint8]:
     y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
     distance, stroke = np.hypot(x, y), radius / 10
     beyond = np.minimum(np.abs(distance - 0.7 * radius), distance - stroke / 2) - stroke
-    ink, edge = np.clip(0.5 - beyond, 0, 1), np.clip(0.5 + stroke - beyond, 0, 1)
-    return np.dstack([ink[..., None] * COLOURS[colour], edge * 255]).astype(np.uint8)
+    fill, edge = np.clip(0.5 - beyond, 0, 1), np.clip(0.5 + stroke - beyond, 0, 1)
+    return np.dstack([fill[..., None] * COLOURS[colour], edge * 255]).astype(np.uint8)

@@ -1,4 +1,4 @@
-"""What is to be shown, as plain data for the painters."""
+"""The contents of the on-screen display, as plain data for the painters."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from terzetto.video.overlay import Overlay
 from terzetto.video.plan import Layout
 
-# One line of text, with letters this many pixels high, as how much it covers each pixel.
+# Renders one line of text as an alpha mask, given the font's height in pixels.
 RenderText = Callable[[str, int], NDArray[np.uint8]]
 
 
@@ -22,7 +22,7 @@ class Layer(IntEnum):
 
 
 class Screen(Protocol):
-    """Any thread may call these."""
+    """Where the panels are drawn: the render thread. Any thread may call its methods."""
 
     def layout(self) -> Layout | None: ...
 
@@ -57,15 +57,15 @@ class View:
     hint: str
 
 
-class Notes(NamedTuple):
+class StatusContents(NamedTuple):
     message: str = ""
     frame_rate: str = ""
     intervals: tuple[float, ...] | None = None  # between frames, for a graph
     capture_rates: str = ""
     width: float = 1.0  # of the window, in real pixels
-    scale: float = 1.0  # real pixels to each unit of length
-    notices: tuple[str, ...] = ()  # which stay, whatever messages come and go
+    scale: float = 1.0  # by which text and margins are enlarged, as on a HiDPI screen
+    notices: tuple[str, ...] = ()  # these stay in view, while a message lasts a few seconds
 
     @property
     def is_empty(self) -> bool:
-        return self == Notes(width=self.width, scale=self.scale)
+        return self == StatusContents(width=self.width, scale=self.scale)

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from itertools import pairwise
 
-from terzetto.osd.pages import Layer, Notes, RenderText, Screen
+from terzetto.osd.pages import Layer, RenderText, Screen, StatusContents
 from terzetto.workers import Worker
 
 MESSAGE_SECONDS = 3.0
@@ -13,7 +13,10 @@ FRAME_RATE_SECONDS, GRAPH_SECONDS = 0.5, 0.1  # between repaints
 
 
 class Status:
-    """Its window calls `tick` at least as often as GRAPH_SECONDS. Another thread paints."""
+    """Keeps the status display up to date, and paints it on a worker.
+
+    `tick` must be called at least every GRAPH_SECONDS.
+    """
 
     def __init__(
         self,
@@ -23,7 +26,7 @@ class Status:
         warn: Callable[[str], None],
     ) -> None:
         self._screen, self._frame_times, self._render_text = screen, frame_times, render_text
-        self._notes = Notes()
+        self._contents = StatusContents()
         self._message_ends = self._statistics_due = 0.0
         self._wants_frame_rate = self._wants_graph = False
         self._painter = Worker("status painter", self._report)
@@ -31,49 +34,51 @@ class Status:
 
     def show_message(self, text: str, seconds: float = MESSAGE_SECONDS) -> None:
         self._message_ends = time.monotonic() + seconds
-        self._show(self._notes._replace(message=text))
+        self._show(self._contents._replace(message=text))
 
     def show_notices(self, texts: tuple[str, ...]) -> None:
-        self._show(self._notes._replace(notices=texts))
+        self._show(self._contents._replace(notices=texts))
 
     def show_capture_rates(self, line: str) -> None:
-        self._show(self._notes._replace(capture_rates=line))
+        self._show(self._contents._replace(capture_rates=line))
 
     def show_statistics(self, frame_rate: bool, graph: bool) -> None:
         self._wants_frame_rate, self._wants_graph, self._statistics_due = frame_rate, graph, 0.0
 
     def tick(self, width: float, scale: float) -> None:
-        """For a window this many real pixels wide, with this many to each unit of length."""
-        now, notes = time.monotonic(), self._notes._replace(width=width, scale=scale)
+        """Expire the message and update the statistics. `width` is the window's, in real pixels."""
+        now, contents = time.monotonic(), self._contents._replace(width=width, scale=scale)
         if now > self._message_ends:
-            notes = notes._replace(message="")
+            contents = contents._replace(message="")
         if now >= self._statistics_due:
             times, is_graphed = list(self._frame_times), self._wants_graph
             rate = f"{frame_rate(times, time.perf_counter()):.1f} fps"
-            notes = notes._replace(
+            contents = contents._replace(
                 frame_rate=rate if self._wants_frame_rate else "",
                 intervals=tuple(b - a for a, b in pairwise(times)) if is_graphed else None,
             )
             self._statistics_due = now + (GRAPH_SECONDS if is_graphed else FRAME_RATE_SECONDS)
-        self._show(notes)
+        self._show(contents)
 
     def close(self) -> None:
         self._painter.close(cancel_waiting=True)
 
-    def _show(self, notes: Notes) -> None:
-        before, self._notes = self._notes, notes
-        if notes != before and not (notes.is_empty and before.is_empty):
+    def _show(self, contents: StatusContents) -> None:
+        before, self._contents = self._contents, contents
+        if contents != before and not (contents.is_empty and before.is_empty):
             self._painter.submit(self._paint)
 
     def _report(self, failure: str) -> None:
-        """Only once, as the kiosk would paint the warning, and fail again."""
+        """Report only the first failure: the kiosk paints its warnings, which would fail again."""
         warn, self._warn = self._warn, lambda _: None
         warn(failure)
 
     def _paint(self) -> None:
-        from terzetto.osd.status_painter import paint_notes  # Pillow is not needed to start playing
+        from terzetto.osd.status_painter import (
+            paint_status,
+        )  # Pillow is not needed to start playing
 
-        self._screen.set_overlay(paint_notes(self._notes, self._render_text), Layer.STATUS)
+        self._screen.set_overlay(paint_status(self._contents, self._render_text), Layer.STATUS)
 
 
 def frame_rate(times: list[float], now: float) -> float:

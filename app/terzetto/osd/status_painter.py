@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from terzetto.capture.rates import Counts
 from terzetto.osd.canvas import Canvas, Colour, measurer, wrapped
-from terzetto.osd.pages import Notes, RenderText
+from terzetto.osd.pages import RenderText, StatusContents
 from terzetto.video.overlay import Overlay, Panel
 
 MARGIN = 10  # between the window's edge and a panel
 PADDING = 7  # between a panel's edge and its contents
 TEXT, LINE = 15, 21
 MOST_LINES = 6
-# The line's box is always this large, so that the renderer can keep its texture and commands.
+# The rates' box always fits this text, so that the renderer can keep its texture and commands.
 LONGEST_RATES = Counts(888, 888, 888, 88, 888, 88.0, 88.0).line(seconds=1)
 GRAPH_WIDTH, GRAPH_HEIGHT = 240, 48
 GRAPH_TOP_SECONDS, GRAPH_GUIDE_SECONDS = 0.05, 1 / 60
@@ -25,19 +25,19 @@ GUIDE: Colour = (110, 110, 110, 200)
 GRAPH: Colour = (110, 230, 140, 255)
 
 
-def paint_notes(notes: Notes, render_text: RenderText) -> Overlay:
-    room, margin = (notes.width, notes.scale, render_text), round(MARGIN * notes.scale)
+def paint_status(contents: StatusContents, render_text: RenderText) -> Overlay:
+    room, margin = (contents.width, contents.scale, render_text), round(MARGIN * contents.scale)
     down_the_side, panels, top = [], [], margin
-    if notes.frame_rate or notes.intervals is not None:
-        down_the_side.append(_statistics(notes.frame_rate, notes.intervals, *room[1:]))
-    if notes.capture_rates:
-        down_the_side.append(_text_box(notes.capture_rates, LONGEST_RATES, *room))
-    down_the_side += [_text_box(text, text, *room) for text in notes.notices]
+    if contents.frame_rate or contents.intervals is not None:
+        down_the_side.append(_statistics(contents.frame_rate, contents.intervals, *room[1:]))
+    if contents.capture_rates:
+        down_the_side.append(_text_box(contents.capture_rates, LONGEST_RATES, *room))
+    down_the_side += [_text_box(text, text, *room) for text in contents.notices]
     for pixels in down_the_side:
         panels.append(Panel(pixels, offset=(margin, top)))
         top += len(pixels) + margin
-    if notes.message:
-        pixels = _text_box(notes.message, notes.message, *room)
+    if contents.message:
+        pixels = _text_box(contents.message, contents.message, *room)
         panels.append(Panel(pixels, at_bottom=True, offset=(margin, margin)))
     return tuple(panels)
 

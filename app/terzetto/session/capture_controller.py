@@ -1,4 +1,4 @@
-"""Capture as a window sees it: commands that return at once, and messages for the player."""
+"""Starts and stops recordings, streams and the instant replay on a worker, and tells the player."""
 
 import logging
 from collections.abc import Callable
@@ -40,7 +40,7 @@ class CaptureController(Listener):
         messenger: Messenger,
         status: Status,
     ) -> None:
-        self.wanted: set[Activity] = set()  # running, or on the way to it
+        self.wanted: set[Activity] = set()  # running, or being started
         self._launch, self._emulator = launch, playback.emulator
         self._frontend, self._messenger, self._status = frontend, messenger, status
         self._flags = launch.capture
@@ -50,13 +50,13 @@ class CaptureController(Listener):
         self._rates = ""
         self._manager: CaptureManager | None = None
         self._worker = Worker("capture", lambda sentence: self._report(TerzettoError(sentence)))
-        self._shown: set[Activity] = set()  # `wanted`, as the window last heard of it
+        self._shown: set[Activity] = set()  # `wanted`, as of the window's last refresh
         self._is_closed = False
         playback.emulator.on_loaded = self._on_loaded
         playback.field_listeners.append(self.offer)
 
     def offer(self, field: Field) -> None:
-        """On the emulation thread."""
+        """Pass a field to the running captures. The emulation thread calls it."""
         if self._manager:
             self._manager.offer(field)
 
@@ -100,19 +100,22 @@ class CaptureController(Listener):
         self._show()
 
     def close(self) -> None:
-        """After the emulator. Returns once all is on disk, or raises what kept it from that."""
+        """Close the emulator first. Returns once all files are on disk, or raises the failure."""
         self._is_closed = True
         self._worker.close()
         try:
             if self._manager:
                 self._manager.close()
         except NothingShownError as error:
-            if self._launch.capture.record:  # whoever gave the flag expects a file
+            if self._launch.capture.record:  # a user who passed --record expects a file
                 raise
             log.info("capture: %s", error)
 
     def _on_loaded(self, settings: Settings, field_rate: float) -> None:
-        """On the emulator's worker. The game waits, so that a capture has its first field."""
+        """Start the captures that the command line asks for, in time for the first field.
+
+        It runs on the emulator's worker, and the game does not start until it returns.
+        """
         self._settings, self._field_rate = settings, field_rate
         flags, self._flags = self._flags, CaptureFlags()
         start = partial(self._start_flagged, flags, self._setup())
@@ -182,7 +185,7 @@ class CaptureController(Listener):
         self._show()
 
     def _report(self, error: TerzettoError) -> None:
-        if self._launch.field_limit and not self._is_closed:  # nobody may be there to be warned
+        if self._launch.field_limit and not self._is_closed:  # a scripted run must fail, not warn
             self._messenger.post(partial(self._frontend.quit, error))
         else:
             self._messenger.warn(str(error))
@@ -196,7 +199,7 @@ class CaptureController(Listener):
             self._shown = set(self.wanted)
             self._frontend.refresh(Change.STATE)
 
-    # The manager's listener: called on its threads.
+    # The Listener interface, which CaptureManager calls on its own threads.
 
     def rates(self, line: str) -> None:
         if self._settings.capture.show_rates:

@@ -39,7 +39,7 @@ CHOICES = (
 
 
 def command_table(session: Session) -> list[Command]:
-    """In the order of the menus, and of the quick menu."""
+    """The commands that need no toolkit, in the order in which the menus list them."""
     playback, slots, capture = session.playback, session.slots, session.capture
     run_state, settings = playback.run_state, session.settings
 

@@ -19,9 +19,9 @@ class Command:
     group: str = ""  # the part of the menu bar that lists it; see ui/menu_bar.py
     keys: str = ""  # the default hotkeys, spelled as in the settings
     enabled: Callable[[], object] = lambda: True
-    checked: Callable[[], bool] | None = None  # for a command that switches something
+    checked: Callable[[], bool] | None = None  # whether its menu item has a tick
     release: Callable[[], object] | None = None  # for a command that lasts while its key is held
-    repeats: bool = False  # while its key is held
+    repeats: bool = False  # whether holding its key runs it again and again
     quick_menu: InQuickMenu = InQuickMenu.NO
 
     @property
@@ -38,7 +38,7 @@ class Commands(dict[str, Command]):
         return {name: command.keys for name, command in self.items()}
 
     def run(self, name: str) -> None:
-        """Does nothing while the command is disabled."""
+        """Run the named command, unless it is disabled."""
         if self[name].enabled():
             self[name].run()
 

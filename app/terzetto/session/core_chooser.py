@@ -18,7 +18,7 @@ LIBRARY = ("cores", "library")
 
 
 class CoreChooser:
-    """A core goes by the value of `cores.library`: its path, or "" for our console."""
+    """Identifies a core as the setting `cores.library` does: by its path, or "" for our console."""
 
     def __init__(self, playback: Playback, settings: SettingsStore, messenger: Messenger) -> None:
         self._playback, self._settings, self._messenger = playback, settings, messenger
@@ -36,7 +36,7 @@ class CoreChooser:
         return titles
 
     def is_offered(self, library: str) -> bool:
-        """Whether it is for the same machine as the running game, if there is one."""
+        """Whether to list this core: during a game, only cores for the same machine are listed."""
         game, is_for_3do = self._playback.game, not library or is_3do_core(Path(library))
         return game is None or is_for_3do == game.discs.is_3do or self.is_in_use(library)
 
@@ -46,13 +46,13 @@ class CoreChooser:
             return path == (game.hosted.library if game.hosted else None)
         return path == self._settings.current.cores.path
 
-    def search(self, on_news: Callable[[dict[str, str]], object]) -> None:
-        """Look for installed cores, and give `on_news` the titles if that changes them."""
+    def search(self, on_change: Callable[[dict[str, str]], object]) -> None:
+        """Look for installed cores, and give `on_change` the titles if that changes them."""
 
         def adopt(found: list[Path]) -> None:
             if found != self._found:
                 self._found = found
-                on_news(self.titles())
+                on_change(self.titles())
 
         self._messenger.when_done(self._worker.submit(find_cores), adopt)
 
@@ -60,7 +60,7 @@ class CoreChooser:
         self._messenger.when_done(self._worker.submit(_description, library), use)
 
     def choose(self, library: str) -> None:
-        """For the running game, which restarts once the core is known to suit it, or for all."""
+        """Restart the game on this core if it suits. With no game, make it the default."""
         game, path = self._playback.game, CoreChoices(library).path
         if path:
             self.describe(path, partial(self._check, library, game))

@@ -1,4 +1,4 @@
-"""Saving the game when the display server dies, which Xlib and Qt answer by ending the process."""
+"""Saves the game when the display server dies, before Xlib or Qt can end the process."""
 
 import ctypes
 import logging
@@ -10,12 +10,12 @@ from typing import NoReturn
 
 log = logging.getLogger(__name__)
 
-PATIENCE_SECONDS = 10  # for each step: one may wait for a thread that is stuck on the display
+TIMEOUT_SECONDS = 10  # for each step: one may wait for a thread that is stuck on the display
 _IO_ERROR_HANDLER = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)
 
 
 class DisplayLoss:
-    """`steps` finish what must not be lost, most important first, and do not use the display."""
+    """Runs `steps` in order and exits. They write what must not be lost, and use no display."""
 
     def __init__(self, *steps: Callable[[], object]) -> None:
         self._steps = steps
@@ -28,11 +28,11 @@ class DisplayLoss:
             ctypes.CDLL("libX11.so.6", os.RTLD_NOLOAD).XSetIOErrorHandler(self._handler)
 
     def end_process(self) -> NoReturn:
-        """For any thread that finds the display gone. All but the first just wait."""
+        """Any thread that finds the display gone calls this. Later callers block until the exit."""
         self._ending.acquire()
         log.error("The display server has gone, so the game is saved and closed.")
         for step in self._steps:
             worker = threading.Thread(target=step, name="ending", daemon=True)
             worker.start()
-            worker.join(PATIENCE_SECONDS)
+            worker.join(TIMEOUT_SECONDS)
         os._exit(1)

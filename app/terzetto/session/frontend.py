@@ -25,7 +25,7 @@ class Change(Enum):
     GAME = auto()  # a game is starting, has started, has failed to, or has been closed
     SETTINGS = auto()
     NOTICES = auto()
-    STATE = auto()  # the pause or a capture; or a command on states or discs has finished
+    STATE = auto()  # pausing or capturing has changed, or a save state or disc command has ended
 
 
 class VideoFrontend(Protocol):
@@ -43,25 +43,25 @@ class VideoFrontend(Protocol):
 
 
 class Frontend(VideoFrontend, Protocol):
-    """Only `post`, `tr`, `render_text` and `open_gl_context` are called from other threads."""
+    """A window. Other threads call only `post`, `tr`, `render_text` and `open_gl_context`."""
 
     @property
     def text_scale(self) -> float:
-        """Real pixels to each unit of length in the messages over the picture."""
+        """The factor by which messages over the picture are enlarged, as on a HiDPI screen."""
 
     @property
     def refresh_rate(self) -> float | None:
-        """Of the screen, in Hz, or None while the window is on none. Any thread may read it."""
+        """The screen's rate in Hz, or None while minimised. Any thread may read it."""
 
     @property
     def takes_hotkeys(self) -> bool:
-        """False while a dialog has the player's attention: pads are read through any dialog."""
+        """False while a modal dialog is open, as such a dialog does not block a pad's hotkeys."""
 
     def tr(self, text: str, /) -> str:
         """`text` in the player's language."""
 
     def render_text(self, text: str, pixels: int) -> NDArray[np.uint8]:
-        """One line, with letters this many pixels high, as how much it covers each pixel."""
+        """One line of text as an alpha mask, in a font that is `pixels` high."""
 
     def open_gl_context(self) -> GlContext:
         """An OpenGL context with no window, for a capture's thread."""

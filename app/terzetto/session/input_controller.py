@@ -1,4 +1,4 @@
-"""What the player's hands do in either window: pads, hotkeys, the quick menu and the cursor."""
+"""Input handling for both windows: pads, hotkeys, the quick menu, crosshairs and the cursor."""
 
 import logging
 import math
@@ -27,13 +27,13 @@ log = logging.getLogger(__name__)
 
 QUICK_MENU = "quick-menu"  # the command's name
 IDLE_TICK_SECONDS, BUSY_TICK_SECONDS = 0.1, 1 / 60
-CURSOR_SECONDS = 2.0  # for which a mouse that has moved is shown
-REPEAT_DELAY_SECONDS, REPEAT_SECONDS = 0.4, 0.12  # of a direction held in the menu
+CURSOR_SECONDS = 2.0  # how long the cursor stays visible after the mouse has moved
+REPEAT_DELAY_SECONDS, REPEAT_SECONDS = 0.4, 0.12  # key repeat in the quick menu
 STEPS = {step.value: step for step in Step}
 
 
 class InputController:
-    """For the window's thread."""
+    """Runs the commands that the router detects. Call its methods on the window's thread."""
 
     def __init__(
         self,
@@ -46,14 +46,14 @@ class InputController:
     ) -> None:
         self._frontend, self._messenger = frontend, messenger
         self._screen, self._playback, self._commands = screen, playback, menu.commands
-        self.router, router.on_command = router, self._hear_command
+        self.router, router.on_command = router, self._post_command
         self.menu, menu.on_change = menu, self._show_menu
-        self._applied: object = None  # the ports and bindings
-        self.view: View | None = None  # of the menu
+        self._applied: object = None  # the ports and bindings that the router has
+        self.view: View | None = None  # what the quick menu shows; None while it is closed
         self.cursor = Cursor.ARROW
         self._output: Size | None = None
         self._crosshairs: dict[int, Point] = {}
-        self._repeating: tuple[Step, float] | None = None  # and when it is next due
+        self._repeating: tuple[Step, float] | None = None  # a held direction, and its next repeat
         self._mouse_moved_at = -math.inf
         self._mouse_is_taken = False
         self._screen_saver = ScreenSaver()
@@ -83,7 +83,7 @@ class InputController:
         self._choose_cursor()
 
     def click(self, button: Click, is_down: bool) -> None:
-        """The click that hands the mouse to the game is not a click in the game."""
+        """Pass a click to the game, unless it is the click that captures the mouse."""
         if self.cursor in (Cursor.CROSSHAIR, Cursor.CAPTURED) or not is_down:
             self.router.pointer.click(button, is_down)
         else:
@@ -123,7 +123,7 @@ class InputController:
         Gamepads(self.router, self._announce_pad, self._messenger.warn).run(mappings, self._closing)
 
     def _announce_pad(self, player: int | None, name: str, is_connected: bool) -> None:
-        if player is None:  # no warning that stays: some keyboards and mice pose as joysticks
+        if player is None:  # only a brief message: some keyboards and mice report as joysticks
             template = "{1} needs a line in gamecontrollerdb.txt to be used as a pad"
         else:
             template = "Player {0}: {1}" if is_connected else "Player {0}: {1} was unplugged"
@@ -131,7 +131,7 @@ class InputController:
         log.info("pads: %s", template.format(number, name))
         self._messenger.tell(template, number, name)
 
-    def _hear_command(self, name: str, is_down: bool) -> None:
+    def _post_command(self, name: str, is_down: bool) -> None:
         self._messenger.post(partial(self._on_command, name, is_down))
 
     def _on_command(self, name: str, is_down: bool) -> None:
@@ -190,7 +190,7 @@ class InputController:
     def _paint_menu(self, view: View | None) -> None:
         from terzetto.osd.menu_painter import paint_menu  # Pillow is not needed to start playing
 
-        if view is self.view:  # or else a newer one is waiting
+        if view is self.view:  # otherwise a newer view is already queued
             layout = self._screen.layout()
             panels = (
                 (paint_menu(view, layout.output, self._frontend.render_text),)

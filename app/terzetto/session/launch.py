@@ -15,7 +15,7 @@ SWITCH_INTERVAL_SECONDS = 0.0002
 
 
 def quit_signals() -> list[signal.Signals]:
-    """Those that close the game in good order. A hang-up does, unless `nohup` has said not to."""
+    """The signals that quit cleanly. SIGHUP is one, unless `nohup` has set it to be ignored."""
     numbers = [signal.SIGINT, signal.SIGTERM]
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         numbers.append(signal.SIGHUP)
@@ -34,5 +34,5 @@ class Launch:
     overrides: Changes = field(default_factory=dict)  # never written to the settings file
     full_screen: bool = False
     kiosk: bool = False  # there is no library to go back to, so a failed game ends the app
-    field_limit: int | None = None  # quit after this many, or at the first failure
+    field_limit: int | None = None  # quit after this many fields, or at the first failure
     capture: CaptureFlags = field(default_factory=CaptureFlags)

@@ -19,19 +19,19 @@ SECONDS_A_WRITE = 60
 
 
 class Library:
-    """Its database is opened on `worker` when first used, so a game starts no later for it."""
+    """Opens the database on `worker` at first use, so that it never delays a game's start."""
 
     def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
         self.path, self.warn = path, warn
         self.worker = Worker("library", self._report)
-        self.last_failure = ""  # which is not reported again, or it would come each minute of play
+        self.last_failure = ""  # not reported twice running, or it would appear every minute
         self._game_key = ""
         self._second_ends = math.inf
         self._unwritten_seconds = 0
 
     @cached_property
     def store(self) -> "Store":
-        """Only for jobs on `worker`."""
+        """The database. Only jobs on `worker` may use it."""
         from terzetto.storage.library.store import Store
 
         return Store(self.path, self.warn)

@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 
 
 class Messenger:
-    """Any thread may call it."""
+    """Shows messages and warnings in the window. Any thread may call its methods."""
 
     def __init__(self, frontend: Frontend, status: Status) -> None:
         self._frontend, self._status = frontend, status

@@ -31,7 +31,7 @@ HALT = "halt"  # the topic of the notice that says why the machine has paused it
 
 
 class Playback:
-    """Its commands are for the window's thread, and return at once."""
+    """Controls the emulator from the window's thread. Slow work goes to the emulator's worker."""
 
     def __init__(
         self,
@@ -42,7 +42,7 @@ class Playback:
         render_thread: RenderThread,
         inputs: Inputs,
     ) -> None:
-        self.game: Game | None = None  # the emulator's, as of its last finished command
+        self.game: Game | None = None  # the emulator's game, as of its last finished command
         self.is_starting = False  # a readable disc is being started
         self.awaits_launch_disc = launch.disc is not None
         self.save_failure: SaveError | None = None
@@ -51,7 +51,7 @@ class Playback:
         self.field_listeners: list[Callable[[Field], None]] = [render_thread.show_field]
         self._launch, self._frontend, self._messenger = launch, frontend, messenger
         self._settings, self._render_thread = settings, render_thread
-        self._cancellations: set[object] = set()  # each lasts until the jobs before it have ended
+        self._cancellations: set[object] = set()  # while it has a token, opening a disc is aborted
 
         self.emulator = Emulator(launch.folders, self, inputs)
         self.emulator.read_settings = lambda: settings.stack
@@ -81,6 +81,7 @@ class Playback:
                 self.follow(self.emulator.resume_if_offered())
 
     def cancel_opening(self) -> None:
+        """Abort the disc openings that are queued or under way, but none asked for later."""
         token = object()
         self._cancellations.add(token)
         self.emulator.submit(self._cancellations.discard, token)
@@ -91,7 +92,7 @@ class Playback:
             self.follow(self.emulator.submit(self.emulator.eject))
 
     def may_leave_game(self) -> bool:
-        """Asks the player first, if that would lose a save."""
+        """Whether the game may be closed. If that would lose a save, the player is asked."""
         if self.game and isinstance(failure := self.game.saves.failure, SaveAtRiskError):
             return self._frontend.confirm_losing_save(str(failure))
         return True
@@ -151,7 +152,7 @@ class Playback:
             self.follow(job)
 
     def follow(self, job: Future[Any], success: str = "", *values: object) -> None:
-        """Bring the window up to date after a job of the emulator's, and say if it worked."""
+        """Once an emulator job ends, refresh the window, and show `success` if the job worked."""
 
         def finish(game: Game | None) -> None:
             self._adopt(game)
@@ -243,5 +244,5 @@ class Playback:
     def troubled(self, sentence: str | None) -> None:
         if sentence:
             self.troubleshooter.advise(sentence)
-        else:  # behind any advice that is still being put together
+        else:  # queued, so that it follows a notice that the troubleshooter is still preparing
             self.emulator.submit(self.notices.withdraw, TROUBLE)

@@ -35,12 +35,12 @@ class QuickMenu:
         self.on_change: Callable[[View | None], None] = lambda view: None  # None once it is closed
         self.commands, self._playback, self._slots = commands, playback, slots
         self._settings, self._video, self.tr = settings, video, messenger.tr
-        self._trail: list[tuple[PageMaker, int]] = []  # each open page, and its selected item
+        self._open_pages: list[tuple[PageMaker, int]] = []  # each open page, and its selected item
         self._was_paused = False
 
     @property
     def is_open(self) -> bool:
-        return bool(self._trail)
+        return bool(self._open_pages)
 
     def toggle(self) -> None:
         if self.is_open:
@@ -60,20 +60,20 @@ class QuickMenu:
             self._playback.set_paused(self._was_paused, announce=False)
 
     def show_notices(self) -> None:
-        """The answers to notices are at the top of the first page, so the selection goes there."""
-        if len(self._trail) == 1:
-            self._trail[0] = self._main_page, 0
+        """Redraw for new notices. Their answers head the first page, so select its top."""
+        if len(self._open_pages) == 1:
+            self._open_pages[0] = self._main_page, 0
         self.refresh()
 
     def dismiss(self) -> None:
-        """Go away without touching the game, which someone else has resumed or ended."""
-        self._trail.clear()
+        """Close the menu without pausing or resuming: the game has already resumed or ended."""
+        self._open_pages.clear()
         self.on_change(None)
 
     def step(self, step: Step) -> None:
-        if not (self._trail and (game := self._playback.game)):
+        if not (self._open_pages and (game := self._playback.game)):
             return
-        make_page, selected = self._trail[-1]
+        make_page, selected = self._open_pages[-1]
         page = make_page(game)
         item = page.items[selected % len(page.items)]
         if step is Step.BACK:
@@ -84,23 +84,23 @@ class QuickMenu:
         elif item.adjust and step in (Step.LEFT, Step.RIGHT):
             item.adjust(1 if step is Step.RIGHT else -1)
         else:
-            self._trail[-1] = make_page, _neighbour(page, selected, step)
+            self._open_pages[-1] = make_page, _neighbour(page, selected, step)
         self.refresh()
 
     def refresh(self) -> None:
-        if self._trail and (game := self._playback.game):
-            make_page, selected = self._trail[-1]
+        if self._open_pages and (game := self._playback.game):
+            make_page, selected = self._open_pages[-1]
             page = make_page(game)
             hint = self.tr("Enter or (A): choose     Esc or (B): back")
             self.on_change(View(page, selected % len(page.items), hint))
 
     def _enter(self, make_page: PageMaker, selected: int = 0) -> None:
-        self._trail.append((make_page, selected))
+        self._open_pages.append((make_page, selected))
         self.refresh()
 
     def _back(self) -> None:
-        if len(self._trail) > 1:
-            self._trail.pop()
+        if len(self._open_pages) > 1:
+            self._open_pages.pop()
         else:
             self.close()
 
@@ -173,10 +173,10 @@ class QuickMenu:
         return Page(self.tr("Which is another game?"), tuple(items))
 
     def _read_slots(self, to_save: bool) -> None:
-        asked_at = list(self._trail)
+        asked_at = list(self._open_pages)
 
         def enter(slots: list[Slot]) -> None:
-            if self._trail != asked_at:  # the player has moved on
+            if self._open_pages != asked_at:  # the player has moved on
                 return
             if to_save:
                 self._enter_slots([slots[number] for number in SLOT_NUMBERS], to_save)
@@ -202,13 +202,13 @@ class QuickMenu:
 
 
 def _first_choice(slots: list[Slot], to_save: bool) -> int:
-    """To load, the newest. To save, the first that is empty, or else the oldest."""
+    """The slot selected at first: to load, the newest; to save, an empty one or else the oldest."""
     ages = [slot.saved_at or 0 for slot in slots]
     return ages.index(min(ages) if to_save else max(ages))
 
 
 def _neighbour(page: Page, selected: int, step: Step) -> int:
-    """Wraps round at each edge."""
+    """The index of the item that a step leads to, wrapping round at each edge."""
     if step in (Step.LEFT, Step.RIGHT):
         line = range(len(page.items)) if page.columns > 1 else range(selected, selected + 1)
     else:

@@ -37,11 +37,11 @@ Result = TypeVar("Result")
 
 
 class Session:
-    """Its window fills `commands`, calls `start`, and then `tick` every `input.tick_seconds`."""
+    """A window adds the commands, calls `start`, and then `tick` every `input.tick_seconds`."""
 
     def __init__(self, launch: Launch, frontend: Frontend) -> None:
         self.launch, self._frontend = launch, frontend
-        self.failure: TerzettoError | None = None  # what the process is to end with
+        self.failure: TerzettoError | None = None  # the error that the process exits with
         self.is_closed = False
         self.commands = Commands()
         self.worker = Worker("background job", self._warn)  # for small jobs, such as screenshots
@@ -59,7 +59,7 @@ class Session:
         self.slots = StateSlots(playback, messenger)
         self.cores = CoreChooser(playback, settings, messenger)
         self.capture = CaptureController(launch, playback, frontend, messenger, self.status)
-        # A cabinet's disk may be read-only for good, and its players cannot mend that.
+        # A kiosk only logs library failures: its disk may be read-only, and players cannot fix it.
         self.library = Library(folders.library_file, log.warning if launch.kiosk else self._warn)
         menu = QuickMenu(self.commands, playback, self.slots, settings, self.video, messenger)
         self.input = InputController(frontend, messenger, router, screen, menu, playback)
@@ -69,11 +69,11 @@ class Session:
         settings.on_change = self._apply_settings
         playback.on_game_changed = self._follow_game
         playback.notices.on_change = partial(messenger.post, self._follow_notices)
-        playback.on_disc_lost = menu.open  # to go on once the drive is back, or to quit
+        playback.on_disc_lost = menu.open  # from it the player can resume, or quit
 
     @cached_property
     def gpus(self) -> Future[dict[str, str]]:
-        """They are looked for when first asked for."""
+        """The result of `find_gpus`. The search starts when this is first read."""
         return self.worker.submit(find_gpus)
 
     def add_commands(self, commands: Iterable[Command]) -> None:
@@ -115,7 +115,7 @@ class Session:
         self.take_picture(as_shown, save, lambda path: self.messenger.tell("Saved {0}", path.name))
 
     def quit(self) -> None:
-        """Asks first, if that would lose a save."""
+        """Close the window. If that would lose a save, the player is asked first."""
         if self.playback.may_leave_game():
             self._frontend.quit()
 
@@ -147,7 +147,7 @@ class Session:
             self.failure = self.failure or error
 
     def _apply_settings(self) -> None:
-        """The one place where changed settings reach the parts."""
+        """Pass the current settings to every part of the session, and then to the window."""
         old, new = self._applied, self.settings.current
         self._applied = new
         if self.is_closed:

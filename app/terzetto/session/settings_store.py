@@ -16,7 +16,7 @@ WRITE_DELAY_SECONDS = 0.3  # a dragged slider is written once
 
 
 class SettingsStore:
-    """`current` has the flags and the running game's own settings applied."""
+    """`current` is the file's settings, overridden by the running game's own and by the flags."""
 
     def __init__(self, path: Path, flags: Changes, warn: Callable[[str], None]) -> None:
         stored, self.mistakes = read_stack(path)

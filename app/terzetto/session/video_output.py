@@ -16,7 +16,7 @@ from terzetto.video.thread import RenderThread
 
 
 class VideoOutput:
-    """For the window's thread. `fail` is called once no back end is left to try."""
+    """Call its methods on the window's thread. It calls `fail` once every back end has failed."""
 
     def __init__(
         self,
@@ -28,14 +28,14 @@ class VideoOutput:
         self.thread = RenderThread(settings)
         self.size = Size(960, 720)  # of the window, in real pixels
         self._settings, self._frontend, self._warn, self._fail = settings, frontend, warn, fail
-        self._filter_on_show = VideoSettings().filter
+        self._active_filter = VideoSettings().filter
         self._candidates: list[Backend] = []  # the one in use, then those to fall back on
         self._attempt = 0  # tells the failures of the present renderer from an earlier one's
         self._is_open = self._is_wayland = False
 
     @property
     def backend(self) -> Backend | None:
-        """The one in use or about to be tried; None once all have failed."""
+        """The back end in use or about to be tried; None once all have failed."""
         return self._candidates[0] if self._candidates else None
 
     def filters(self, wanted: Backend = Backend.AUTO) -> dict[str, str]:
@@ -100,18 +100,18 @@ class VideoOutput:
                 self._fail(VideoError(reason))
 
     def _pass_on_settings(self, warns: bool) -> None:
-        """A filter that the back end lacks leaves the last one on show."""
+        """Update the render thread. If the back end lacks the chosen filter, the last one stays."""
         assert self.backend is not None
         try:
             backends.check_filter(self.backend, self._settings.filter)
-            self._filter_on_show = self._settings.filter
+            self._active_filter = self._settings.filter
         except VideoError as refusal:
-            if self._filter_on_show not in self.filters():
-                self._filter_on_show = VideoSettings().filter
+            if self._active_filter not in self.filters():
+                self._active_filter = VideoSettings().filter
             if warns:
-                self._warn(f"{refusal} The picture is drawn with {self._filter_on_show}.")
+                self._warn(f"{refusal} The picture is drawn with {self._active_filter}.")
         mode = backends.safe_mode(self._settings.present_mode, self._is_wayland)
-        self.thread.apply(replace(self._settings, filter=self._filter_on_show, present_mode=mode))
+        self.thread.apply(replace(self._settings, filter=self._active_filter, present_mode=mode))
 
 
 def find_gpus() -> dict[str, str]:
@@ -123,5 +123,5 @@ def find_gpus() -> dict[str, str]:
             names = [gpu.name for gpu in instance.gpus()]
     except TerzettoError:  # no loader, or no driver
         return {}
-    # A name outlasts a change in the devices' order, but cannot tell twins apart.
+    # A name outlasts a change in the devices' order; identical cards need numbers.
     return {name if names.count(name) == 1 else str(n): name for n, name in enumerate(names)}

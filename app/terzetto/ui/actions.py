@@ -12,7 +12,7 @@ from terzetto.ui.keys import as_shortcut
 
 
 class Actions(dict[str, QAction]):
-    """By the command's name. A command that lasts while its key is held has none."""
+    """The QActions by command name. A command that lasts while its key is held has no action."""
 
     def __init__(self, window: QMainWindow, commands: Commands) -> None:
         super().__init__()
@@ -59,5 +59,5 @@ class Actions(dict[str, QAction]):
 
 
 def literal(text: str) -> str:
-    """As a menu item's title, with no & taken for an access key."""
+    """Escape text for a menu item or button, so that no & in it marks an access key."""
     return text.replace("&", "&&")

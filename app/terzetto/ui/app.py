@@ -44,19 +44,19 @@ def run_window(launch: Launch) -> None:
 
 
 def start_qt() -> QApplication:
-    complaints: list[str] = []
+    messages: list[str] = []
 
-    def hear(kind: QtMsgType, _context: QMessageLogContext, message: str) -> None:
-        complaints.append(message.partition("\n")[0].strip(" ."))
+    def on_message(kind: QtMsgType, _context: QMessageLogContext, message: str) -> None:
+        messages.append(message.partition("\n")[0].strip(" ."))
         if kind == QtMsgType.QtFatalMsg:  # Qt aborts the process if this returns
-            log.error("%s", why_qt_failed(complaints[0]))
+            log.error("%s", why_qt_failed(messages[0]))
             os._exit(1)
 
-    qInstallMessageHandler(hear)
+    qInstallMessageHandler(on_message)
     application = QApplication(["terzetto"])
     qInstallMessageHandler(None)
-    for complaint in complaints:
-        log.warning("qt: %s", complaint)
+    for message in messages:
+        log.warning("qt: %s", message)
     application.setApplicationName("Terzetto")
     application.setWindowIcon(QIcon(ICON_FILE))
     return application
@@ -64,16 +64,16 @@ def start_qt() -> QApplication:
 
 @contextmanager
 def _on_display_loss(window: MainWindow) -> Iterator[None]:
-    """Qt has no signal for it: it logs a line and ends the process, on X11 and on Wayland."""
+    """Save the game if the display dies. Qt has no signal for that, only a log line, then exits."""
     loss = window.session.display_loss
     loss.watch_xlib()
 
-    def hear(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+    def on_message(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
         if LOST_DISPLAY.search(message):
             loss.end_process()
         print(qFormatLogMessage(kind, context, message), file=sys.stderr)
 
-    qInstallMessageHandler(hear)
+    qInstallMessageHandler(on_message)
     try:
         yield
     finally:

@@ -1,4 +1,4 @@
-"""Help > Diagnostics. The report comes from `terzetto doctor`, so no driver can harm the game."""
+"""Help > Diagnostics. `terzetto doctor` runs in its own process, as probing a driver may crash."""
 
 from PySide6.QtCore import QProcess, QSize
 from PySide6.QtGui import QFontDatabase, QGuiApplication

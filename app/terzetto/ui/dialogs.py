@@ -44,9 +44,11 @@ class Dialogs:
         session, window, playback = self._session, self._window, self._session.playback
         in_game = partial(Command, enabled=lambda: playback.game)
         pick = partial(ask_for_disc, window)
-        custom = session.commands[
-            "video-aspect-custom"
-        ]  # here it also shows where the ratio is set
+        custom_aspect = session.commands["video-aspect-custom"]
+
+        def choose_custom_aspect() -> None:
+            custom_aspect.run()
+            self._adjust_picture()  # where the ratio is set
 
         def is_streaming() -> bool:
             return Activity.STREAM in session.capture.wanted
@@ -65,7 +67,7 @@ class Dialogs:
                     lambda: self.open_settings(session.settings.game, Page.CORES), "cores"),
             in_game("show-states", "&All slots…", self._show_states, "states", "Ctrl+T"),
             Command("adjust-picture", "Ad&just picture…", self._adjust_picture, "adjust"),
-            replace(custom, run=lambda: (custom.run(), self._adjust_picture())),
+            replace(custom_aspect, run=choose_custom_aspect),
             Command("stream", "&Stream…", self._switch_stream, "stream",
                     enabled=lambda: playback.game or is_streaming(), checked=is_streaming),
             Command("capture-settings", "Size and &quality…",

@@ -43,16 +43,16 @@ class DropFilter(QObject):
         files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         if not files:
             return False
-        event.setDropAction(Qt.DropAction.CopyAction)  # told of a move, the source would delete it
+        event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the source deletes the file
         event.accept()
         if event.type() == QEvent.Type.Drop:
             self._take(files)
         return True
 
     def _take(self, dropped: list[Path]) -> None:
-        # A folder named like a disc, as launchers keep a set, is that disc.
+        # Some launchers keep a set of discs in a folder named like "Game.m3u". It opens as a disc.
         folders = [path for path in filter(os.path.isdir, dropped) if not is_disc_name(path.name)]
         for folder in folders:
             self._on_folder(folder)
-        if not folders:  # a sheet dropped with its tracks speaks for them
+        if not folders:  # if a cue sheet is dropped along with its tracks, open the sheet
             self._on_disc(min(dropped, key=lambda path: path.suffix.lower() not in SHEET_SUFFIXES))

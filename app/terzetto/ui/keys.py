@@ -1,4 +1,4 @@
-"""Between Qt's keys and our names for them."""
+"""Converts between Qt's key codes and the key names that the settings use."""
 
 import sys
 
@@ -41,7 +41,7 @@ def modifiers_in(flags: Qt.KeyboardModifier) -> list[str]:
 
 
 def as_shortcut(chord: Chord) -> QKeySequence | None:
-    """None for what Qt has no shortcut for, which still works through the router."""
+    """The chord as a Qt shortcut, or None if Qt has none. The router still detects such chords."""
     *held, key = chord
     if key not in QT_KEYS or key in MODIFIERS:
         return None

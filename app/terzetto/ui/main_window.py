@@ -162,11 +162,11 @@ class MainWindow(QMainWindow):
         self.home.shut_down()
         self.dialogs.saves.model.shut_down()
         self.session.close(failure)
-        with contextlib.suppress(OSError):  # losing it is no loss
+        with contextlib.suppress(OSError):  # the window's size is not worth a warning
             write_atomically(self.session.launch.folders.window_file, geometry)
         self.closed.emit()
 
-    # The window's own work.
+    # The layout, and the commands that need this window.
 
     def _commands(self) -> list[Command]:
         playback = self.session.playback
@@ -251,4 +251,4 @@ class MainWindow(QMainWindow):
 def _as_image(picture: NDArray[np.uint8]) -> QImage:
     (height, width, _), pixels = picture.shape, picture.tobytes()
     image = QImage(pixels, width, height, 3 * width, QImage.Format.Format_RGB888)
-    return image.copy()  # the first only borrows its pixels
+    return image.copy()  # `image` does not own its pixels

@@ -53,7 +53,7 @@ LAYOUT = (
 
 
 class MenuBar:
-    """`ready_made` has the submenus that other widgets own, by their names in the layout."""
+    """Builds LAYOUT. `ready_made` has the submenus that other widgets own, by their names in it."""
 
     def __init__(
         self,
@@ -77,7 +77,7 @@ class MenuBar:
             window.menuBar().addMenu(menu)
 
     def command_titles(self) -> dict[str, Titles]:
-        """Those of every command, by its name, in the order of the menus."""
+        """Each command's path of menu titles, by command name, in the order of the menus."""
         listed = {
             a.objectName(): t for t, a in menu_items(self._window.menuBar()) if a.objectName()
         }
@@ -137,7 +137,7 @@ class MenuBar:
 
     def _cores(self) -> Iterator[QAction]:
         cores, has_game = self._session.cores, self._session.playback.game is not None
-        cores.search(on_news=lambda _: self._fillers["<cores>"]())
+        cores.search(on_change=lambda _: self._fillers["<cores>"]())
         yield _item(self._window.tr("Restart this game on" if has_game else "Play games on"))
         for library, title in cores.titles().items():
             if cores.is_offered(library):
@@ -156,7 +156,7 @@ class MenuBar:
 def _item(
     title: str, run: Callable[[], object] | None = None, checked: bool | None = None
 ) -> QAction:
-    """An item of a list. One with nothing to run is a greyed-out heading."""
+    """An item for one of the lists that change. With nothing to run, it is a greyed-out heading."""
     action = QAction(literal(title), checkable=checked is not None, checked=bool(checked))
     action.setEnabled(run is not None)
     action.triggered.connect(lambda: run and run())

@@ -1,4 +1,4 @@
-"""The two message boxes."""
+"""The About box, and the question that is asked before an unwritten save is lost."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget

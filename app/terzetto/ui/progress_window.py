@@ -1,4 +1,4 @@
-"""Shown only when opening a game turns out to take long."""
+"""The progress dialog, which appears only when opening a game takes long."""
 
 from PySide6.QtWidgets import (
     QDialog,

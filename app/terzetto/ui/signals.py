@@ -1,4 +1,4 @@
-"""The session's news as Qt signals, which a widget stops getting once it is deleted."""
+"""The session's changes as Qt signals, since Qt disconnects a widget when it is deleted."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -26,5 +26,5 @@ class SessionSignals(QObject):
 
 
 def while_alive(widget: QObject, use: Callable[[Result], object]) -> Callable[[Result], object]:
-    """`use`, for a result that may come after the widget has been deleted."""
+    """Wrap the callback `use` so that it does nothing once `widget` has been deleted."""
     return lambda result: use(result) if isValid(widget) else None

@@ -1,4 +1,4 @@
-"""Every slot at a glance, with its picture and time."""
+"""The dialog that shows every save state slot, with its picture and time."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap

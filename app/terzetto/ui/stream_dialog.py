@@ -1,4 +1,4 @@
-"""Asking where to stream to. The key is never shown, and never written anywhere."""
+"""The dialog that asks where to stream to. The key is never shown, and never written anywhere."""
 
 from contextlib import suppress
 
@@ -29,7 +29,7 @@ class StreamDialog(QDialog):
             "The server is an rtmp://, rtmps://, tcp:// or udp:// address. "
             "The key is for RTMP, and is forgotten when Terzetto closes."
         )
-        self.complaint = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.error_label = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         buttons.addButton(self.tr("&Go live"), QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self.accept)
@@ -38,16 +38,16 @@ class StreamDialog(QDialog):
         form.addRow(self.tr("&Server"), self.server)
         form.addRow(self.tr("Stream &key"), self.key)
         form.addRow(QLabel(advice, wordWrap=True))
-        form.addRow(self.complaint)
+        form.addRow(self.error_label)
         form.addRow(buttons)
 
     def accept(self) -> None:
         try:
             address = StreamAddress.parse(self.server.text(), self.key.text())
         except TerzettoError as error:
-            self.complaint.setText(str(error))
+            self.error_label.setText(str(error))
             return
-        self.complaint.clear()
+        self.error_label.clear()
         # With no key beside it, what follows an RTMP server's name may be the key itself.
         if self.key.text() or address.format != "flv":
             with suppress(TerzettoError):
@@ -57,7 +57,7 @@ class StreamDialog(QDialog):
         self.chosen.emit(address)
 
     def _hide_key(self, text: str) -> None:
-        """A whole address is split at once, whether it is pasted or typed."""
+        """Move a key that is typed or pasted into the server's field to the password field."""
         server, key = split_key(text)
         if key:
             self.server.setText(server)

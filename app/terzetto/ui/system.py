@@ -38,8 +38,8 @@ WAYLAND_LIBRARIES = {
 DISPLAY_LIBRARIES = {"WAYLAND_DISPLAY": WAYLAND_LIBRARIES, "DISPLAY": X11_LIBRARIES}
 
 
-def why_qt_failed(complaint: str) -> str:
-    """One sentence. `complaint` is Qt's own, for when we know no better."""
+def why_qt_failed(qt_message: str) -> str:
+    """The cause in one sentence. Qt's own message, `qt_message`, is used if no other is found."""
     if sys.platform == "linux":
         displays = displays_named()
         if packages := missing_packages(displays):
@@ -50,8 +50,8 @@ def why_qt_failed(complaint: str) -> str:
         if not displays:
             return "There is no display to open a window on; 'terzetto run' plays without one."
         named = " or ".join(f"{name}={os.environ[name]}" for name in displays)
-        return f"No window could be opened on {named}: {complaint}."
-    return f"No window could be opened: {complaint}."
+        return f"No window could be opened on {named}: {qt_message}."
+    return f"No window could be opened: {qt_message}."
 
 
 def displays_named() -> list[str]:

@@ -1,4 +1,4 @@
-"""Light and dark colours, and the quieter text that must be legible in both."""
+"""The light and dark palettes, and the labels for headings and hints."""
 
 from functools import lru_cache
 

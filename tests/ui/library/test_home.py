@@ -11,8 +11,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QDialog
 
 from terzetto.storage.library.store import Store
-from terzetto.ui.library.bars import Look
-from terzetto.ui.library.model import Column, Shelf
+from terzetto.ui.library.bars import ViewMode
+from terzetto.ui.library.model import Category, Column
 from tests.support.discs import write
 from tests.support.library import red_banner, write_game
 from tests.support.menus import choose, find_item, pick_file
@@ -125,7 +125,7 @@ def test_a_game_is_found_played_and_left_by_keyboard(window, page, wait, press):
     wait(page.view.hasFocus)
     press(Key.Key_Escape)
     assert titles(page) == TITLES
-    page.bar.shelves.buttons[Shelf.RECENT].click()
+    page.bar.categories.buttons[Category.RECENT].click()
     wait(lambda: titles(page) == ["Po'ed Café"])
     assert page.model.index(0, Column.LAST_PLAYED).data() in ("Today", "Yesterday")
 
@@ -151,14 +151,14 @@ def test_favourites_order_and_look_are_remembered(open_library, press, qtbot):
     page = window.home.page
     press(Key.Key_Right)
     press(Key.Key_D, Modifier.ControlModifier)
-    page.bar.looks.buttons[Look.LIST].click()
+    page.bar.view_modes.buttons[ViewMode.LIST].click()
     qtbot.mouseClick(page.list.horizontalHeader().viewport(), LEFT, pos=QPoint(30, 5))
     window.quit()
 
     page = open_library().home.page
     assert page.list.isVisible()
     assert titles(page) == [SLY, "Po'ed Café", "Alpha", "Broken"]
-    page.bar.shelves.buttons[Shelf.FAVOURITES].click()
+    page.bar.categories.buttons[Category.FAVOURITES].click()
     assert titles(page) == ["Po'ed Café"]
     press(Key.Key_D, Modifier.ControlModifier)
     assert titles(page) == []
@@ -185,11 +185,11 @@ def test_a_bad_file_shows_its_reason_and_names_are_not_markup(window, page, pres
     assert page.isVisible()
 
 
-@pytest.mark.parametrize("look", Look)
+@pytest.mark.parametrize("look", ViewMode)
 def test_the_banner_is_drawn_and_a_double_click_plays(window, page, wait, qtbot, look):
-    page.bar.looks.buttons[look].click()
+    page.bar.view_modes.buttons[look].click()
     viewport = page.view.viewport()
-    spot = middle_of(page, 0) if look is Look.GRID else QPoint(44, middle_of(page, 0).y())
+    spot = middle_of(page, 0) if look is ViewMode.GRID else QPoint(44, middle_of(page, 0).y())
     wait(lambda: viewport.grab().toImage().pixelColor(spot).getRgb() == (255, 0, 0, 255))
     qtbot.mouseClick(viewport, LEFT, pos=middle_of(page, 1))
     qtbot.mouseDClick(viewport, LEFT, pos=middle_of(page, 1))
@@ -228,7 +228,7 @@ def test_tab_reaches_every_control_and_each_has_a_name(page, press):
     assert visited == ["All", "Search", "Sort by", "Grid", "Folders", "Games"]
     press(Key.Key_Tab)
     press(Key.Key_Right)
-    assert page.bar.query.shelf is Shelf.FAVOURITES
+    assert page.bar.query.category is Category.FAVOURITES
 
 
 def test_a_pad_browses_and_plays(window, page, wait):
@@ -257,13 +257,13 @@ def test_a_damaged_library_is_reported_and_the_welcome_shown(start_window, folde
 
 def test_the_page_follows_a_change_of_theme(page, qapp):
     before = qapp.palette()
-    page.bar.looks.buttons[Look.LIST].click()
+    page.bar.view_modes.buttons[ViewMode.LIST].click()
     page.grab()
     qapp.setPalette(QPalette(QColor("#202020")))
     try:
         qapp.processEvents()
         heading = page.list.horizontalHeader().grab().toImage().pixelColor(2, 2)
-        pill = page.bar.shelves.buttons[Shelf.RECENT].grab().toImage()
+        pill = page.bar.categories.buttons[Category.RECENT].grab().toImage()
     finally:
         qapp.setPalette(before)
     assert heading.lightness() < 64
@@ -277,6 +277,6 @@ def test_tab_and_an_arrow_change_a_remembered_look(open_library, store, press):
     page = open_library().home.page
     for _ in range(4):
         press(Key.Key_Tab)
-    assert page.bar.looks.buttons[Look.LIST].hasFocus()
+    assert page.bar.view_modes.buttons[ViewMode.LIST].hasFocus()
     press(Key.Key_Left)
     assert page.grid.isVisible()

@@ -144,7 +144,7 @@ def test_a_menu_changes_the_value_in_force_and_reset_uncovers_the_common_one(pla
     choose(playing, "Video", "Aspect", "Stretch")
     aspect = row(playing.dialogs.open_settings(game), "video", "aspect")
     pick(aspect.editor, "4:3")
-    choose(playing, "Video", "Aspect", "Whole")
+    choose(playing, "Video", "Aspect", "Integer")
     assert playing.session.settings.stack.own(game.key) == {("video", "aspect"): "integer"}
 
     reset_button(aspect).click()

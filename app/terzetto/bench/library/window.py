@@ -26,7 +26,7 @@ def main(data: str, launched: str) -> None:
     page.repaint()
     print("from launch until games show", (time.time() - float(launched)) * 1e3)
     print("GUI thread: make the page", longest * 1e3)
-    catalogue, (grid, rows) = page.model.catalogue, page.bar.looks.buttons.values()
+    catalogue, (grid, rows) = page.model.catalogue, page.bar.view_modes.buttons.values()
     steps: dict[str, Callable[[], object]] = {
         "search": lambda: page.bar.search.setText("game 7"),
         "clear the search": page.bar.search.clear,

@@ -1,4 +1,4 @@
-"""One player's keys and pad buttons, round a picture of the controller."""
+"""The settings panel for a player's keys and pad buttons, laid out round a drawing of the pad."""
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QTransform
@@ -34,7 +34,7 @@ GRID = (
 PICTURE_CELLS = ((0, 1), (3, 2))
 PICTURE_MARGIN, TEXT_MARGIN = 10, 3
 CENTRED = Qt.AlignmentFlag.AlignHCenter
-WATCH_MS = 30  # a button that is pressed on a pad lights up
+WATCH_MS = 30  # between polls of the pads, whose pressed buttons are highlighted
 
 
 class BindingButton(QPushButton):
@@ -91,7 +91,7 @@ class BindingButton(QPushButton):
 
 
 class PadPicture(QWidget):
-    """The buttons, with a line from each to its part of the pad, which can be clicked too."""
+    """The drawing of the pad amid the binding buttons. Clicking a part of it presses its button."""
 
     def __init__(self, rebinder: Rebinder) -> None:
         super().__init__()
@@ -168,8 +168,8 @@ class ControllerPanel(QWidget):
         self._watch.timeout.connect(self._light)
         self.player.currentIndexChanged.connect(self._show)
         rebinder.changed.connect(self._show)
-        rebinder.told.connect(self._tell)
-        self._tell("")
+        rebinder.hint_changed.connect(self._show_hint)
+        self._show_hint("")
         self._show()
 
     def event(self, event: QEvent) -> bool:
@@ -179,7 +179,7 @@ class ControllerPanel(QWidget):
             self._watch.stop()
         return super().event(event)
 
-    def _tell(self, text: str) -> None:
+    def _show_hint(self, text: str) -> None:
         self.hint.setText(text or self.tr("Choose a button to change it. Delete clears it."))
 
     def _show(self) -> None:

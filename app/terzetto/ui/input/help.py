@@ -1,4 +1,4 @@
-"""Which key does what, read from the bindings that are really in force."""
+"""Help > Controls: the dialog that lists the current keys and pad buttons."""
 
 from collections.abc import Iterable, Mapping
 
@@ -22,7 +22,7 @@ COLUMN_GAP = 24
 
 
 class ControlsHelp(QDialog):
-    """Its `accepted` signal means that the player wants to change them."""
+    """Its `accepted` signal means that the player wants to change the bindings."""
 
     def __init__(
         self, bindings: Bindings, command_titles: Mapping[str, Titles], parent: QWidget
@@ -34,7 +34,7 @@ class ControlsHelp(QDialog):
             (title, describe(bindings.chords[Target(PLAYERS[0], control)]))
             for control, title in control_titles().items()
         ]
-        clearer = {"settings": self.tr("Settings")}  # than the item's title, away from its menu
+        clearer = {"settings": self.tr("Settings")}  # "All games" is unclear outside its menu
         commands = [
             (clearer.get(name, titles[-1]), keys)
             for name, titles in command_titles.items()

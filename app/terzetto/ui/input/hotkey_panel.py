@@ -1,4 +1,4 @@
-"""Every command, with its key and its pad buttons."""
+"""The settings panel that lists every command, with its key and its pad buttons."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -57,8 +57,8 @@ class HotkeyPanel(QWidget):
         delete = QShortcut(QKeySequence.StandardKey.Delete, self.table, self._clear)
         delete.setContext(Qt.ShortcutContext.WidgetShortcut)
         rebinder.changed.connect(self._show)
-        rebinder.told.connect(self._tell)
-        self._tell("")
+        rebinder.hint_changed.connect(self._show_hint)
+        self._show_hint("")
         self._show()
 
     def _new_table(self) -> QTreeWidget:
@@ -85,7 +85,7 @@ class HotkeyPanel(QWidget):
         if target := self._selected():
             self._rebinder.clear(target)
 
-    def _tell(self, text: str) -> None:
+    def _show_hint(self, text: str) -> None:
         self.hint.setText(text or self.tr("On a pad, several buttons can be held together."))
 
     def _show(self) -> None:

@@ -1,4 +1,4 @@
-"""Hands the window's keys to the router."""
+"""Passes the window's key events to the input router."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent
@@ -49,7 +49,7 @@ class Keyboard(QObject):
         if self._releasing == (name, event.timestamp()):
             self._releasing = None
         self._finish_release()
-        if not is_in_game and "Ctrl" not in modifiers:  # the library's keys are its own
+        if not is_in_game and "Ctrl" not in modifiers:  # the library page handles these keys
             return False
         if event.isAutoRepeat():
             return is_in_game

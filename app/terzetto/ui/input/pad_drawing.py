@@ -28,7 +28,7 @@ SHOULDERS = {Control.L: QRectF(44, 30, 92, 44), Control.R: QRectF(264, 30, 92, 4
 
 # The pad is dark plastic in any theme, so it has a lighter rim to stand out from a dark window.
 SHELL_TOP, SHELL_BOTTOM, RIM = QColor("#4a4d56"), QColor("#26282e"), QColor("#7d818c")
-HOLLOW, KEY, KEY_RIM = QColor("#1a1b1f"), QColor("#5b5f6a"), QColor("#111215")
+RECESS, KEY, KEY_RIM = QColor("#1a1b1f"), QColor("#5b5f6a"), QColor("#111215")
 MARK = QColor("#eceef2")
 FACE_COLOURS = {Control.A: "#b5433c", Control.B: "#3f8a5a", Control.C: "#b8922f"}
 
@@ -83,10 +83,10 @@ def _draw_shell(painter: QPainter) -> None:
     painter.setPen(QPen(RIM, 1.5))
     painter.setBrush(shading)
     painter.drawPath(_shell())
-    painter.setPen(QPen(HOLLOW, 2 * FACE_RADIUS + 14, c=Qt.PenCapStyle.RoundCap))
+    painter.setPen(QPen(RECESS, 2 * FACE_RADIUS + 14, c=Qt.PenCapStyle.RoundCap))
     painter.drawPolyline(list(FACE_BUTTONS.values()))
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(HOLLOW)
+    painter.setBrush(RECESS)
     painter.drawEllipse(DISC_CENTRE, DISC_RADIUS, DISC_RADIUS)
     painter.setBrush(KEY)
     painter.drawRect(QRectF(DISC_CENTRE - QPointF(ARM, ARM), QSizeF(2 * ARM, 2 * ARM)))

@@ -1,4 +1,4 @@
-"""The device in each port, and who works it."""
+"""The settings panel that shows the device in each port, and which player controls it."""
 
 from functools import partial
 
@@ -12,7 +12,7 @@ from terzetto.ui.settings.scope import Scope
 from terzetto.ui.theme import Hint
 
 COLUMNS = 2
-REFRESH_MS = 500  # pads come and go
+REFRESH_MS = 500  # pads may be plugged in or unplugged while it is open
 
 
 class PortPanel(QWidget):

@@ -14,16 +14,16 @@ from terzetto.ui.input.titles import Titles, control_titles
 from terzetto.ui.keys import modifiers_in, name_of
 from terzetto.ui.settings.scope import Scope
 
-PATIENCE_MS = 8000  # whoever has only a pad has no Esc
-GIVING_UP = (QEvent.Type.FocusOut, QEvent.Type.Hide)
+TIMEOUT_MS = 8000  # a player with only a pad cannot press Esc to cancel
+CANCELLING_EVENTS = (QEvent.Type.FocusOut, QEvent.Type.Hide)
 
 
 class Rebinder(QObject):
     """The panel that uses it must make itself its Qt parent."""
 
-    changed = Signal()  # the bindings, or what is being waited for
-    told = Signal(str)
-    _heard = Signal(tuple)
+    changed = Signal()  # `bindings` or `waiting_for` has changed
+    hint_changed = Signal(str)
+    _pad_pressed = Signal(tuple)
 
     def __init__(
         self,
@@ -38,21 +38,21 @@ class Rebinder(QObject):
         self.bindings = Bindings(scope.current.bindings, default_keys)
         self.waiting_for: Target | None = None
         self._widget: QWidget | None = None
-        self._timer = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._timer = QTimer(self, singleShot=True, interval=TIMEOUT_MS)
         self._timer.timeout.connect(self.cancel)
-        self._heard.connect(self._bind, Qt.ConnectionType.QueuedConnection)
+        self._pad_pressed.connect(self._bind, Qt.ConnectionType.QueuedConnection)
         scope.changed.connect(self._follow)
 
     def listen(self, target: Target, widget: QWidget) -> None:
-        """`widget` gets the focus, and has its keys taken meanwhile."""
+        """Bind the next input to `target`. Until then `widget` has the focus, but gets no keys."""
         self.cancel()
         widget.setFocus()
         self.waiting_for, self._widget = target, widget
         widget.installEventFilter(self)
-        self.router.listener = self._heard.emit
+        self.router.listener = self._pad_pressed.emit
         self._timer.start()
         prompt = self.tr("{0}: press a key or a pad button. Esc cancels.")
-        self.told.emit(prompt.format(self.title(target)))
+        self.hint_changed.emit(prompt.format(self.title(target)))
         self.changed.emit()
 
     def cancel(self) -> None:
@@ -60,7 +60,7 @@ class Rebinder(QObject):
             self._widget.removeEventFilter(self)
             self.router.listener = self.waiting_for = self._widget = None
             self._timer.stop()
-            self.told.emit("")
+            self.hint_changed.emit("")
             self.changed.emit()
 
     def clear(self, target: Target) -> None:
@@ -74,16 +74,16 @@ class Rebinder(QObject):
         return self.tr("Player {0}'s {1}").format(PLAYERS.index(target.table) + 1, control)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in GIVING_UP:
+        if event.type() in CANCELLING_EVENTS:
             self.cancel()
         if not isinstance(event, QKeyEvent):
             return False
         event.accept()
         if event.type() == QEvent.Type.KeyPress and not event.isAutoRepeat():
-            self._hear_key(name_of(event), modifiers_in(event.modifiers()))
+            self._on_key(name_of(event), modifiers_in(event.modifiers()))
         return True
 
-    def _hear_key(self, name: str | None, modifiers: list[str]) -> None:
+    def _on_key(self, name: str | None, modifiers: list[str]) -> None:
         if name == "Escape" and not modifiers:
             self.cancel()
         elif name and self.waiting_for and self.waiting_for.table != HOTKEYS:
@@ -91,15 +91,17 @@ class Rebinder(QObject):
         elif name and name not in MODIFIERS:
             self._bind(chord_of([*modifiers, name]))
 
-    def _bind(self, heard: Chord) -> None:
-        target, chord = self.waiting_for, tuple(heard)
+    def _bind(self, pressed: Chord) -> None:
+        target, chord = self.waiting_for, tuple(pressed)
         if target is None or (target.table != HOTKEYS and len(chord) > 1):
             return
         self.cancel()
-        losers = ", ".join(map(self.title, self.bindings.rivals(target, chord)))
+        displaced = ", ".join(map(self.title, self.bindings.rivals(target, chord)))
         self.scope.change("bindings", **self.bindings.rebound(target, chord))
-        if losers:
-            self.told.emit(self.tr("{0} was taken from {1}.").format("+".join(chord), losers))
+        if displaced:
+            self.hint_changed.emit(
+                self.tr("{0} was taken from {1}.").format("+".join(chord), displaced)
+            )
 
     def _follow(self) -> None:
         self.bindings = Bindings(self.scope.current.bindings, self._default_keys)

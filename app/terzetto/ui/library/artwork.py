@@ -18,11 +18,11 @@ from PySide6.QtGui import (
 from terzetto.storage.library.records import Game
 
 CORNER_SHARE = 0.05  # of the height
-GOLD, ALARM, SHADE = QColor("#ffc845"), QColor("#d9363e"), QColor(0, 0, 0, 150)
-LETTERING = QColor(255, 255, 255, 215)
+GOLD, ERROR_COLOUR, SHADE = QColor("#ffc845"), QColor("#d9363e"), QColor(0, 0, 0, 150)
+TEXT_COLOUR = QColor(255, 255, 255, 215)
 FADED = 0.4
 BADGE_RADIUS, BADGE_INSET = 12, 19
-STAR_POINTS, STAR_WAIST = 5, 0.45
+STAR_POINTS, STAR_INNER_RADIUS = 5, 0.45
 
 
 def paint_picture(painter: QPainter, area: QRectF, game: Game, picture: QPixmap | None) -> None:
@@ -30,12 +30,12 @@ def paint_picture(painter: QPainter, area: QRectF, game: Game, picture: QPixmap 
     if game.is_away or not game.key:
         painter.setOpacity(FADED)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(_texture(picture, area, painter) if picture else _wash(game, area))
+    painter.setBrush(_texture(picture, area, painter) if picture else _gradient(game, area))
     corner = max(3, area.height() * CORNER_SHARE)
     painter.drawRoundedRect(area, corner, corner)
     if picture is None:
         initials = "".join(word[0] for word in game.title.split() if word[0].isalnum())
-        _letter(painter, area, initials[:3].upper(), area.height() * 0.3)
+        _draw_bold_text(painter, area, initials[:3].upper(), area.height() * 0.3)
     painter.restore()
 
 
@@ -46,14 +46,14 @@ def paint_badges(painter: QPainter, area: QRectF, is_favourite: bool, has_proble
         paint_star(painter, centre, BADGE_RADIUS * 0.7)
     if has_problem:
         centre = area.topLeft() + QPointF(BADGE_INSET, BADGE_INSET)
-        _paint_disc(painter, centre, ALARM)
+        _paint_disc(painter, centre, ERROR_COLOUR)
         reach = QPointF(BADGE_RADIUS, BADGE_RADIUS)
-        _letter(painter, QRectF(centre - reach, centre + reach), "!", BADGE_RADIUS * 1.4)
+        _draw_bold_text(painter, QRectF(centre - reach, centre + reach), "!", BADGE_RADIUS * 1.4)
 
 
 def paint_star(painter: QPainter, centre: QPointF, radius: float) -> None:
     corners = (
-        cmath.rect(radius * (STAR_WAIST if n % 2 else 1), cmath.pi * (n / STAR_POINTS - 0.5))
+        cmath.rect(radius * (STAR_INNER_RADIUS if n % 2 else 1), cmath.pi * (n / STAR_POINTS - 0.5))
         for n in range(2 * STAR_POINTS)
     )
     painter.setPen(GOLD.darker(125))
@@ -68,7 +68,7 @@ def _paint_disc(painter: QPainter, centre: QPointF, colour: QColor) -> None:
 
 
 def _texture(picture: QPixmap, area: QRectF, painter: QPainter) -> QBrush:
-    """As a brush, since a clip would leave the corners jagged."""
+    """The picture as a brush, since clipping to a rounded shape would leave jagged corners."""
     ratio = painter.device().devicePixelRatioF()
     size = (area.size() * ratio).toSize()
     brush = QBrush(picture.scaled(size, mode=Qt.TransformationMode.SmoothTransformation))
@@ -76,7 +76,7 @@ def _texture(picture: QPixmap, area: QRectF, painter: QPainter) -> QBrush:
     return brush
 
 
-def _wash(game: Game, area: QRectF) -> QBrush:
+def _gradient(game: Game, area: QRectF) -> QBrush:
     hue = zlib.crc32(game.title.encode()) % 360
     saturation = 150 if game.key else 0
     gradient = QLinearGradient(area.topLeft(), area.bottomRight())
@@ -85,12 +85,12 @@ def _wash(game: Game, area: QRectF) -> QBrush:
     return QBrush(gradient)
 
 
-def _letter(painter: QPainter, area: QRectF, text: str, height: float) -> None:
+def _draw_bold_text(painter: QPainter, area: QRectF, text: str, height: float) -> None:
     font = QFont(painter.font())
     font.setPixelSize(round(height))
     font.setBold(True)
     painter.save()
     painter.setFont(font)
-    painter.setPen(LETTERING)
+    painter.setPen(TEXT_COLOUR)
     painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
     painter.restore()

@@ -1,4 +1,4 @@
-"""The controls above the games, and the line of news below them."""
+"""The library's toolbar and status line."""
 
 from dataclasses import replace
 from enum import StrEnum
@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from terzetto.ui.library.model import Column, Query, Shelf
+from terzetto.ui.library.model import Category, Column, Query
 
 MARGIN, SPACING = 16, 12
 PROGRESS_SIZE = (160, 8)
@@ -28,13 +28,13 @@ PILL_PADDING = QSize(26, 12)
 FOCUS_RING = 2
 
 
-class Look(StrEnum):
+class ViewMode(StrEnum):
     GRID = "grid"
     LIST = "list"
 
 
 class _Pill(QPushButton):
-    """Painted here, as a style sheet would keep its colours when the theme changes."""
+    """A rounded button. It paints itself, as a style sheet would not follow a change of theme."""
 
     def sizeHint(self) -> QSize:
         return self.fontMetrics().size(0, self.text()) + PILL_PADDING
@@ -71,7 +71,7 @@ class Pills(QWidget):
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             group.addButton(button)
             layout.addWidget(button)
-        group.buttonToggled.connect(self._tell)
+        group.buttonToggled.connect(self._on_toggled)
         group.buttons()[0].setChecked(True)
 
     def step(self, offset: int) -> None:
@@ -79,8 +79,8 @@ class Pills(QWidget):
         down = next(number for number, button in enumerate(buttons) if button.isChecked())
         buttons[(down + offset) % len(buttons)].setChecked(True)
 
-    def _tell(self, button: QPushButton, is_down: bool) -> None:
-        # Tab finds the one that is down, and a click leaves the keys to the games.
+    def _on_toggled(self, button: QPushButton, is_down: bool) -> None:
+        # Tab stops only at the checked button, and a click leaves the focus on the games.
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus if is_down else Qt.FocusPolicy.NoFocus)
         if is_down:
             self.chosen.emit(next(value for value, each in self.buttons.items() if each is button))
@@ -92,12 +92,12 @@ class TopBar(QWidget):
     def __init__(self, headings: dict[Column, str], folders_menu: QMenu) -> None:
         super().__init__()
         self.query = Query()
-        self.shelves = Pills(
-            self.tr("Shelf"),
+        self.categories = Pills(
+            self.tr("Category"),
             {
-                Shelf.ALL: self.tr("All"),
-                Shelf.FAVOURITES: self.tr("Favourites"),
-                Shelf.RECENT: self.tr("Recent"),
+                Category.ALL: self.tr("All"),
+                Category.FAVOURITES: self.tr("Favourites"),
+                Category.RECENT: self.tr("Recent"),
             },
         )
         self.search = QLineEdit(placeholderText=self.tr("Search"), clearButtonEnabled=True)
@@ -105,8 +105,8 @@ class TopBar(QWidget):
         self.order = QComboBox()
         self.order.setAccessibleName(self.tr("Sort by"))
         self.order.addItems([self.tr("Sort: {0}").format(each) for each in headings.values()])
-        self.looks = Pills(
-            self.tr("View"), {Look.GRID: self.tr("Grid"), Look.LIST: self.tr("List")}
+        self.view_modes = Pills(
+            self.tr("View"), {ViewMode.GRID: self.tr("Grid"), ViewMode.LIST: self.tr("List")}
         )
         folders = QPushButton(self.tr("Folders"))
         folders.setMenu(folders_menu)
@@ -114,14 +114,14 @@ class TopBar(QWidget):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(MARGIN, SPACING, MARGIN, SPACING)
         layout.setSpacing(SPACING)
-        for widget in (self.shelves, self.search, self.order, self.looks, folders):
+        for widget in (self.categories, self.search, self.order, self.view_modes, folders):
             layout.addWidget(widget, stretch=widget is self.search)
-        self.shelves.chosen.connect(lambda shelf: self.change(shelf=shelf))
+        self.categories.chosen.connect(lambda category: self.change(category=category))
         self.search.textChanged.connect(lambda text: self.change(search=text))
         self.order.activated.connect(self.sort_by)
 
     def sort_by(self, column: int) -> None:
-        """Choosing the same again turns the order round."""
+        """Sort by a column. Choosing the same column again reverses the order."""
         if self.order.isEnabled():
             is_reversed = column == self.query.order and not self.query.is_reversed
             self.change(order=Column(column), is_reversed=is_reversed)
@@ -131,7 +131,7 @@ class TopBar(QWidget):
     def change(self, **values: Any) -> None:
         self.query = replace(self.query, **values)
         self.order.setCurrentIndex(self.query.in_force.order)
-        self.order.setEnabled(self.query.shelf is not Shelf.RECENT)
+        self.order.setEnabled(self.query.category is not Category.RECENT)
         self.query_changed.emit()
 
 

@@ -47,7 +47,7 @@ class GameMenu(QMenu):
         self.favourite.setShortcutVisibleInContextMenu(True)
         page.addAction(self.favourite)
 
-    def aim_at(self, game: Game | None, history: History) -> None:
+    def set_game(self, game: Game | None, history: History) -> None:
         self.game = game
         key = game.key if game else ""
         self.resume.setEnabled(history.can_resume)

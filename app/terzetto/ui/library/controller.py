@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 
 class LibraryController(QObject):
-    loaded = Signal(object)  # a Catalogue, or None if there is none to be had
+    loaded = Signal(object)  # a Catalogue, or None if the library cannot be read
     recent_loaded = Signal(object)
     folders_loaded = Signal(object)
-    progressed = Signal(int, int)  # files done, and in all; 0 while they are being sought
+    progressed = Signal(int, int)  # files read, and their total: 0 until all are found
     games_changed = Signal()
     scan_ended = Signal()
     _child_ended = Signal()
@@ -29,7 +29,7 @@ class LibraryController(QObject):
         self._library, self._submit = library, library.worker.submit
         self._is_shut_down = False
         self._scanner: Scanner | None = None
-        self._follower: threading.Thread | None = None
+        self._report_reader: threading.Thread | None = None
         self._scans = 0  # asked for, and not yet known by the GUI thread to have ended
         self._child_ended.connect(self._finish_scan)
         self._scan_over.connect(self._count_down)
@@ -42,7 +42,7 @@ class LibraryController(QObject):
         self._submit(self._load)
 
     def scan(self, retries_bad: bool = False) -> None:
-        """In place of any scan under way."""
+        """Start a scan of the folders, and cancel any that is under way."""
         self._scans += 1
         self._submit(lambda: self._start_scan(retries_bad))
 
@@ -71,13 +71,13 @@ class LibraryController(QObject):
         self._submit(self._stop_scan)
 
     def _change_folders(self, change: Callable[[], None]) -> None:
-        self._library.last_failure = ""  # the player has asked, and is owed an answer
+        self._library.last_failure = ""  # report even a repeated failure: the player asked for this
         self._submit(change)
         self.load()
         self.scan()
 
     def _finish_scan(self) -> None:
-        self._submit(self._scan_over.emit)  # behind the loading that its last report asked for
+        self._submit(self._scan_over.emit)  # queued after the reload that its last report caused
 
     def _count_down(self) -> None:
         self._scans -= 1
@@ -110,20 +110,20 @@ class LibraryController(QObject):
             if not self._is_shut_down and self._store.has_work_for_a_scan():
                 self._scanner = Scanner(self._library.path, retries_bad)
         finally:
-            self._follower = threading.Thread(
-                target=self._follow, args=[self._scanner], name="scan"
+            self._report_reader = threading.Thread(
+                target=self._read_reports, args=[self._scanner], name="scan"
             )
-            self._follower.start()
+            self._report_reader.start()
 
     def _stop_scan(self) -> None:
-        if self._scanner and self._follower:
+        if self._scanner and self._report_reader:
             self._scanner.cancel()
-            self._follower.join()
+            self._report_reader.join()
             if self._scanner.was_cut_off:  # it may have written what it had no time to report
                 self.games_changed.emit()
             self._scanner = None
 
-    def _follow(self, scanner: "Scanner | None") -> None:
+    def _read_reports(self, scanner: "Scanner | None") -> None:
         for report in scanner.reports() if scanner else ():
             if report.warning:
                 self._library.warn(report.warning)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 PICTURE_SIZE = QSize(208, 156)
 MOST_KEPT = 300  # more than a 4K screen shows
-MOST_WAITING = 8  # the rest ask again when they are repainted, unless they have scrolled away
+MOST_WAITING = 8  # other games ask again at their next repaint, if they are still in view
 
 Request = tuple[Game, float]  # and the screen's pixel ratio
 
@@ -35,7 +35,7 @@ class CoverCache(QObject):
         self._made.connect(self._keep)
 
     def picture(self, game: Game, pixel_ratio: float) -> QPixmap | None:
-        """None for now, or for good; `changed` says when to ask again."""
+        """The game's cover, or None if there is none yet. `changed` says when to ask again."""
         request = game, pixel_ratio
         is_needed = request not in self._fresh and request not in self._waiting
         if is_needed and len(self._waiting) < MOST_WAITING:
@@ -46,8 +46,8 @@ class CoverCache(QObject):
         self._kept.move_to_end(request)
         return None if self._kept[request].isNull() else self._kept[request]
 
-    def look_again(self) -> None:
-        """Playing may have left a screenshot or an unpacked archive. The old show meanwhile."""
+    def invalidate(self) -> None:
+        """Remake each cover when next painted, as playing may have left a better picture for it."""
         self._fresh.clear()
         self._pictures = None
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPalette, QPen
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from terzetto.storage.library.records import Game
-from terzetto.ui.library.artwork import ALARM, paint_badges, paint_picture, paint_star
+from terzetto.ui.library.artwork import ERROR_COLOUR, paint_badges, paint_picture, paint_star
 from terzetto.ui.library.cover_cache import PICTURE_SIZE, CoverCache
 from terzetto.ui.library.model import Column, GameModel, Index
 
@@ -45,20 +45,20 @@ class _GameDelegate(QStyledItemDelegate):
         line = self._view.fontMetrics().height()
         top = area.center().y() + 1 - (line if note else line // 2)
         first = QRect(area.x(), top, area.width(), line)
-        _write(painter, first, game.title, bold, self._ink(1))
+        _write(painter, first, game.title, bold, self._text_colour(1))
         is_bad = game.problem and not game.is_away
-        ink = self._alarm() if is_bad else self._ink(MUTED)
-        _write(painter, first.translated(0, line + 1), note, small, ink)
+        colour = self._error_colour() if is_bad else self._text_colour(MUTED)
+        _write(painter, first.translated(0, line + 1), note, small, colour)
 
-    def _ink(self, opacity: float) -> QColor:
+    def _text_colour(self, opacity: float) -> QColor:
         return _faint(self._view.palette().text().color(), opacity)
 
-    def _alarm(self) -> QColor:
-        is_dark = self._ink(1).lightness() > self._view.palette().base().color().lightness()
-        return ALARM.lighter(145) if is_dark else ALARM.darker(115)
+    def _error_colour(self) -> QColor:
+        is_dark = self._text_colour(1).lightness() > self._view.palette().base().color().lightness()
+        return ERROR_COLOUR.lighter(145) if is_dark else ERROR_COLOUR.darker(115)
 
     def _accent(self, opacity: float) -> QColor:
-        """Weaker while the keys go elsewhere."""
+        """The highlight colour, fainter while the view does not have the focus."""
         colour = self._view.palette().color(
             QPalette.ColorGroup.Active, QPalette.ColorRole.Highlight
         )
@@ -83,7 +83,9 @@ class TileDelegate(_GameDelegate):
         if option.state & (State.State_Selected | State.State_MouseOver):
             is_selected = option.state & State.State_Selected
             painter.setPen(QPen(self._accent(1), 2) if is_selected else QPen(Qt.PenStyle.NoPen))
-            painter.setBrush(self._accent(SELECTED_TINT) if is_selected else self._ink(HOVER_TINT))
+            painter.setBrush(
+                self._accent(SELECTED_TINT) if is_selected else self._text_colour(HOVER_TINT)
+            )
             painter.drawRoundedRect(card, CORNER, CORNER)
         inside = card.adjusted(PADDING, PADDING, -PADDING, -GAP)
         picture = QRect(inside.topLeft(), PICTURE_SIZE)
@@ -106,7 +108,7 @@ class RowDelegate(_GameDelegate):
             painter.fillRect(option.rect, self._accent(SELECTED_TINT))
         inside = option.rect.adjusted(PADDING, 0, -PADDING, 0)
         if index.column() != Column.TITLE:
-            _write(painter, inside, index.data(), self._view.font(), self._ink(MUTED))
+            _write(painter, inside, index.data(), self._view.font(), self._text_colour(MUTED))
             return
         picture = QRect(inside.topLeft(), THUMBNAIL_SIZE)
         picture.translate(PADDING, (inside.height() - picture.height()) // 2)

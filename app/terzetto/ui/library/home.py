@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from terzetto.ui.library.page import LibraryPage
 
 ANY_SIZE = QSizePolicy.Policy.Ignored
-RESCAN_SECONDS = 10  # coming back to the window looks for new games, but no more often than this
+RESCAN_SECONDS = (
+    10  # coming back to the window view_modes for new games, but no more often than this
+)
 
 
 class Home(QStackedWidget):
@@ -33,7 +35,7 @@ class Home(QStackedWidget):
 
     def __init__(self, session: Session, signals: SessionSignals) -> None:
         super().__init__()
-        self.setSizePolicy(ANY_SIZE, ANY_SIZE)  # or a game's window could be no smaller than this
+        self.setSizePolicy(ANY_SIZE, ANY_SIZE)  # so that it sets no minimum size during a game
         self.library = LibraryController(session.library, self)
         self.welcome = Welcome()
         self.page: LibraryPage | None = None  # made when there is first something to show
@@ -45,7 +47,7 @@ class Home(QStackedWidget):
         self.addWidget(QWidget())  # for the moment before it is known which page to show
         self.addWidget(self.welcome)
         if not session.library.path.exists():
-            self._turn_to(self.welcome)
+            self._show_page(self.welcome)
         self.welcome.open_wanted.connect(partial(session.commands.run, "open-disc"))
         self.welcome.demo_wanted.connect(partial(session.commands.run, "play-demo"))
         self.welcome.folder_wanted.connect(self._ask_for_folder)
@@ -102,7 +104,7 @@ class Home(QStackedWidget):
         self._scan_if_due()
 
     def _reload(self) -> None:
-        if self._is_wanted():  # a running game needs the interpreter more
+        if self._is_wanted():  # loading would take the GIL from a running game
             self.library.load()
 
     def _scan_if_due(self) -> None:
@@ -115,11 +117,11 @@ class Home(QStackedWidget):
         if catalogue and catalogue.folders:
             self.page = self.page or self._make_page()
             self.page.show_catalogue(catalogue)
-            self._turn_to(self.page)
+            self._show_page(self.page)
         else:
             if self.page:
-                self.page.commands.aim_at(None, History())
-            self._turn_to(self.welcome)
+                self.page.commands.set_game(None, History())
+            self._show_page(self.welcome)
 
     def _make_page(self) -> "LibraryPage":
         from terzetto.ui.library.page import LibraryPage
@@ -130,11 +132,11 @@ class Home(QStackedWidget):
         page.commands.settings_wanted.connect(self.settings_wanted)
         page.commands.saves_wanted.connect(self.saves_wanted)
         self.pad.favourite_wanted.connect(page.commands.favourite.trigger)
-        self.pad.shelf_wanted.connect(page.bar.shelves.step)
+        self.pad.category_wanted.connect(page.bar.categories.step)
         self.addWidget(page)
         return page
 
-    def _turn_to(self, page: QWidget) -> None:
+    def _show_page(self, page: QWidget) -> None:
         if page is not self.currentWidget():
             self.setCurrentWidget(page)
             self.setFocusProxy(page)

@@ -1,4 +1,4 @@
-"""The games on show: one shelf of the catalogue, searched and sorted."""
+"""The table model of the library: one category of its games, searched and sorted."""
 
 import html
 from collections.abc import Callable
@@ -20,7 +20,7 @@ ROOT = QModelIndex()
 NO_HISTORY = History()
 
 
-class Shelf(StrEnum):
+class Category(StrEnum):
     ALL = "all"
     FAVOURITES = "favourites"
     RECENT = "recent"
@@ -39,14 +39,14 @@ GREATEST_FIRST = (Column.SIZE, Column.LAST_PLAYED, Column.PLAY_TIME)
 
 @dataclass(frozen=True)
 class Query:
-    shelf: Shelf = Shelf.ALL
+    category: Category = Category.ALL
     search: str = ""
     order: Column = Column.TITLE
     is_reversed: bool = False
 
     @property
     def in_force(self) -> "Query":
-        if self.shelf is Shelf.RECENT:
+        if self.category is Category.RECENT:
             return replace(self, order=Column.LAST_PLAYED, is_reversed=False)
         return self
 
@@ -74,7 +74,7 @@ class GameModel(QAbstractTableModel):
         return self.catalogue.histories.get(game.key, NO_HISTORY)
 
     def arrange(self, query: Query) -> None:
-        """Rows come and go at the end, without a reset, so that the views keep their place."""
+        """Filter and sort the games. The model is not reset, so the views keep their scrolling."""
         games = self._sorted(self._matching(query), query.in_force)
         old, new = len(self.games), len(games)
         if new > old:
@@ -129,16 +129,16 @@ class GameModel(QAbstractTableModel):
 
     def _matching(self, query: Query) -> list[Game]:
         games = self.catalogue.games
-        if query.shelf is Shelf.FAVOURITES:
+        if query.category is Category.FAVOURITES:
             games = [game for game in games if self.history(game).is_favourite]
-        elif query.shelf is Shelf.RECENT:
+        elif query.category is Category.RECENT:
             games = [game for game in games if self.history(game).last_played]
         for word in map(searchable, query.search.split()):
             games = [game for game in games if word in self._searchable(game.title)]
         return games
 
     def _sorted(self, games: list[Game], query: Query) -> list[Game]:
-        """Ties stay in order of title, and files that are no discs come last."""
+        """Ties stay in order of title, and unreadable files come last."""
         keys: dict[Column, Callable[[Game], Any]] = {
             Column.FORMAT: lambda game: game.path.rpartition(".")[2].lower(),
             Column.SIZE: lambda game: game.size,

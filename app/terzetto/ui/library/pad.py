@@ -1,4 +1,4 @@
-"""Lets any pad browse: its controls, as the player has bound them, act as keys."""
+"""Lets a pad browse the library, by turning its bound controls into key presses."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
@@ -21,12 +21,12 @@ ARROWS = {
 }
 ACCEPTING = (Control.A, Control.B, Control.P)  # B lies where other menus have their accept button
 KEYS = {**ARROWS, **dict.fromkeys(ACCEPTING, Qt.Key.Key_Return), Control.C: Qt.Key.Key_Escape}
-SHELF_STEPS = {Control.L: -1, Control.R: 1}
+CATEGORY_STEPS = {Control.L: -1, Control.R: 1}
 
 
 class PadBrowser(QObject):
     favourite_wanted = Signal()
-    shelf_wanted = Signal(int)  # one to the left, or to the right
+    category_wanted = Signal(int)  # one to the left, or to the right
 
     def __init__(self, router: InputRouter, home: QWidget) -> None:
         super().__init__(home)
@@ -36,7 +36,7 @@ class PadBrowser(QObject):
         self._timer.timeout.connect(self.poll)
 
     def start(self) -> None:
-        """The button that closed a game must not open it again."""
+        """Start polling. Buttons already held are ignored, or closing a game could reopen it."""
         self._polls_held = dict.fromkeys(self._held(), 0)
         self._timer.start()
 
@@ -63,7 +63,7 @@ class PadBrowser(QObject):
             for kind in (QEvent.Type.KeyPress, QEvent.Type.KeyRelease):
                 event = QKeyEvent(kind, KEYS[control], Qt.KeyboardModifier.NoModifier)
                 QApplication.sendEvent(focus, event)
-        elif control in SHELF_STEPS:
-            self.shelf_wanted.emit(SHELF_STEPS[control])
+        elif control in CATEGORY_STEPS:
+            self.category_wanted.emit(CATEGORY_STEPS[control])
         elif control is Control.X:
             self.favourite_wanted.emit()

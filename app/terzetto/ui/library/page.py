@@ -1,4 +1,4 @@
-"""The page of games."""
+"""The library page: the toolbar, the grid or list of games, and the status line."""
 
 from pathlib import Path
 
@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
 
 from terzetto.names import printable
 from terzetto.storage.library.records import Catalogue, History
-from terzetto.ui.library.bars import Look, StatusLine, TopBar
+from terzetto.ui.library.bars import StatusLine, TopBar, ViewMode
 from terzetto.ui.library.commands import GameMenu
 from terzetto.ui.library.controller import LibraryController
 from terzetto.ui.library.cover_cache import CoverCache
-from terzetto.ui.library.model import Column, GameModel, Shelf
+from terzetto.ui.library.model import Category, Column, GameModel
 from terzetto.ui.library.views import Grid, List
 
 Key = Qt.Key
@@ -56,7 +56,7 @@ class LibraryPage(QWidget):
         self.covers.shut_down()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.covers.look_again()
+        self.covers.invalidate()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         viewport = self.view.viewport()
@@ -69,12 +69,12 @@ class LibraryPage(QWidget):
             self.commands.popup(viewport.mapToGlobal(centre))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Typing among the games searches, and Enter or Down in the search box reaches them."""
+        """Send typing to the search box. Enter plays, and Down moves from the box to the games."""
         if not isinstance(event, QKeyEvent):
             return False
         search, key = self.bar.search, event.key()
         if event.type() == QEvent.Type.ShortcutOverride and key == Key.Key_Escape and search.text():
-            event.accept()  # ahead of leaving full screen
+            event.accept()  # Esc clears the search first, and only then leaves full screen
             return True
         if event.type() != QEvent.Type.KeyPress:
             return False
@@ -104,11 +104,11 @@ class LibraryPage(QWidget):
         layout.setSpacing(0)
         for widget in (self.bar, self._views, self.status):
             layout.addWidget(widget, stretch=widget is self._views)
-        self._show_look(Look.GRID)
+        self._show_view_mode(ViewMode.GRID)
 
     def _connect(self) -> None:
         self.bar.query_changed.connect(self._on_query)
-        self.bar.looks.chosen.connect(self._on_look)
+        self.bar.view_modes.chosen.connect(self._on_view_mode)
         self.bar.search.installEventFilter(self)
         self.list.horizontalHeader().sectionClicked.connect(self.bar.sort_by)
         self.grid.selectionModel().currentChanged.connect(self._describe_selection)
@@ -118,7 +118,7 @@ class LibraryPage(QWidget):
         self.commands.favourite_wanted.connect(self._set_favourite)
         self._library.progressed.connect(self.status.show_progress)
         self._library.scan_ended.connect(self.status.hide_progress)
-        self._library.scan_ended.connect(self._describe_shelf)
+        self._library.scan_ended.connect(self._show_count)
         QShortcut(QKeySequence("Ctrl+F"), self).activated.connect(self._go_to_search)
 
     def _restore(self, choices: dict[str, str]) -> None:
@@ -127,7 +127,7 @@ class LibraryPage(QWidget):
         self.bar.change(
             order=ORDERS.get(order.removeprefix("-"), Column.TITLE), is_reversed=order[:1] == "-"
         )
-        self.bar.looks.buttons[Look.LIST].setChecked(choices.get("look") == Look.LIST)
+        self.bar.view_modes.buttons[ViewMode.LIST].setChecked(choices.get("look") == ViewMode.LIST)
 
     def _remember(self, name: str, value: str) -> None:
         if self._choices.get(name) != value:
@@ -142,13 +142,13 @@ class LibraryPage(QWidget):
         self.list.horizontalHeader().setSortIndicator(shown.order, way)
         self._arrange(keeps_selection=False)
 
-    def _on_look(self, look: Look) -> None:
-        self._remember("look", look)
-        self._show_look(look)
+    def _on_view_mode(self, mode: ViewMode) -> None:
+        self._remember("look", mode)
+        self._show_view_mode(mode)
         self.view.scrollTo(self.view.currentIndex())
 
-    def _show_look(self, look: Look) -> None:
-        self.view = self.grid if look == Look.GRID else self.list
+    def _show_view_mode(self, mode: ViewMode) -> None:
+        self.view = self.grid if mode == ViewMode.GRID else self.list
         self._select(self.grid.currentIndex().row())  # the grid has only the first column
         self._views.setCurrentWidget(self.view)
         self.setFocusProxy(self.view)
@@ -167,7 +167,7 @@ class LibraryPage(QWidget):
             self._select(0)
             self.view.scrollToTop()
         self._describe_selection()
-        self._describe_shelf()
+        self._show_count()
 
     def _select(self, row: int) -> None:
         self.view.setCurrentIndex(self.model.index(min(row, len(self.model.games) - 1), 0))
@@ -175,11 +175,11 @@ class LibraryPage(QWidget):
     def _describe_selection(self) -> None:
         row, games = self.view.currentIndex().row(), self.model.games
         game = games[row] if 0 <= row < len(games) else None
-        self.commands.aim_at(game, self.model.history(game) if game else History())
+        self.commands.set_game(game, self.model.history(game) if game else History())
         trouble = self.model.wording.trouble
         self.status.detail.setText(trouble(game) or printable(game.path) if game else "")
 
-    def _describe_shelf(self) -> None:
+    def _show_count(self) -> None:
         shown, total = len(self.model.games), len(self.model.catalogue.games)
         whole = self.tr("1 game") if total == 1 else self.tr("{0} games").format(total)
         part = self.tr("{0} of {1}").format(shown, whole)
@@ -193,7 +193,7 @@ class LibraryPage(QWidget):
             return self.tr("No discs were found. Drop a folder of CHD, ISO or CUE files here.")
         if self.bar.query.search.strip():
             return self.tr("No game matches your search.")
-        if self.bar.query.shelf is Shelf.FAVOURITES:
+        if self.bar.query.category is Category.FAVOURITES:
             return self.tr("No favourites yet. Select a game and press Ctrl+D, or right-click it.")
         return self.tr("The games that you play will be listed here.")
 

@@ -50,7 +50,7 @@ class Grid(QListView):
 
 
 class _Headings(QHeaderView):
-    """Flat, and in line with the rows' text."""
+    """Flat column headings, aligned with the text of the rows."""
 
     def paintSection(self, painter: QPainter, area: QRect, column: int) -> None:
         palette, is_sorted = self.palette(), column == self.sortIndicatorSection()

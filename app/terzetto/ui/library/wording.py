@@ -1,4 +1,4 @@
-"""Facts about a game, in the player's words."""
+"""Formats a game's size, play time and problems as text for the library."""
 
 from pathlib import PurePath
 
@@ -16,7 +16,7 @@ class Wording(QObject):
         return game.problem
 
     def short_trouble(self, game: Game) -> str:
-        """To go under the title, which stands in for the file's name."""
+        """The game's problem without the file's name, to be shown under its title."""
         if game.is_away:
             return self.tr("Drive not connected")
         return game.problem.removeprefix(f"{PurePath(game.path).name} ")

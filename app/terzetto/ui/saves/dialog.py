@@ -34,7 +34,7 @@ Mode = QFileDialog.FileMode
 
 class SavesDialog(QDialog):
     other_wanted = Signal(Path)  # a disc or an image
-    game_in_the_way = Signal()
+    close_game_wanted = Signal()
 
     def __init__(self, model: SavesModel, parent: QWidget) -> None:
         super().__init__(parent)
@@ -58,7 +58,7 @@ class SavesDialog(QDialog):
         self._show_listing()
 
     def set_in_use(self, folder: Path | None) -> None:
-        """The save folder of the game that is running in this window."""
+        """Name the running game's save folder, whose saves may be exported but not changed."""
         self._in_use = folder
         self._show_listing()
 
@@ -84,7 +84,7 @@ class SavesDialog(QDialog):
         self.delete = make(tr("Delete"), tr("Delete the selected saves"), self._delete)
         self.delete.setShortcut(QKeySequence.StandardKey.Delete)
         self.restore = make(tr("&Restore"), tr("Make this version the current one"), self._restore)
-        self.close_game = make(tr("Close the &game"), "", self.game_in_the_way.emit)
+        self.close_game = make(tr("Close the &game"), "", self.close_game_wanted.emit)
         self._close = make(tr("Close"), "", self.reject)
 
     def _lay_out(self) -> None:

@@ -1,4 +1,4 @@
-"""The ways in to the save manager."""
+"""Opens the save manager's window on a game's saves, from a menu or from the settings."""
 
 from pathlib import Path
 
@@ -28,15 +28,15 @@ class SaveManager(QObject):
         signals.game_changed.connect(self._follow_game)
 
     def panel(self) -> Panel:
-        """For the settings dialog."""
+        """The button in the settings dialog that opens the save manager."""
         return Panel(Page.SAVES, self.tr("Import, export, delete"), self._button, is_wide=False)
 
     def open(self, game: GameId | None) -> SavesDialog:
-        """With no game, it shows the memory that all games share, or else the last that it did."""
+        """Show a game's saves. With no game: the shared memory if it is on, else the last shown."""
         if self._dialog is None:
             self._dialog = SavesDialog(self.model, self._window)
             self._dialog.other_wanted.connect(self._open_path)
-            self._dialog.game_in_the_way.connect(self._playback.eject)
+            self._dialog.close_game_wanted.connect(self._playback.eject)
         stack, model = self._settings.stack, self.model
         if game is None and stack.effective().saves.shared:
             game = GameId(SHARED, "")

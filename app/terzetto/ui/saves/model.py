@@ -22,7 +22,7 @@ class Listing:
     version: Path | None = None  # the kept image that is shown; None for the current one
     image: bytes | None = None
     volume: Volume = field(default_factory=Volume)
-    outcome: str = ""  # of the last thing that the player did
+    outcome: str = ""  # a sentence about the player's last command
 
 
 class SavesModel(QObject):
@@ -33,7 +33,7 @@ class SavesModel(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.listing = Listing()
-        self._latest = self.listing  # the worker's
+        self._latest = self.listing  # the worker's copy, which may be newer
         self._is_closing = False
         self._worker = Worker("save manager", self.failed.emit)
         self._watcher = QFileSystemWatcher(self)
@@ -53,7 +53,7 @@ class SavesModel(QObject):
         self._submit(run)
 
     def change(self, job: Callable[[SaveMemory], object], outcome: str) -> None:
-        """Afterwards the current image is shown."""
+        """Run a job that changes the memory, then show the current version and `outcome`."""
         memory = self.listing.memory
         assert memory is not None
 

@@ -1,1 +1,1 @@
-"""The settings dialog, built from the declarations in storage/settings/sections.py."""
+"""The settings dialog, built from the declarations in terzetto.settings.sections."""

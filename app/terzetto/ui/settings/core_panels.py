@@ -1,4 +1,4 @@
-"""The settings whose choices depend on the cores that there are."""
+"""The settings panels for choosing a libretro core, and for that core's options."""
 
 import html
 from collections.abc import Callable
@@ -65,7 +65,7 @@ class CoreChoice(QWidget):
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.choice, stretch=1)
         row.addWidget(self.browse)
-        session.cores.search(on_news=while_alive(self, self.choice.offer))
+        session.cores.search(on_change=while_alive(self, self.choice.offer))
         link.keep_showing(self._offer_cores)
 
     def _offer_cores(self) -> None:
@@ -73,7 +73,7 @@ class CoreChoice(QWidget):
 
 
 class CoreOptions(QWidget):
-    """The chosen core's options. A running core is asked, as some come only with a game."""
+    """The chosen core's options. A running core is asked, as it may add options for its game."""
 
     def __init__(self, session: Session, scope: Scope) -> None:
         super().__init__()

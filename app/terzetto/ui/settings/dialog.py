@@ -73,7 +73,7 @@ class SettingsDialog(QDialog):
         return self._views[self.pages[self.page_list.currentRow()]]
 
     def present(self, game: GameId | None, page: Page | None) -> None:
-        """Offers the settings of all games, of the running one and of `game`."""
+        """Show the settings of `game`, or of all games. The running game's can be chosen too."""
         games = {each.key: each for each in (self._session.settings.game, game) if each}
         self._games = [None, *games.values()]
         self.game_choice.clear()
@@ -147,7 +147,7 @@ class SettingsDialog(QDialog):
         self.setTabOrder(self.reset_page, self._close)
 
     def _show_warning(self, sentence: str) -> None:
-        """The dialog may hide the main window's bar."""
+        """Repeat a warning here, since the dialog may cover the main window's warning bar."""
         if self.isVisible():
             self._warnings.add(sentence)
 

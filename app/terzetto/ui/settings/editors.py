@@ -40,13 +40,13 @@ class Link:
         self.scope.change(section, **{name: value})
 
     def keep_showing(self, show: Callable[[], None]) -> None:
-        """`show` is a method of a widget, so that the connection ends with the widget."""
+        """Call `show` now and at each change. Qt disconnects it only if it is a widget's method."""
         self.scope.changed.connect(show)
         show()
 
 
 def editor_for(link: Link) -> QWidget | None:
-    """None for a tuple or a dict, which needs a panel of its own."""
+    """The widget for a setting's type, or None for a tuple or dict, which needs its own panel."""
     setting = link.setting
     if get_origin(setting.type):
         return None
@@ -82,7 +82,7 @@ class Choice(IgnoresWheel, QComboBox):
         link.keep_showing(self._show)
 
     def offer(self, titles: Mapping[Any, str]) -> None:
-        """In place of the declared choices."""
+        """List these values and titles in place of the setting's declared choices."""
         self._titles = dict(titles)
         self._show()
 
@@ -134,7 +134,7 @@ class Entry(QLineEdit):
             self.setText(self._link.value)
 
     def _show(self) -> None:
-        if not self.isModified():  # or it is being typed in
+        if not self.isModified():  # leave what is being typed
             self.setText(self._link.value)
 
 

@@ -16,7 +16,7 @@ ROW_SPACING = 10
 
 @dataclass(frozen=True)
 class Panel:
-    """A feature's own widget. It stands where the first of its `keys` would, or else last."""
+    """A custom widget on a page. It takes the place of the first of its `keys`, or comes last."""
 
     page: Page
     title: str

@@ -12,7 +12,7 @@ from terzetto.ui.signals import SessionSignals
 
 
 def translated(declared: str) -> str:
-    """A title or help from a declaration, which is made without Qt."""
+    """Translate a setting's title or help. Settings are declared without Qt, so in English."""
     return QCoreApplication.translate("Settings", declared)
 
 
@@ -37,7 +37,7 @@ class Scope(QObject):
         self._store.store(changes, self.game)
 
     def reset(self, keys: Iterable[Key]) -> Changes:
-        """To the default, or for one game to the value for all. Gives what would undo it."""
+        """Remove the values stored in this scope. Returns the changes that would restore them."""
         stack = self._store.stack
         layer = stack.own(self._game_key) if self.game else stack.common
         before = {key: layer.get(key) for key in keys}

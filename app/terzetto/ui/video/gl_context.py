@@ -60,7 +60,7 @@ class QtGlContext:
         return self._context.getProcAddress(function.encode())
 
     def set_present_mode(self, mode: PresentMode) -> PresentMode:
-        """Qt settles this when the window is made, so the view makes a new one to change it."""
+        """Returns the mode in use. Qt fixes it per native window, so a change needs a new one."""
         waits = self._window.requestedFormat().swapInterval()
         return PresentMode.FIFO if waits else PresentMode.IMMEDIATE
 
@@ -81,7 +81,7 @@ def offscreen_surface(format: QSurfaceFormat) -> QOffscreenSurface:
 
 
 class WindowlessContexts:
-    """For other threads. Each needs a surface of its own, which only the GUI thread may make."""
+    """OpenGL contexts for capture threads. Each needs a surface, which the GUI thread must make."""
 
     def __init__(self, most: int) -> None:
         self._most = most
@@ -95,7 +95,7 @@ class WindowlessContexts:
             self._free = list(self._surfaces)
 
     def open(self) -> GlContext:
-        """Until prepare(), EGL is asked instead of Qt."""
+        """A context on one of the prepared surfaces, or straight from EGL if none is free."""
         if not self._free:
             return WindowlessContext()
         surface = self._free.pop()

@@ -17,7 +17,7 @@ if sys.platform == "darwin":
 
 
 def native_window(window: QWindow) -> NativeWindow | None:
-    """None on a Qt platform with no Vulkan surfaces. Wayland's handles change with each showing."""
+    """The window's handles, or None where Vulkan cannot draw. Wayland's change at each showing."""
     application = QGuiApplication.instance()
     assert isinstance(application, QGuiApplication)
     handle = int(window.winId())

@@ -17,12 +17,12 @@ class Raster(QObject):
         self._frame_arrived.connect(self._paint, Qt.ConnectionType.QueuedConnection)
 
     def show(self, pixels: NDArray[np.uint32]) -> None:
-        """From any thread."""
+        """Queue a frame for painting. Any thread may call it."""
         self._waiting[:] = [pixels]
         self._frame_arrived.emit()
 
     def release(self) -> None:
-        """Call before the native window goes."""
+        """Drop the backing store. Call it before the native window is destroyed."""
         self._waiting.clear()
         self._store = None
 

@@ -28,10 +28,10 @@ ABOUT_TO_BE_DESTROYED = QPlatformSurfaceEvent.SurfaceEventType.SurfaceAboutToBeD
 
 
 class VideoWindow(QWindow):
-    """The same object serves every back end, with a new native window inside it for each."""
+    """One QWindow serves every back end. Its native window is made anew for each."""
 
     needs_drawing = Signal()  # it can be seen, perhaps at a new size
-    going_away = Signal()  # whoever draws in it must have let go by the time this returns
+    going_away = Signal()  # the renderer must release the window before its slot returns
 
     def __init__(self) -> None:
         super().__init__()
