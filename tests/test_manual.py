@@ -1,4 +1,4 @@
-"""The manual's links lead somewhere."""
+"""The manual's links and paths lead somewhere."""
 
 import re
 from pathlib import Path
@@ -41,3 +41,15 @@ def test_every_link_resolves(page):
 def test_the_readme_leads_to_every_page():
     linked = {file for file, _ in relative_links(README)}
     assert {page.resolve() for page in PAGES[1:]} <= linked
+
+
+def test_every_picture_is_shown():
+    shown = {file for page in PAGES for file, _ in relative_links(page)}
+    assert {picture.resolve() for picture in (ROOT / "docs/images").iterdir()} <= shown
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_source_file_that_is_named_exists(page):
+    named = re.findall(r"`([\w-]+/[\w/-]+\.(?:py|s|inc|tsv|txt))`", prose(page))
+    roots = (ROOT, ROOT / "app/terzetto")
+    assert [name for name in named if not any((root / name).exists() for root in roots)] == []
