@@ -1,9 +1,11 @@
-"""The manual's links and paths lead somewhere."""
+"""The manual's links and paths lead somewhere, and every command has --help."""
 
 import re
 from pathlib import Path
 
 import pytest
+
+from terzetto.cli.main import COMMANDS, PROBE_FLAGS, main
 
 ROOT = Path(__file__).parent.parent
 README = ROOT / "README.md"
@@ -53,3 +55,11 @@ def test_every_source_file_that_is_named_exists(page):
     named = re.findall(r"`([\w-]+/[\w/-]+\.(?:py|s|inc|tsv|txt))`", prose(page))
     roots = (ROOT, ROOT / "app/terzetto")
     assert [name for name in named if not any((root / name).exists() for root in roots)] == []
+
+
+@pytest.mark.parametrize("command", [*COMMANDS, *PROBE_FLAGS])
+def test_every_command_has_help(command, capsys):
+    with pytest.raises(SystemExit) as ending:
+        main([command, "--help"])
+    assert ending.value.code == 0
+    assert capsys.readouterr().out.startswith("usage: terzetto")
