@@ -23,7 +23,7 @@ from terzetto.disc.identity import content_key
 from terzetto.errors import TerzettoError
 from terzetto.names import printable
 from terzetto.storage.files import write_output
-from terzetto.storage.png import encode_png
+from terzetto.storage.screenshots import encode_png
 from terzetto.video.reference import palette_pass
 
 log = logging.getLogger(__name__)

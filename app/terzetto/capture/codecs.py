@@ -93,10 +93,8 @@ class Codecs:
         config = self._config
         video.width, video.height, video.pix_fmt = *size, pixel_format
         video.framerate, video.time_base = config.rate, 1 / config.rate
-        video.gop_size, video.max_b_frames = (
-            max(1, round(config.key_frame_seconds * config.rate)),
-            0,
-        )
+        video.gop_size = max(1, round(config.key_frame_seconds * config.rate))
+        video.max_b_frames = 0
         video.options = dict(options)
         if config.codec is Codec.LOSSLESS:  # two woven fields have pixels twice as wide as tall
             widening = round(TELEVISION_ASPECT * size.height / size.width)

@@ -193,8 +193,7 @@ def _renderer(config: EncoderConfig, setup: Setup) -> CaptureRenderer:
         return CaptureRenderer(numpy_ring, None, setup.video)
     ring = open_ring(config.size, setup.video, setup.open_context)
     if is_gpu(ring.info):
-        return CaptureRenderer(
-            ring, config.size, setup.video, packs_nv12=config.codec is Codec.H264
-        )
+        packs_nv12 = config.codec is Codec.H264
+        return CaptureRenderer(ring, config.size, setup.video, packs_nv12)
     # For the filters that it has, numpy takes a tenth of the time that Mesa's CPU drivers do.
     return CaptureRenderer(ring, config.size, setup.video, numpy_ring=numpy_ring)

@@ -26,9 +26,9 @@ from terzetto.storage.files import (
     write_output,
     writing,
 )
-from terzetto.storage.png import encode_png
 from terzetto.storage.rzip import read_save_file
-from terzetto.storage.saves.folder import LARGEST_SAVE_RAM, keep_dated_copy
+from terzetto.storage.saves.copies import LARGEST_SAVE_RAM, keep_dated_copy
+from terzetto.storage.screenshots import encode_png
 from terzetto.storage.states.file import pack_state, read_state
 from terzetto.video.reference import palette_pass
 

@@ -1,14 +1,21 @@
-"""From any path to an open disc: finds the file, and takes it out of its playlist or archive."""
+"""From any path to an open disc: a file, a folder, a playlist, an archive or `archive#member`."""
 
 import os.path
+from contextlib import suppress
 from pathlib import Path
 
-from terzetto.disc.archive.unpack import is_archive, unpacked_image
-from terzetto.disc.formats.playlist import first_disc, is_playlist
+from terzetto.disc.archive.unpack import is_archive, require_image, unpacked_image, unpacked_member
+from terzetto.disc.choice import choose, images_among, is_3do_image
+from terzetto.disc.faults import fault
+from terzetto.disc.formats.playlist import first_disc, is_playlist, split_member
+from terzetto.disc.formats.sheet import files_in
 from terzetto.disc.image import Image
-from terzetto.disc.locating import locate
+from terzetto.disc.model import DiscError
+from terzetto.disc.parts import parts_of
 from terzetto.disc.reading import read_image
 from terzetto.disc.source import File, Progress, no_progress
+from terzetto.disc.suffixes import is_disc_name
+from terzetto.names import folded
 
 
 def open_disc(path: Path, progress: Progress | None = None) -> Image:
@@ -32,3 +39,54 @@ def open_disc(path: Path, progress: Progress | None = None) -> Image:
         if is_playlist(inner):
             inner = first_disc(inner)
     return read_image(inner, opened_as=path)
+
+
+def file_on_disk(path: Path) -> Path:
+    """A folder's disc, a member's archive or a split file's first part. Nothing is unpacked."""
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a long name
+        path = _disc_in(path)
+    elif named := split_member(path):
+        path = named[0]
+    return parts_of(path)[0]
+
+
+def locate(path: Path, progress: Progress) -> Path:
+    """The file that a path stands for. An archive's member is unpacked into the cache."""
+    file = file_on_disk(path)
+    if not (named := split_member(path)) or not named[1]:
+        return file
+    with File(file) as archive:
+        if not is_archive(archive):
+            raise fault(file, f"is not an archive, so it cannot hold {named[1]}")
+        return unpacked_member(archive, named[1], progress)
+
+
+def _disc_in(folder: Path) -> Path:
+    """The file of the folder's own name, or its one game, which may lie a folder further down."""
+    entries = _visible(folder)
+    files = _disc_files(entries)
+    if namesakes := [file for file in files if folded(file.name) == folded(folder.name)]:
+        return namesakes[0]
+    files = files or [
+        file for inner in filter(os.path.isdir, entries) for file in _disc_files(_visible(inner))
+    ]
+    if not files:
+        raise fault(folder, "is a folder with no disc image in it")
+    ranked = list(dict.fromkeys([*images_among(files), *files]))  # archives last
+    return choose(folder, ranked, "open one, or add the folder to the library", _is_disc)
+
+
+def _disc_files(paths: list[Path]) -> list[Path]:
+    return list(filter(os.path.isfile, (path for path in paths if is_disc_name(path.name))))
+
+
+def _visible(folder: Path) -> list[Path]:
+    return [path for path in files_in(folder) if not path.name.startswith(".")]
+
+
+def _is_disc(path: Path) -> bool:
+    with suppress(DiscError), File(file_on_disk(path)) as file:
+        if is_archive(file):
+            require_image(file)
+            return True
+    return is_3do_image(path)

@@ -9,7 +9,6 @@ from terzetto.disc.archive.unpack import is_archive, may_hold_a_set, unpacked_im
 from terzetto.disc.archive_cache import claim, folder_for, unpacked_folder_of
 from terzetto.disc.formats.playlist import is_playlist, read_playlist, split_member, written_names
 from terzetto.disc.formats.sheet import QUOTES, files_in
-from terzetto.disc.locating import file_on_disk, locate
 from terzetto.disc.model import DiscError
 from terzetto.disc.names import (
     PLAYLIST_SUFFIXES,
@@ -18,6 +17,7 @@ from terzetto.disc.names import (
     make_a_set,
     set_place,
 )
+from terzetto.disc.opening import file_on_disk, locate
 from terzetto.disc.source import File, Progress, no_progress
 from terzetto.disc.suffixes import DISC_SUFFIXES, is_disc_name
 from terzetto.disc.titles import disc_title
@@ -182,10 +182,7 @@ def _same_title(name: str, place: SetPlace) -> bool:
 
 def _in_archive(path: Path, progress: Progress) -> DiscSet | None:
     """The set inside an archive. Discs packed with a playlist are a set, whatever their names."""
-    with (
-        suppress(DiscError),
-        File(file_on_disk(path)) as file,
-    ):  # opening the disc will name the fault
+    with suppress(DiscError), File(file_on_disk(path)) as file:  # opening it will name the fault
         if is_archive(file) and may_hold_a_set(file):
             found = _set_of_file(unpacked_image(file, progress), progress)
             discs = found.listed or found.paths

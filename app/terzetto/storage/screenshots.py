@@ -1,5 +1,6 @@
-"""Screenshots as PNG files."""
+"""Encodes pictures as PNG, and saves screenshots."""
 
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -7,9 +8,18 @@ from numpy.typing import NDArray
 
 from terzetto.errors import TerzettoError
 from terzetto.storage.files import claim_dated_name, reason
-from terzetto.storage.png import encode_png
 
 LONGEST_TITLE = 50  # characters; at 4 bytes each, the name still fits any file system
+
+
+def encode_png(rgb: NDArray[np.uint8], shrunk_to: tuple[int, int] | None = None) -> bytes:
+    from PIL import Image  # not needed to start playing
+
+    image = Image.fromarray(rgb)
+    if shrunk_to:
+        image = image.resize(shrunk_to, Image.Resampling.BOX)
+    image.save(png := BytesIO(), "PNG")
+    return png.getvalue()
 
 
 def save_screenshot(picture: NDArray[np.uint8], folder: Path, title: str) -> Path:

@@ -12,7 +12,7 @@ from terzetto.bench.report import Row
 from terzetto.bench.scenes import Scene
 from terzetto.core import Core
 from terzetto.storage.files import write_output
-from terzetto.storage.png import encode_png
+from terzetto.storage.screenshots import encode_png
 from terzetto.video.reference import palette_pass
 
 NEARBY_FIELDS = 30  # either way: loading times differ, and so does the phase of an animation

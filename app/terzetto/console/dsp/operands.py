@@ -39,13 +39,8 @@ def add_step(m: Machine, kind: int, a: int, destination: int) -> Step:
     out = m.translation
     step = out.steps[out.step_count]
     out.step_count += 1
-    step.kind, step.a, step.destination, step.ticks, step.target = (
-        kind,
-        a,
-        destination,
-        out.ticks,
-        0,
-    )
+    step.kind, step.a, step.destination = kind, a, destination
+    step.ticks, step.target = out.ticks, 0
     return step
 
 

@@ -56,13 +56,8 @@ from terzetto.console.machine import Machine
 # Control words, by the bits above their argument.
 IS_CONTROL = 0x8000
 BAC, RBASE, RMAP, RTS, OP_MASK, SLEEP_WORDS = 0x8080, 0x8100, 0x8180, 0x8200, 0x8280, 0x8380
-FIRST_JUMP, JSR, MOVE_TO_REGISTER, MOVE_TO_ADDRESS, FIRST_BRANCH = (
-    0x8400,
-    0x8800,
-    0x9000,
-    0x9800,
-    0xA000,
-)
+FIRST_JUMP, JSR, FIRST_BRANCH = 0x8400, 0x8800, 0xA000
+MOVE_TO_REGISTER, MOVE_TO_ADDRESS = 0x9000, 0x9800
 
 # An arithmetic word's ALU inputs. Operands are assigned in the order of their latches' cells.
 FROM_ACCUMULATOR, FROM_X, FROM_Y, FROM_PRODUCT = range(4)

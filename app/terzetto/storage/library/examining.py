@@ -14,7 +14,7 @@ from terzetto.disc.formats.cue_syntax import parse_cue
 from terzetto.disc.formats.playlist import first_disc, is_playlist, read_playlist
 from terzetto.disc.formats.sheet import find_file
 from terzetto.disc.identity import content_key
-from terzetto.disc.locating import file_on_disk
+from terzetto.disc.opening import file_on_disk
 from terzetto.disc.parts import parts_of
 from terzetto.disc.source import File
 from terzetto.disc.suffixes import SHEET_SUFFIXES as SHEET_SUFFIXES

@@ -29,16 +29,6 @@ from terzetto.storage.saves.copies import (
 )
 from terzetto.storage.saves.merging import Merged, merge
 
-__all__ = [
-    "CURRENT",
-    "LARGEST_SAVE_RAM",
-    "SaveAtRiskError",
-    "SaveError",
-    "SaveFolder",
-    "SaveRamFolder",
-    "keep_dated_copy",
-]
-
 VERSIONS_KEPT = 8
 CURRENT = f"current{SUFFIX}"
 

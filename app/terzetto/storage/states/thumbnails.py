@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terzetto.core.field import AnyPicture
-from terzetto.storage.png import encode_png
+from terzetto.storage.screenshots import encode_png
 from terzetto.video.reference import palette_pass
 
 THUMBNAIL_SIZE = (160, 120)

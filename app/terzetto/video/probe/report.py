@@ -22,11 +22,8 @@ ALLOCATION_STAGES = [
 
 
 def report(options: Options, result: Result) -> dict[str, object]:
-    frames, elapsed, cpu = (
-        len(result.present_seconds),
-        result.elapsed_seconds,
-        result.thread_cpu_seconds,
-    )
+    frames = len(result.present_seconds)
+    elapsed, cpu = result.elapsed_seconds, result.thread_cpu_seconds
     return {
         "ok": result.error is None,
         "error": result.error,
