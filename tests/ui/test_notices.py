@@ -25,7 +25,9 @@ def test_leaving_a_game_offers_to_resume_it_without_a_question(playing, cores, w
     wait(playing.notice_list.isVisible)
     assert QGuiApplication.modalWindow() is None
     playing.notice_list.findChild(QPushButton).click()
-    wait(lambda: cores[1].since_reset >= 10**6 and not playing.notice_list.isVisible())
+    QGuiApplication.processEvents()
+    assert not playing.notice_list.isVisible()
+    wait(lambda: cores[1].since_reset >= 10**6)
 
 
 def test_a_scratch_met_in_play_pauses_the_game_and_is_shown(playing, cores, wait):
