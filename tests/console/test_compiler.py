@@ -97,3 +97,12 @@ def test_a_bundle_picks_the_best_level_that_the_processor_has_in_full(monkeypatc
     assert target.best_level() == "x86-64-v3"
     features["bmi2"] = False
     assert target.best_level() == "x86-64-v2"
+
+
+def test_every_form_of_import_counts_towards_a_units_sources():
+    source = (
+        b"import numpy\nimport terzetto.names\nfrom terzetto.console import power as p\n"
+        b"from terzetto.core import (\n    Region,\n)\nfrom terzetto.console.bits import bit\n"
+    )
+    modules = ["names", "console.power", "core", "console.bits"]
+    assert list(cache._imports(source)) == [f"terzetto.{name}" for name in modules]

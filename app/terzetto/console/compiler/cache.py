@@ -3,13 +3,14 @@
 A bundle has no compiler and no source. It ships the code, in a folder for each level of processor.
 """
 
+import ast
 import hashlib
 import logging
 import re
 import tempfile
 import time
+from collections.abc import Iterator
 from functools import cache
-from importlib import resources
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -22,7 +23,9 @@ log = logging.getLogger(__name__)
 
 SHIPPED = Path(__file__).with_name("shipped")
 
-_IMPORT = re.compile(rb"^from (terzetto\.[\w.]+) import", re.MULTILINE)
+_SOURCES = Path(__file__).parents[3]  # the folder that the package is in
+# Only these statements are parsed. Whole modules would add 60 ms to every start.
+_OUR_IMPORT = re.compile(rb"\n(?:from|import) terzetto\b.*(?:\n[ )].*)*")
 _WORKER = "terzetto.console.compiler.worker"
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 _STALE_SECONDS = 30 * 24 * 3600  # other versions of the app may share the folder
@@ -31,9 +34,29 @@ _STALE_SECONDS = 30 * 24 * 3600  # other versions of the app may share the folde
 @cache
 def _read_module(name: str) -> tuple[bytes, tuple[str, ...]]:
     """A module's digest, and the modules of ours that it imports from."""
-    source = resources.files("terzetto").joinpath("/".join(name.split(".")[1:]) + ".py")
-    text = source.read_bytes() if source.is_file() else b""  # a package holds no compiled code
-    return hashlib.sha256(text).digest(), tuple(m.decode() for m in _IMPORT.findall(text))
+    source = _source(name)
+    text = source.read_bytes() if source else b""
+    return hashlib.sha256(text).digest(), tuple(_imports(text))
+
+
+@cache
+def _source(name: str) -> Path | None:
+    stem = name.replace(".", "/")
+    paths = (_SOURCES / f"{stem}{ending}" for ending in (".py", "/__init__.py"))
+    return next(filter(Path.is_file, paths), None)
+
+
+def _imports(source: bytes) -> Iterator[str]:
+    for statement in ast.parse(b"".join(_OUR_IMPORT.findall(b"\n" + source))).body:
+        match statement:
+            case ast.Import(names):
+                yield from (each.name for each in names)
+            case ast.ImportFrom(str(parent), names):
+                if (file := _source(parent)) and file.name == "__init__.py":
+                    modules = (f"{parent}.{each.name}" for each in names)
+                    yield from (module if _source(module) else parent for module in modules)
+                else:
+                    yield parent
 
 
 def _path(unit: Unit) -> Path:
