@@ -20,7 +20,8 @@ PACKAGE = Path(terzetto.__file__).parent
 UNUSED_MODULES = (
     *("numba", "terzetto.console.compiler.worker", "terzetto.console.compiler.lowering"),
     *("setuptools", "pip", "tkinter", "readline", "curses", "pydoc", "unittest", "numpy.testing"),
-    *("PIL._avif", "PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk", "PIL.ImageQt"),
+    *("PIL._avif", "PIL._imagingcms", "PIL._imagingtk", "PIL.ImageQt"),
+    "yaml.cyaml",
 )
 UNUSED_FILES = (
     "*/translations/*",
@@ -48,7 +49,6 @@ WITH_DEBUG_SYMBOLS = (
     "*lib-dynload/*",
     "*/libllvmlite.so",
     "av/*",
-    "yaml/*",
     "rars/*",
     "anycrc/*",
 )

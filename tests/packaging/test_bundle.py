@@ -1,6 +1,10 @@
 """The Linux bundle whose folder TERZETTO_TEST_BUNDLE names."""
 
+import bz2
+import gzip
 import hashlib
+import json
+import lzma
 import os
 import platform
 import shutil
@@ -10,18 +14,21 @@ from importlib.metadata import version
 from pathlib import Path
 
 import av
-import py7zr
 import pytest
 from PIL import Image
 
+from terzetto.disc.archive.tar import zstd
+from terzetto.osd.menu_painter import SELECTED
 from tests.support.app import TERZETTO
 from tests.support.cores import gambatte, write_rom
-from tests.support.demo import DEMO_DISC
+from tests.support.demo import DEMO_DISC, locate_ship
+from tests.support.disc_formats import write_archive
 from tests.support.displays import wayland  # noqa: F401
 from tests.support.newcomer import Newcomer
 
 FOLDER = Path(os.environ.get("TERZETTO_TEST_BUNDLE", "")).resolve()
 PROGRAM = FOLDER / "terzetto"
+COMPRESSORS = {"gz": gzip, "bz2": bz2, "xz": lzma, "zst": zstd}
 DRIVERS_NEED = ("stdc++", "gcc_s", "vulkan", "GL", "EGL", "drm", "gbm", "xcb", "X11", "z", "zstd")
 
 # PyInstaller's loader would start itself again, outside the emulator. This says that it has.
@@ -88,11 +95,42 @@ def test_it_hosts_a_libretro_core(newcomer):
     assert Image.open(newcomer.home / "a.png").size == (160, 144)
 
 
-def test_it_opens_an_archive(newcomer):
-    with py7zr.SevenZipFile(newcomer.home / "demo.7z", "w") as archive:
-        archive.write(DEMO_DISC, "demo.iso")
+def assert_holds_the_demo(newcomer, archive):
     digest = hashlib.sha1(DEMO_DISC.read_bytes()).hexdigest()
-    assert digest in newcomer.output(PROGRAM, "info", "--verify", "demo.7z")
+    assert digest in newcomer.output(PROGRAM, "info", "--verify", archive)
+
+
+@pytest.mark.parametrize("suffix", ["zip", "7z", "rar", "tar", "tgz"])
+def test_it_opens_an_archive(newcomer, suffix):
+    archive = write_archive(newcomer.home / f"demo.{suffix}", {"demo.iso": DEMO_DISC.read_bytes()})
+    assert_holds_the_demo(newcomer, archive)
+
+
+@pytest.mark.parametrize("suffix", COMPRESSORS)
+def test_it_opens_a_compressed_image(newcomer, suffix):
+    archive = newcomer.home / f"demo.iso.{suffix}"
+    archive.write_bytes(COMPRESSORS[suffix].compress(DEMO_DISC.read_bytes()))
+    assert_holds_the_demo(newcomer, archive)
+
+
+def test_it_checks_a_folder_of_discs_in_child_processes(newcomer):
+    shutil.copy(DEMO_DISC, newcomer.home)
+    newcomer.output(PROGRAM, "check", ".", "--json=report.json")
+    [disc] = json.loads((newcomer.home / "report.json").read_text())["discs"]
+    assert disc["first_picture"] is not None
+
+
+def test_it_has_the_table_of_scenes(newcomer):
+    shutil.copy(DEMO_DISC, newcomer.home)
+    assert "holds no disc that" in newcomer.run(PROGRAM, "bench", "hashes", ".").stderr
+
+
+def test_it_clears_away_the_draft_of_a_process_that_has_gone(newcomer):
+    """That takes psutil."""
+    draft = newcomer.home / ".a.png.999999999.draft"
+    draft.touch()
+    newcomer.output(PROGRAM, "run", "--demo", "--frames=1", "--frame-out=a.png")
+    assert not draft.exists()
 
 
 def test_it_can_describe_itself_for_a_bug_report(newcomer):
@@ -128,3 +166,20 @@ def test_damage_to_the_shipped_console_is_one_sentence(newcomer, tmp_path):
     assert result.returncode == 1
     [sentence] = result.stderr.splitlines()
     assert sentence.endswith("is missing or damaged; install Terzetto again.")
+
+
+@pytest.mark.parametrize("has_fonts", [True, False], ids=["fonts", "no fonts"])
+def test_the_kiosks_menu_has_text(newcomer, has_fonts):
+    if not has_fonts:
+        newcomer.environment["XDG_DATA_DIRS"] = str(newcomer.home)  # where Pillow looks for them
+
+    def white_pixels_in_the_selected_row():
+        picture = newcomer.screen.screenshot()
+        is_selected = (picture == SELECTED[:3]).all(axis=2)
+        rows, columns = is_selected.sum(axis=1) > 100, is_selected.sum(axis=0) > 20
+        return (picture[rows][:, columns] > 240).all(axis=2).sum()
+
+    with newcomer.opening(PROGRAM, "--kiosk", "--demo") as app:
+        app.wait_until(lambda: locate_ship(newcomer.screen.screenshot()[2::4, 2::4]), "the ship")
+        newcomer.screen.xdotool("key", "Escape")
+        app.wait_until(lambda: white_pixels_in_the_selected_row() > 100, "the menu's text")
