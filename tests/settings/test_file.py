@@ -2,9 +2,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from ruamel.yaml import YAML
 
 from terzetto.core import Region
 from terzetto.errors import TerzettoError
@@ -53,9 +53,10 @@ def test_no_file_means_the_defaults_and_none_is_made(path):
         SAMPLE.encode("utf-16"),
         SAMPLE.replace("\n", " \r\n\r\n").encode(),
         SAMPLE.upper().encode(),
+        SAMPLE.replace(": ", ":\t").replace("\n", "\t# note\n\t\n").encode(),
         SAMPLE.replace("_", "-").replace("true", "Yes").replace("1.25", "5:4").encode(),
     ],
-    ids=["as written", "BOM", "UTF-16", "CRLF and blanks", "capitals", "other spellings"],
+    ids=["as written", "BOM", "UTF-16", "CRLF and blanks", "capitals", "tabs", "other spellings"],
 )
 def test_a_version_1_file_is_read_however_it_was_saved(path, contents):
     path.write_bytes(contents)
@@ -65,7 +66,7 @@ def test_a_version_1_file_is_read_however_it_was_saved(path, contents):
 def test_a_file_of_release_0_1_gives_every_value_in_it():
     path = Path(__file__).with_name("settings-0.1.yaml")
     stack, mistakes = read_stack(path)
-    written = YAML(typ="safe").load(path)
+    written = yaml.safe_load(path.read_bytes())
     ((game_key, game),) = written.pop("games").items()
     del written["version"], game["title"]
     for layer, sections in ((stack.common, written), (stack.games[game_key], game)):
@@ -121,7 +122,7 @@ def test_an_update_keeps_what_someone_else_changed_meanwhile(path):
         ("video:\n\tfilter: crt\n", "line 2, filter: this is not valid YAML"),
         ("video:\n  gpu: a\n  filter crt\n  crop_x: 1\n", "line 3, filter: this is not"),
         ("video: {gpu: a\n", "line 1, video: this is not valid YAML"),
-        ("%YAML 1.3\n---\n", "it is not valid YAML"),
+        ("%YAML 2.0\n---\n", "is not valid YAML"),
         ('video: "\\UFFFFFFFF"', "it is not valid YAML"),
         ("video: \0", "is not UTF-8 text"),
         pytest.param("[" * 1000, "nested too deeply", id="deep"),
@@ -201,7 +202,7 @@ def test_any_text_comes_back_as_it_went_in(path, text):
     assert read_stack(path)[0].games == {"1" * 32: {("video", "gpu"): text, ("video", "crop_x"): 1}}
 
 
-@pytest.mark.parametrize("text", ["video: !!set {crop_x: 1}", "video: {gpu: !!bool x}"])
+@pytest.mark.parametrize("text", ["null", "video:\n  ? crop_x\n"])
 def test_a_file_that_cannot_be_edited_faithfully_is_left_alone(path, text):
     path.write_text(text)
     with pytest.raises(TerzettoError, match="would upset"):

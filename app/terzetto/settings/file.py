@@ -1,27 +1,21 @@
 """Settings as a YAML file that people may edit. A change keeps their comments and spelling."""
 
-from enum import Enum
-from io import BytesIO
 from pathlib import Path
-from typing import Any
-
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from terzetto.errors import TerzettoError
 from terzetto.names import plain
-from terzetto.settings.reader import VERSION, SettingsReader
-from terzetto.settings.sections import Changes
+from terzetto.settings.document import Edit, edited
+from terzetto.settings.reader import VERSION, SettingsReader, has_fixed_names
+from terzetto.settings.sections import SETTINGS, Changes
 from terzetto.settings.stack import GameId, SettingsStack
 from terzetto.storage.files import read_whole, reason, write_atomically
 
 LARGEST_FILE = 256 * 1024
 PRIVATE = 0o600  # a stream key may have been pasted into it
-UNFOLDED = 4096  # a line width
 NEW_FILE = (
     "# Terzetto's settings. Edits are read at the next start; a key left out has its default.\n"
     f"version: {VERSION}\n"
-).encode()
+)
 
 
 def read_stack(path: Path) -> tuple[SettingsStack, list[str]]:
@@ -41,14 +35,14 @@ def update_settings(path: Path, changes: Changes, game: GameId | None = None) ->
     wanted = stack.changed(changes, game_key)
     upset = TerzettoError(f"This change will not be remembered, as it would upset {path}.")
     try:
-        edited = _edited(_contents(path), changes, game)
-    except Exception as error:  # the loader fails in many ways on tags, which reading ignores
+        contents = edited(_contents(path), _edit(stack, changes, game), NEW_FILE)
+    except Exception as error:  # a document of an unusual shape, or one that has just changed
         raise upset from error
-    written, mistakes = _interpret(path, edited)
-    if mistakes or len(edited) > LARGEST_FILE or _differ(written, wanted):
+    written, mistakes = _interpret(path, contents)
+    if mistakes or len(contents) > LARGEST_FILE or _differ(written, wanted):
         raise upset
     try:
-        write_atomically(path, edited, PRIVATE)
+        write_atomically(path, contents, PRIVATE)
     except OSError as error:
         raise TerzettoError(f"Settings could not be written to {path}: {reason(error)}.") from error
 
@@ -68,60 +62,30 @@ def _interpret(path: Path, contents: bytes) -> tuple[SettingsStack, list[str]]:
 
 
 def _differ(one: SettingsStack, other: SettingsStack) -> bool:
-    games = [None, *one.games, *other.games]
-    return any(one.effective(key) != other.effective(key) for key in games)
+    games = [key for key in {*one.games, *other.games} if one.own(key) != other.own(key)]
+    return any(one.effective(key) != other.effective(key) for key in [None, *games])
 
 
-def _edited(contents: bytes, changes: Changes, game: GameId | None) -> bytes:
-    yaml = YAML()
-    yaml.preserve_quotes, yaml.width = True, UNFOLDED
-    # The loader keeps comments only where there is a key to hang them on.
-    document = yaml.load(contents) or yaml.load(b"\n".join([contents, NEW_FILE]).lstrip())
-    place = ["games", game.key] if game else []
-    if game:
-        _put(document, [*place, "title"], game.title)
+def _edit(stack: SettingsStack, changes: Changes, game: GameId | None) -> Edit:
+    if game is None:
+        return Edit(_section_edits(stack.common, changes))
+    own = Edit({"title": game.title, **_section_edits(stack.own(game.key), changes)})
+    has_values = stack.changed(changes, game.key).own(game.key)
+    return Edit({"games": Edit({game.key: own if has_values else None})})
+
+
+def _section_edits(stored: Changes, changes: Changes) -> dict[str, Edit]:
+    """Leaves out the values that the file has already, which it may spell in its own way."""
+    sections: dict[str, Edit] = {}
     for key, value in changes.items():
-        _put(document, [*place, *key], value)
-    if game and len(_child(_child(document, "games"), game.key)) == 1:  # only its title
-        _put(document, place, None)
-    output = BytesIO()
-    yaml.dump(document, output)
-    return output.getvalue()
-
-
-def _put(mapping: CommentedMap, names: list[str], value: Any) -> None:
-    """Set the value at this path. None removes it, and each mapping that it leaves empty."""
-    name, *deeper = names
-    key = _spelling(mapping, name)
-    if deeper:
-        _put(_child(mapping, name), deeper, value)
-        if mapping[key]:
-            return
-        value = None
-    if value is not None:
-        mapping[key] = _as_yaml(value)
-    elif key in mapping.ca.items:  # comments would go with the key
-        mapping[key] = None
-    else:
-        mapping.pop(key, None)
-
-
-def _child(mapping: CommentedMap, name: str) -> Any:
-    key = _spelling(mapping, name)
-    if mapping.get(key) is None:
-        mapping[key] = CommentedMap()
-    return mapping[key]
-
-
-def _spelling(mapping: CommentedMap, name: str) -> Any:
-    return next((key for key in mapping if plain(str(key)) == plain(name)), name)
-
-
-def _as_yaml(value: Any) -> Any:
-    if isinstance(value, dict):
-        return CommentedMap({_as_yaml(key): _as_yaml(each) for key, each in value.items()})
-    if isinstance(value, tuple):
-        items = CommentedSeq(_as_yaml(each) for each in value)
-        items.fa.set_flow_style()
-        return items
-    return value.value if isinstance(value, Enum) else value
+        if value is not None and value == stored.get(key):
+            continue
+        if isinstance(value, dict):
+            old = stored.get(key, {})
+            removed = {name: None for name in old if name not in value}
+            changed = {name: each for name, each in value.items() if each != old.get(name)}
+            normalise = plain if has_fixed_names(SETTINGS[key]) else str
+            value = Edit(removed | changed, keeps_empty=True, normalise=normalise)
+        section, name = key
+        sections.setdefault(section, Edit()).values[name] = value
+    return sections

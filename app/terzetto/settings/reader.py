@@ -9,20 +9,18 @@ from contextlib import contextmanager
 from enum import StrEnum
 from typing import Any, get_args, get_origin
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
-from ruamel.yaml.scanner import ScannerError
+from yaml import MappingNode, MarkedYAMLError, Node, ScalarNode, SequenceNode, YAMLError
+from yaml.scanner import ScannerError
 
 from terzetto.errors import TerzettoError
 from terzetto.names import choose
 from terzetto.schema import Setting, check_limits, parse_as
+from terzetto.settings.document import BOM, NULL_TAG, compose
 from terzetto.settings.sections import DEFAULTS, SETTINGS, SLIDERS, Changes, parse_setting
 from terzetto.settings.stack import SettingsStack
 
 VERSION = 1
 END_MARK = "\0"  # the parser puts it after the text
-NULL_TAG = "tag:yaml.org,2002:null"
 SECTIONS = list(dict.fromkeys(section for section, _ in SETTINGS))
 
 Namer = Callable[[str], str]  # gives a key's proper name, or raises
@@ -46,16 +44,16 @@ class SettingsReader:
                         self._read_top_level(name, node)
         return self._stack
 
-    def _compose(self, contents: bytes) -> Any:
+    def _compose(self, contents: bytes) -> Node | None:
         try:
-            return YAML(typ="safe", pure=True).compose(contents)
+            return compose(contents)
         except MarkedYAMLError as error:
             problem = _describe_syntax_error(error)
         except YAMLError:
             problem = ": it is not UTF-8 text"
         except RecursionError:
             problem = ": it is nested too deeply"
-        except Exception:  # the parser has no error of its own for a bad escape or directive
+        except Exception:  # the parser has no error of its own for a bad escape
             problem = ": it is not valid YAML"
         self.mistakes.append(f"{self._file_name}{problem}.")
         return None
@@ -153,6 +151,11 @@ class SettingsReader:
             self.mistakes.append(f"{self._file_name}, line {line}, {key}: {error}")
 
 
+def has_fixed_names(setting: Setting) -> bool:
+    """Whether a mapping's keys come from a list of ours, and so may be spelt in several ways."""
+    return setting.key == ("video", "sliders") or issubclass(get_args(setting.type)[0], StrEnum)
+
+
 def _one_of(what: str, names: Iterable[str]) -> Namer:
     return lambda text: choose(what, text, names, {})
 
@@ -170,11 +173,11 @@ def _text(node: Node) -> str:
 
 
 def _describe_syntax_error(error: MarkedYAMLError) -> str:
-    mark = error.problem_mark
+    mark: Any = error.problem_mark
     text = mark.buffer or END_MARK
     # Something left unfinished is noticed only on a later line, so blame the place where it began.
     if isinstance(error, ScannerError) or text[mark.pointer or 0] == END_MARK:
         mark = error.context_mark or mark
-    line = "".join(text.splitlines()[mark.line : mark.line + 1]).strip(f"{END_MARK} \t\ufeff")
+    line = "".join(text.splitlines()[mark.line : mark.line + 1]).strip(f"{END_MARK} \t{BOM}")
     key = re.split(r"[:\s]", line)[0][:40]  # not the value, which may be a secret
     return f", line {mark.line + 1}, {key}: this is not valid YAML ({error.problem})"
