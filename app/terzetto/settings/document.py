@@ -58,11 +58,10 @@ class _Loader(yaml.SafeLoader):
             scan()
 
     def scan_line_break(self) -> Any:
-        if self.peek() not in _UNICODE_BREAKS:
-            return super().scan_line_break()
-        line, column = self.line, self.column
-        found = super().scan_line_break()
-        self.line, self.column = line, column + 1  # in YAML 1.2 they start no line
+        character, line, column = self.peek(), self.line, self.column
+        found = super().scan_line_break()  # type: ignore[no-untyped-call]
+        if character in _UNICODE_BREAKS:  # in YAML 1.2 these start no line
+            self.line, self.column = line, column + 1
         return found
 
     def check_value(self) -> bool:
