@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 from terzetto.controls.bindings import Bindings, Target
-from terzetto.controls.defaults import COMMANDS
 from terzetto.controls.inputs import parse_chords
 from terzetto.controls.settings import BindingSettings, Control
+from tests.support.pads import HOTKEYS
 
 A, B, PAUSE = Target("player1", "a"), Target("player1", "b"), Target("hotkeys", "pause")
 SECOND_A = Target("player2", "a")
@@ -12,13 +12,13 @@ SECOND_A = Target("player2", "a")
 def after(*choices):
     chosen = BindingSettings()
     for target, name in choices:
-        chosen = replace(chosen, **Bindings(chosen).rebound(target, (name,)))
-    return Bindings(chosen).chords
+        chosen = replace(chosen, **Bindings(chosen, HOTKEYS).rebound(target, (name,)))
+    return Bindings(chosen, HOTKEYS).chords
 
 
 def test_no_default_is_lost_to_another():
     chords = after()
-    assert all(chords["hotkeys", name] == parse_chords(keys) for name, keys in COMMANDS.items())
+    assert all(chords["hotkeys", name] == parse_chords(keys) for name, keys in HOTKEYS.items())
     assert all(len(chords["player1", control]) == 2 for control in Control)
 
 
@@ -40,6 +40,6 @@ def test_a_pad_button_is_taken_only_on_that_players_pad_unless_by_a_hotkey():
 
 
 def test_a_command_may_be_spelled_loosely_and_an_unknown_one_is_named():
-    bindings = Bindings(BindingSettings(hotkeys={"Save_State": "F3", "explode": "F4"}))
+    bindings = Bindings(BindingSettings(hotkeys={"Save_State": "F3", "explode": "F4"}), HOTKEYS)
     assert bindings.chords["hotkeys", "save-state"] == (("F3",),)
     assert bindings.unknown_commands == ["explode"]

@@ -2,6 +2,7 @@ from unittest.mock import Mock
 
 import pytest
 
+from terzetto.emulation.disc_commands import DiscCommands
 from terzetto.emulation.emulator import Emulator
 from terzetto.storage.folders import Folders
 from tests.support.fakes import FakeInputs, cores  # noqa: F401
@@ -14,6 +15,8 @@ def listener():
 
 @pytest.fixture
 def emulator(cores, listener, tmp_path):  # noqa: F811
-    emulator = Emulator(Folders.locate(tmp_path / "data"), listener, FakeInputs())
+    folders = Folders.locate(tmp_path / "data")
+    emulator = Emulator(folders, listener, FakeInputs())
+    emulator.disc_commands = DiscCommands(emulator, folders)  # as the session makes them
     yield emulator
     emulator.close()

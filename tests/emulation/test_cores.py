@@ -157,7 +157,7 @@ def test_under_opera_a_state_brings_back_its_disc(emulator, tmp_path):
     first, second = (write_disc(tmp_path / f"Saga (Disc {n}).iso", n) for n in (1, 2))
     emulator.insert(first, on(OPERA))
     emulator.save_state(1).result()
-    emulator.swap_disc(second).result()
+    emulator.disc_commands.swap(second).result()
     assert emulator.game.discs.current == second
 
     emulator.load_state(1).result()

@@ -16,7 +16,7 @@ from tests.support.fakes import memory_with, saves_in, write_disc
 
 
 class Console:
-    """The player's side of a emulator, with its game paused."""
+    """The player's side of an emulator, with its game paused."""
 
     def __init__(self, emulator):
         self.emulator = emulator
@@ -181,12 +181,12 @@ def test_a_disc_with_a_damaged_memory_brings_its_last_good_version(console, emul
     assert console.open(first).saves == {"two"}
 
 
-def test_another_games_disc_starts_as_that_game(console, emulator, discs, listener):
+def test_another_games_disc_starts_as_that_game(console, emulator, discs):
     one, other = discs("Doom.iso", "Gex.iso")
     console.open(one).save("one").save_state(1000)
     wait_until(lambda: emulator.run_state.set_paused(False) or not emulator.game.thread.is_booting)
-    emulator.swap_disc(other).result()
-    listener.game_switched.assert_called_once_with(other)
+    emulator.disc_commands.swap(other).result()
+    assert emulator.game.discs.opened_as == other
     assert console.save("other").save_state(2000).saves == {"other"}
     assert (console.open(one).saves, console.state()) == ({"one"}, 1000)
     assert emulator.game.states.can_resume
@@ -195,7 +195,7 @@ def test_another_games_disc_starts_as_that_game(console, emulator, discs, listen
 def test_a_disc_taken_for_another_game_is_joined_on_the_players_word(console, emulator, discs):
     first, second = discs("red.iso", "blue.iso")
     console.open(first).save("one")
-    emulator.swap_disc(second).result()
+    emulator.disc_commands.swap(second).result()
     assert console.answer("It is the same game").saves == {"one"}
     assert set(console.open(first).emulator.game.discs.paths) == {first, second}
 
@@ -252,7 +252,7 @@ def test_sets_whose_discs_have_no_title_of_their_own_stay_apart(
     saga, _, epic, _ = discs(*(f"{game}/{name.format(n)}.iso" for game in "ab" for n in (1, 2)))
     console.open(saga).save("saga")
     if is_swap:
-        emulator.swap_disc(epic).result()
+        emulator.disc_commands.swap(epic).result()
     else:
         saga.unlink()
         console.open(epic)

@@ -28,6 +28,7 @@ from terzetto.core import Button
 from terzetto.core.nvram import blank_nvram, is_intact
 from terzetto.disc.source import no_progress
 from terzetto.emulation import emulator
+from terzetto.emulation.disc_commands import DiscCommands
 from terzetto.errors import TerzettoError
 from terzetto.settings.stack import SettingsStack
 from terzetto.storage.folders import Folders
@@ -67,7 +68,7 @@ class Saves(RuleBasedStateMachine):
             write_disc(self.root / f"{name}.iso", next(self.numbers)) for _, name in DISCS
         ]
         (self.root / "favourites.m3u").write_text("\n".join(p.name for p in self.paths[1:]))
-        self.decks = [self.start_window(), self.start_window()]
+        self.emulators = [self.start_window(), self.start_window()]
         self.playing = [None, None]
         self.rewound = [set(), set()]  # the saves that each window has rewound past
         self.owed = defaultdict(set)  # by game and name
@@ -76,6 +77,7 @@ class Saves(RuleBasedStateMachine):
 
     def start_window(self):
         window = emulator.Emulator(self.folders, Mock(), FakeInputs())
+        window.disc_commands = DiscCommands(window, self.folders)
         window.run_state.set_paused(True)  # for good: the rules run the fields
         window.run_state.release_all = lambda: None
         return window
@@ -84,11 +86,11 @@ class Saves(RuleBasedStateMachine):
     def runner(self, window):
         if self.playing[window] is None:
             self.open(window, 0)
-        with self.decks[window].game.thread.paused():
-            yield self.decks[window].game.thread.runner
+        with self.emulators[window].game.thread.paused():
+            yield self.emulators[window].game.thread.runner
 
     def write_to_disk(self, window):
-        self.decks[window].game.saves._write_unwritten()
+        self.emulators[window].game.saves._write_unwritten()
 
     @initialize(disc=discs)
     def begin(self, disc):
@@ -97,19 +99,19 @@ class Saves(RuleBasedStateMachine):
 
     @rule(window=windows, disc=discs)
     def open(self, window, disc):
-        self.decks[window].insert(self.paths[disc], SettingsStack())
+        self.emulators[window].insert(self.paths[disc], SettingsStack())
         self.playing[window], self.rewound[window] = DISCS[disc][0], set()
         self.is_set_known |= disc < 2
 
     @rule(window=windows)
     def close(self, window):
-        self.decks[window].eject()
+        self.emulators[window].eject()
         self.playing[window] = None
 
     @rule(window=windows, disc=discs)
     def swap(self, window, disc):
         if self.playing[window]:
-            self.decks[window].swap_disc(self.paths[disc]).result()
+            self.emulators[window].disc_commands.swap(self.paths[disc]).result()
             self.playing[window] = DISCS[disc][0]
 
     @rule(window=windows, saved=st.lists(names, min_size=1, max_size=10), is_written=st.booleans())
@@ -133,14 +135,14 @@ class Saves(RuleBasedStateMachine):
     def save_state(self, window):
         with self.runner(window) as runner:
             runner.core.since_reset = mark = 1000 * next(self.numbers)
-        self.decks[window].save_state(1).result()
+        self.emulators[window].save_state(1).result()
         self.slots[self.playing[window]] = mark
 
     @rule(window=windows)
     def load_state(self, window):
         if self.playing[window] in self.slots:
             try:
-                self.decks[window].load_state(1).result()
+                self.emulators[window].load_state(1).result()
             except TerzettoError as error:  # its disc has been renamed, or replaced by a revision
                 assert "needs the disc" in str(error)
                 return
@@ -182,10 +184,10 @@ class Saves(RuleBasedStateMachine):
                 runner.core.save(runner.core.nvram[:152].ljust(32_768, b"\1"))
                 runner.advance(IDLE)
                 self.write_to_disk(window)
-        game = self.decks[window].game
+        game = self.emulators[window].game
         game.saves.folder.store = game.states.save_on_leaving = lambda *_: None
-        self.decks[window].close()
-        self.decks[window], self.playing[window] = self.start_window(), None
+        self.emulators[window].close()
+        self.emulators[window], self.playing[window] = self.start_window(), None
 
     @rule(disc=discs, at=st.sampled_from([0, 80, 132, 136, 140, 152, 156, 160, 164, 172]))
     def damage(self, disc, at):
@@ -236,7 +238,7 @@ class Saves(RuleBasedStateMachine):
                     assert owed <= {found.get(name), *listed}
                     assert len(owed) != 1 or owed == {found.get(name)}
         finally:
-            for window in self.decks:
+            for window in self.emulators:
                 window.close()
             shutil.rmtree(self.root)
 

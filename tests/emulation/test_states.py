@@ -149,10 +149,10 @@ def test_a_swap_keeps_the_machine_and_closes_the_old_disc(emulator, saga):
     first = core.disc
     first.close = Mock(wraps=first.close)
     with pytest.raises(DiscError):
-        emulator.swap_disc(saga[0].with_name("missing.iso")).result()
+        emulator.disc_commands.swap(saga[0].with_name("missing.iso")).result()
     first.close.assert_not_called()
 
-    emulator.swap_disc(emulator.game.discs.following).result()
+    emulator.disc_commands.swap(emulator.game.discs.following).result()
     assert (core.disc.path, emulator.game.discs.current) == (saga[1], saga[1])
     assert emulator.game.thread.runner.rewind_buffer.moments == []
     first.close.assert_called_once()
@@ -162,7 +162,7 @@ def test_a_swap_keeps_the_machine_and_closes_the_old_disc(emulator, saga):
 def test_a_state_brings_its_disc_with_it(emulator, saga, disc, is_of_the_set):
     second = saga[1] if is_of_the_set else write_disc(disc, 3, is_data_disc=True)
     start(emulator, saga[0])
-    emulator.swap_disc(second).result()
+    emulator.disc_commands.swap(second).result()
     emulator.save_state(1).result()
     if is_of_the_set:
         second = second.rename(second.with_suffix(".bin"))

@@ -17,7 +17,7 @@ PATIENCE = 30
 
 
 class Rig:
-    """A player on a fake clock, and its audience."""
+    """An emulation thread on a fake clock, and its listener."""
 
     def __init__(self, core, field_limit):
         self.clock = FakeClock()
@@ -72,7 +72,7 @@ def make_rig():
 
     yield make
     for rig in rigs:
-        rig.player.stop()
+        rig.thread.stop()
 
 
 def test_exactly_the_fields_asked_for_are_run_at_true_speed(make_rig):
@@ -134,16 +134,16 @@ def test_each_frame_step_runs_one_field_in_silence(make_rig):
     rig = make_rig(core)
     for _ in range(3):
         rig.run_state.step()
-    rig.player.start()
+    rig.thread.start()
     wait_until(lambda: len(rig.shown_at) == 3)
-    with rig.player.paused():
+    with rig.thread.paused():
         assert (core.since_reset, rig.stretches, rig.run_state.is_moving) == (3, [], False)
 
 
 def test_fast_forward_shows_one_field_in_four_and_keeps_to_the_limit(make_rig):
     core = FakeCore()
     rig = make_rig(core, 1 + 4 * 60 + 2)
-    rig.run_state.set_fast_forward(True)
+    rig.run_state.fast_forward = True
     rig.run()
     assert (core.since_reset, len(rig.shown_at), set(rig.stretches)) == (243, 62, {1.0})
     assert rig.shown_at[-1] - rig.shown_at[0] == pytest.approx(61 / NTSC_RATE)
@@ -153,7 +153,7 @@ def test_fast_forward_goes_no_faster_than_leaves_the_sound_on_time(make_rig):
     core = FakeCore()
     rig = make_rig(core, 41)
     core.script = dict.fromkeys(range(42), lambda: rig.clock.sleep_until(rig.clock.now() + 0.006))
-    rig.run_state.set_fast_forward(True)
+    rig.run_state.fast_forward = True
     rig.run()
     assert rig.shown_at[-1] - rig.shown_at[1] == pytest.approx(19 / NTSC_RATE)
 
@@ -161,7 +161,7 @@ def test_fast_forward_goes_no_faster_than_leaves_the_sound_on_time(make_rig):
 def test_slow_motion_stretches_time_and_sound_alike(make_rig):
     rig = make_rig(FakeCore(), 12)
     rig.choose(slow_motion=0.25)
-    rig.run_state.set_slow_motion(True)
+    rig.run_state.slow_motion = True
     rig.run()
     assert rig.shown_at[-1] - rig.shown_at[1] == pytest.approx(40 / NTSC_RATE)
     assert set(rig.stretches[1:]) == {4.0}
@@ -184,7 +184,7 @@ def test_rewinding_works_in_a_pause(make_rig):
     rig.run_state.set_rewinding(True)
 
     def is_at_the_start():
-        with rig.player.paused():
+        with rig.thread.paused():
             return core.since_reset == 1
 
     wait_until(is_at_the_start)
@@ -202,9 +202,9 @@ def test_a_crashed_program_is_reported_once(make_rig):
 
 def test_no_field_runs_while_the_core_is_borrowed(make_rig):
     rig = make_rig(FakeCore())
-    rig.player.start()
+    rig.thread.start()
     for _ in range(5):
-        with rig.player.paused() as core:
+        with rig.thread.paused() as core:
             rig.shown.clear()
             fields = len(core.pads_seen)
             assert not rig.shown.wait(0.01)
@@ -214,10 +214,10 @@ def test_no_field_runs_while_the_core_is_borrowed(make_rig):
 
 def test_a_borrower_may_stop_the_player(make_rig):
     rig = make_rig(FakeCore())
-    rig.player.start()
-    with rig.player.paused() as core:
+    rig.thread.start()
+    with rig.thread.paused() as core:
         fields = len(core.pads_seen)
-        rig.player.stop()
+        rig.thread.stop()
     assert len(core.pads_seen) == fields
 
 
@@ -226,7 +226,7 @@ def test_each_change_to_the_save_memory_is_passed_on_once(make_rig):
     core.script = {3: lambda: core.save(nvram_image(1)), 9: lambda: core.save(nvram_image(2))}
     rig = make_rig(core, 9)
     rig.run()
-    rig.player.stop()
+    rig.thread.stop()
     assert rig.saves == [nvram_image(1), nvram_image(2)]
 
 

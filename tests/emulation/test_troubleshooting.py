@@ -51,7 +51,9 @@ def player(emulator, tmp_path, monkeypatch):
         (notice,) = notices()
         return notice.text, {action.title: action.run for action in notice.actions}
 
-    troubleshooter = Troubleshooter(emulator, Folders.locate(tmp_path / "data"), store)
+    troubleshooter = Troubleshooter(
+        emulator, emulator.disc_commands, Folders.locate(tmp_path / "data"), store
+    )
     emulator.read_settings = lambda: player.stack
     player = SimpleNamespace(**locals(), stack=SettingsStack())
     return player
@@ -150,6 +152,5 @@ def test_a_missing_kanji_rom_is_mentioned_once(player, name, has_rom, times):
     seen = []
     for _ in range(2):
         player.start(name)
-        player.troubleshooter.mention_kanji_rom()
         seen += [notice.text for notice in player.notices()]
     assert ["panafz1-kanji.bin" in text for text in seen] == [True] * times

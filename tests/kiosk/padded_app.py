@@ -8,22 +8,22 @@ from terzetto.kiosk.app import Kiosk
 from tests.support.displays import wait_until
 from tests.support.pads import VirtualPad
 
-play = Kiosk.play
+play = Kiosk.run
 
 
 def leave(kiosk):
-    wait_until(lambda: kiosk.emulator.game)
-    pad = VirtualPad(kiosk.input_controller.router)
+    wait_until(lambda: kiosk.session.playback.game)
+    pad = VirtualPad(kiosk.session.input.router)
     pad.tap("Pad Guide")
-    wait_until(lambda: kiosk.input_controller.view)
+    wait_until(lambda: kiosk.session.input.view)
     pad.tap("Pad Up", "Pad South")
 
 
-def play_watched(kiosk, disc):
+def play_watched(kiosk):
     threading.Thread(target=leave, args=[kiosk], daemon=True).start()
-    play(kiosk, disc)
+    play(kiosk)
 
 
 if __name__ == "__main__":
-    Kiosk.play = play_watched
+    Kiosk.run = play_watched
     sys.exit(main())

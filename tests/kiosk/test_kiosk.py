@@ -7,16 +7,16 @@ from pathlib import Path
 import av
 import numpy as np
 import pytest
-from terzetto.controls.defaults import COMMANDS, FAST_FORWARD, QUICK_MENU, REWIND
-from terzetto.kiosk.commands import game_commands
 
-from terzetto.kiosk.app import Kiosk
+from terzetto.assets import demo_disc
+from terzetto.disc import open_disc
+from terzetto.disc.identity import content_key
 from terzetto.osd.menu_painter import SELECTED
-from terzetto.session.launch import Launch
 from terzetto.storage.folders import Folders
 from terzetto.storage.library.store import Store
 from tests.support.app import running_app
 from tests.support.demo import locate_ship
+from tests.support.discs import write
 from tests.support.displays import Display, wayland, x11  # noqa: F401
 from tests.support.settings import read_settings
 
@@ -158,6 +158,15 @@ def test_no_display_is_one_sentence_and_code_1(tmp_path):
     assert app.log.startswith("terzetto: Cannot open a window")
 
 
-def test_it_has_every_command_that_has_a_shared_key(tmp_path):
-    own = game_commands(Kiosk(Launch(Folders.locate(tmp_path))))
-    assert {*own, "quit", QUICK_MENU, FAST_FORWARD, REWIND} == set(COMMANDS)
+def test_it_has_the_hotkeys_of_the_settings_and_follows_a_games_own_back_end(screen, tmp_path):
+    with open_disc(demo_disc()) as disc:
+        own = f"games:\n  '{content_key(disc)}':\n    video:\n      backend: opengl\n"
+    write(
+        tmp_path / "data" / "settings.yaml",
+        f"bindings:\n  hotkeys:\n    video-filter-crt: F3\n{own}",
+    )
+    with kiosk(tmp_path, screen, "--demo") as app:
+        app.wait_until(lambda: "video: opengl" in app.log and fills_the_screen(screen), "OpenGL")
+        screen.xdotool("key", "F3", "ctrl+q")
+        assert app.finish() == 0
+    assert read_settings(app.data / "settings.yaml")[0].video.filter == "crt"

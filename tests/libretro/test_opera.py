@@ -9,6 +9,7 @@ import pytest
 
 from terzetto.core import Button, Region
 from terzetto.core.nvram import blank_nvram
+from terzetto.disc import DiscError
 from terzetto.errors import TerzettoError
 from terzetto.video.reference import unpack
 from tests.support.cores import OPERA, needs_opera
@@ -87,3 +88,39 @@ def test_a_disc_that_cannot_be_changed_to_leaves_the_game_running(opera, tmp_pat
         core.change_disc(tmp_path / "absent.iso")
 
     assert locate_ship(unpack(play(core, 150).picture.pixels))
+
+
+def test_a_game_goes_on_once_its_disc_can_be_read_again(opera, tmp_path):
+    reads_on = """
+        ldr r2, =0x03400580
+        mov r4, #10
+        1: adr r3, read
+        mov r5, #7
+        2: ldrb r1, [r3], #1
+        cmp r5, #5
+        moveq r1, r4
+        str r1, [r2]
+        subs r5, r5, #1
+        bne 2b
+        ldr r5, =1000000
+        3: subs r5, r5, #1
+        bne 3b
+        add r4, r4, #8
+        cmp r4, #60
+        blt 1b
+        b .
+        read: .byte 0x10, 0, 0, 0, 0, 0, 1, 0
+    """
+    disc = program_disc(tmp_path / "long.iso", reads_on)
+    whole = disc.read_bytes().ljust(5000 * 2048, b"\1")
+    disc.write_bytes(whole)
+    expected = opera(disc)
+    play(expected, 400)
+    core = opera(disc)
+    play(core, 20)
+    os.truncate(disc, 100 * 2048)
+    with pytest.raises(DiscError, match="became shorter"):
+        play(core, 400)
+    disc.write_bytes(whole)
+    play(core, 400)  # from the last look at the saves, which was at the start
+    assert core.save_state() == expected.save_state()

@@ -73,7 +73,7 @@ class Driver:
 
     def _quit(self):
         self._timer.stop()
-        game, way = self._window.playback.emulator.game, self._visit.way_to_quit
+        game, way = self._window.session.playback.emulator.game, self._visit.way_to_quit
         is_resumable = game and not (game.thread.is_booting or game.thread.is_broken)
         automatic = (
             is_resumable and not self._moves.is_changing_discs and game.states.store.path(AUTOMATIC)

@@ -30,20 +30,16 @@ DIALOGS = ("about", "show-controls", "show-states", "capture-settings", "debug-l
 class Moves:
     def __init__(self, window, visit, journal):
         self._window, self._journal = window, journal
-        self._emulator, self._capture_controller = (
-            window.playback.emulator,
-            window.capture.capture_controller,
-        )
+        self._session, self._playback = window.session, window.session.playback
+        self._emulator, self._capture = self._playback.emulator, window.session.capture
         self._discs = [Path(each) for each in visit.discs]
         self._screen = X11Display({"DISPLAY": visit.screen})
         self._unseen_dialogs = DIALOGS if visit.fewest_rounds else ()
-        self._discs_awaited = 1  # the one on the command line
-        window.playback.opened.connect(self._count_disc)
-        window.playback.not_opened.connect(self._count_disc)
+        self._discs_awaited = 0
 
     @property
     def is_changing_discs(self):
-        return self._discs_awaited > 0
+        return self._discs_awaited > 0 or self._playback.awaits_launch_disc
 
     def begin(self):
         for folder in sorted({disc.parent for disc in self._discs[1:]}):
@@ -104,7 +100,7 @@ class Moves:
 
     def change_filter(self, dice):
         for _ in range(2):
-            self._change("video", filter=dice.choice(self._window.input.filters))
+            self._change("video", filter=dice.choice(list(self._session.video.filters())))
             yield dice.uniform(0, 0.2)
 
     def change_picture(self, dice):
@@ -118,7 +114,7 @@ class Moves:
         yield from self._see_frames(1)
 
     def change_backend(self, dice):
-        others = {Backend.VULKAN, Backend.OPENGL, Backend.SOFTWARE} - {self._window.view.backend}
+        others = {Backend.VULKAN, Backend.OPENGL, Backend.SOFTWARE} - {self._session.video.backend}
         self._change("video", filter=VideoSettings().filter)  # which every back end has
         for backend in dice.sample(sorted(others), len(others)):
             yield from self._use_backend(backend)
@@ -170,7 +166,7 @@ class Moves:
         yield from self._hold(Key.Key_R, dice.uniform(0.1, 0.5))
 
     def save_state(self, dice):
-        slot = self._window.playback.remote.slot = dice.randint(1, SLOTS)
+        slot = self._session.slots.current = dice.randint(1, SLOTS)
         self._journal.note("state", path=str(self._emulator.game.states.store.path(slot)))
         self._run("save-state")
         yield 0
@@ -178,14 +174,14 @@ class Moves:
     def load_state(self, dice):
         store = self._emulator.game.states.store
         if filled := [slot for slot in range(SLOTS + 1) if store.saved_at(slot)]:
-            self._window.playback.remote.load_state(dice.choice(filled))
+            self._session.slots.load(dice.choice(filled))
             yield dice.uniform(0, 0.1)
         if dice.random() < 0.3:
             self._run("undo-load")
 
     def quick_menu(self, dice):
         """Into the page of states to save or to load, about in it, and out again."""
-        menu = self._window.input.input_controller.menu
+        menu = self._session.input.menu
         self._run("quick-menu")
         keys = [*[Key.Key_Down] * dice.randint(1, 2), Key.Key_Return]
         for key in (*keys, *dice.choices([Key.Key_Left, Key.Key_Right], k=2)):
@@ -230,24 +226,21 @@ class Moves:
         self._change("capture", replay=False)
 
     def _stop_recording(self):
-        if self._window.input.is_recording:
+        if Activity.RECORDING in self._capture.wanted:
             self._run("record")
 
     def _see_captured(self, activity):
         """Until it holds something that could be lost."""
-        yield self._capture_controller._worker.submit(lambda: None).done
-        counts = self._capture_controller._manager.running[activity].pipeline.counts
+        yield self._capture._worker.submit(lambda: None).done
+        counts = self._capture._manager.running[activity].pipeline.counts
         enough = counts.encoded + 10  # an encoder holds a few frames back
         yield lambda: counts.encoded > enough
 
     def _run(self, command):
-        action = self._window.input.hotkeys.action(command)
-        assert action, f"There is no command called {command}."
-        if action.isEnabled():
-            action.trigger()
+        self._session.commands.run(command)
 
     def _change(self, section, **values):
-        self._window.preferences.change(section, **values)
+        self._session.settings.change(section, **values)
         self._journal.note("settings", section=section, values=values)
 
     def _hold(self, key, seconds):
@@ -257,7 +250,8 @@ class Moves:
 
     def _ask_for(self, disc):
         self._discs_awaited += 1
-        self._window.open_disc(disc)
+        self._playback.open(disc)
+        self._session.messenger.when_done(self._emulator.submit(lambda: None), self._count_disc)
 
     def _open(self, disc):
         self._ask_for(disc)
@@ -269,7 +263,7 @@ class Moves:
 
     def _play(self):
         yield 0
-        if self._window.menus.pause.isChecked():
+        if self._playback.is_paused:
             self._run("pause")
         yield lambda: not self._emulator.game.thread.is_booting
         yield from self._see_frames(1)
@@ -279,11 +273,11 @@ class Moves:
         yield from self._see_frames(2)
 
     def _see_frames(self, count):
-        times, start = self._window.view.frame_times, time.perf_counter()
+        times, start = self._session.video.thread.frame_times, time.perf_counter()
         yield lambda: len(times) >= count and times[-count] > start
 
     def _dialogs(self):
         return [each for each in self._window.findChildren(QDialog) if each.isVisible()]
 
-    def _count_disc(self):
+    def _count_disc(self, _):
         self._discs_awaited -= 1

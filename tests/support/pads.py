@@ -6,6 +6,20 @@ from terzetto.controls.inputs import PAD_BUTTONS
 from terzetto.sdl import sdl2
 from tests.support.displays import wait_until
 
+# Some of the session's commands, with their default keys.
+HOTKEYS = {
+    "quick-menu": "F2, Pad Guide, Pad Back+Pad Start",
+    "fast-forward": "Tab",
+    "rewind": "R",
+    "pause": "Space, Pause",
+    "slow-motion": "Ctrl+Left",
+    "fast-forward-lock": "Ctrl+Right",
+    "volume-up": "Ctrl+Up",
+    "save-state": "F5",
+    "resume": "Ctrl+R",
+    "quit": "Ctrl+Q",
+}
+
 LEFT_X, LEFT_Y, RIGHT_X, RIGHT_Y, LEFT_TRIGGER, RIGHT_TRIGGER = range(6)
 FULL = 32_767
 

@@ -43,8 +43,9 @@ def describe_core(library: Path) -> CoreInfo:
     finally:
         process.end()
     assert reply
-    if reply.info is None or reply.failure:
-        raise TerzettoError(reply.failure)
+    if reply.failure:
+        raise reply.failure
+    assert reply.info
     return reply.info
 
 
@@ -213,7 +214,7 @@ class HostedCore:
         for notice in reply.notices:
             self._notify(notice)
         if reply.failure:
-            raise TerzettoError(reply.failure)
+            raise reply.failure
         return reply.value
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from terzetto.core.region import Region
+from terzetto.errors import TerzettoError
 
 # Opera must be told a PAL program's width: "pal1" is 320 pixels, and "pal2" is 384.
 REGION_OPTION, WIDE_PAL = "opera_region", "pal2"
@@ -62,7 +63,7 @@ class Reply:
     """The answer to a request, and whatever has happened since the last one."""
 
     value: Any = None
-    failure: str | None = None
+    failure: TerzettoError | None = None
     saves: bytes | None = None
     info: CoreInfo | None = None
     log: list[tuple[int, str]] = field(default_factory=list)  # with levels as in `logging`

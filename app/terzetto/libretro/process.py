@@ -40,7 +40,7 @@ class CoreProcess:
         return self._child.pid
 
     def ask(self, request: tuple[object, ...] | None, patience: float) -> Reply | None:
-        """A method of the child's Session and its arguments, or None to run a field."""
+        """A method of the child's CoreServer and its arguments, or None to run a field."""
         if self.failure:
             raise CoreLostError(self.failure)
         self._asked += 1

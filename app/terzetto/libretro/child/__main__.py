@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, NoReturn
 
 from terzetto.errors import TerzettoError
-from terzetto.libretro.child.session import Session
+from terzetto.libretro.child.server import CoreServer
 from terzetto.libretro.exchange import Exchange, receive, send
 from terzetto.libretro.model import Reply
 
@@ -25,14 +25,14 @@ def main(library: Path, scratch: Path, shared: Path) -> NoReturn:
     threading.Thread(target=_leave_if_orphaned, args=(os.getppid(), scratch), daemon=True).start()
     with suppress(EOFError, BrokenPipeError):
         try:
-            session = Session(library, scratch, exchange)
+            server = CoreServer(library, scratch, exchange)
         except TerzettoError as error:
             receive(requests)
-            send(replies, Reply(failure=str(error)))
+            send(replies, Reply(failure=TerzettoError(str(error))))
         else:
             while True:
-                send(replies, session.serve(receive(requests)))
-                session.use_idle_time()
+                send(replies, server.serve(receive(requests)))
+                server.use_idle_time()
     _leave(scratch)
 
 

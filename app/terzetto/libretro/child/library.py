@@ -18,7 +18,7 @@ class Library:
         self.system = abi.SystemInfo()
         self.retro.get_system_info(self.system)
         self.name = abi.text(self.system.name)
-        self._state = bytearray()
+        self.last_state = bytearray()
 
     def memory(self, kind: int) -> memoryview:
         """Live and writable; empty if the game has none of this kind."""
@@ -27,10 +27,10 @@ class Library:
 
     def serialize(self) -> bytearray | None:
         """Valid until the next call: some states are too large to allocate every time."""
-        if (size := self.retro.serialize_size()) != len(self._state):
-            self._state = bytearray(size)
-        if size and self.retro.serialize((ctypes.c_char * size).from_buffer(self._state), size):
-            return self._state
+        if (size := self.retro.serialize_size()) != len(self.last_state):
+            self.last_state = bytearray(size)
+        if size and self.retro.serialize((ctypes.c_char * size).from_buffer(self.last_state), size):
+            return self.last_state
         return None
 
     def unserialize(self, state: bytes) -> bool:

@@ -10,8 +10,7 @@ from terzetto.console.compiler.layout import raw_bytes
 from terzetto.storage.saves import writer
 from tests.support.fakes import memory_with
 
-writer.QUIET_SECONDS = writer.LONGEST_DELAY_SECONDS = 3600  # so only closing writes the save
-run_field, note = Console.run_field, Path(os.environ["LAST_SAVE"])
+run_field = Console.run_field
 
 
 def save_and_run(console, controllers):
@@ -25,5 +24,7 @@ def save_and_run(console, controllers):
 
 
 if __name__ == "__main__":
+    writer.QUIET_SECONDS = writer.LONGEST_DELAY_SECONDS = 3600  # so only closing writes the save
+    note = Path(os.environ["LAST_SAVE"])
     Console.run_field = save_and_run
     sys.exit(main())

@@ -7,29 +7,29 @@ import pytest
 from terzetto.core import Region
 from terzetto.libretro import HostSettings, abi
 from terzetto.libretro.abi import Call
-from terzetto.libretro.child.session import Session
+from terzetto.libretro.child.server import CoreServer
 from terzetto.libretro.model import Game
 from tests.support.cores import gambatte
 
 
 @pytest.fixture
-def session(exchange, tmp_path):
-    return Session(gambatte(), tmp_path, exchange)
+def server(exchange, tmp_path):
+    return CoreServer(gambatte(), tmp_path, exchange)
 
 
 @pytest.fixture
-def playing(session, rom):
-    assert load(session, rom).failure is None
-    yield session
-    session.unload()
+def playing(server, rom):
+    assert load(server, rom).failure is None
+    yield server
+    server.unload()
 
 
-def load(session, path):
-    return session.serve(("load", Game(path, Region.NTSC, None, HostSettings())))
+def load(server, path):
+    return server.serve(("load", Game(path, Region.NTSC, None, HostSettings())))
 
 
-def call(session, number, data):
-    return session.environment(number, addressof(data))
+def call(server, number, data):
+    return server.environment(number, addressof(data))
 
 
 class Drive:
@@ -65,11 +65,11 @@ def test_a_disc_is_changed_with_the_tray_open_or_the_old_one_stays(playing, rom,
     assert (reply.failure is None) == accepts
 
 
-def test_a_core_that_needs_hardware_rendering_is_refused_with_that_reason(session, tmp_path):
-    assert not call(session, Call.SET_HW_RENDER, c_uint(1))
+def test_a_core_that_needs_hardware_rendering_is_refused_with_that_reason(server, tmp_path):
+    assert not call(server, Call.SET_HW_RENDER, c_uint(1))
     (tmp_path / "refused.gb").write_bytes(b"short")
 
-    assert "needs hardware rendering" in load(session, tmp_path / "refused.gb").failure
+    assert "needs hardware rendering" in str(load(server, tmp_path / "refused.gb").failure)
 
 
 def test_messages_and_the_wish_to_end_reach_the_app(playing):
@@ -78,7 +78,7 @@ def test_messages_and_the_wish_to_end_reach_the_app(playing):
     assert playing.serve(None) is None
 
     playing.environment(Call.SHUTDOWN, None)
-    assert playing.serve(None).failure.endswith("has ended the game.")
+    assert str(playing.serve(None).failure).endswith("has ended the game.")
 
 
 def test_a_core_that_asks_is_told_each_fields_length(playing):

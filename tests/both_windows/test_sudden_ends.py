@@ -21,7 +21,7 @@ def losing_nothing(home, display, *arguments, **variables):
     from terzetto.console import compiler
 
     compiler.prepare(lambda done, total: None)  # so that no test's patience has to cover it
-    note, program = home / "last-save", (sys.executable, "-m", "tests.osd.saving_app")
+    note, program = home / "last-save", (sys.executable, "-m", "tests.both_windows.saving_app")
     variables |= {"PYTHONPATH": f"{ROOT / 'app'}:{ROOT}", "LAST_SAVE": str(note)}
     with running_app(
         home, display.environment, "--demo", *arguments, program=program, **variables

@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+from terzetto.disc.model import DiscError
 from terzetto.errors import TerzettoError
 from terzetto.libretro import abi
 from terzetto.libretro.abi import DEVICE_KIND, Device
@@ -20,7 +21,7 @@ from terzetto.libretro.model import CoreInfo, Game, Reply
 PORTS_IF_UNDECLARED = 2
 
 
-class Session:
+class CoreServer:
     def __init__(self, path: Path, scratch: Path, exchange: Exchange) -> None:
         self._library = Library(path)
         self._retro = self._library.retro
@@ -36,16 +37,18 @@ class Session:
         self._saves_changed = False
 
     def serve(self, request: tuple[Any, ...] | None) -> Reply | None:
-        value = failure = None
+        value = None
+        failure: TerzettoError | None = None
         try:
             if request:
                 value = getattr(self, request[0])(*request[1:])
             else:
                 self._run_field()
         except TerzettoError as error:
-            failure = str(error)
+            failure = (DiscError if isinstance(error, DiscError) else TerzettoError)(str(error))
         except OSError as error:
-            failure = f"{error.filename or self._library.name} cannot be used: {error.strerror}."
+            name = error.filename or self._library.name
+            failure = TerzettoError(f"{name} cannot be used: {error.strerror}.")
         return self._reply(value, failure, always=request is not None)
 
     def use_idle_time(self) -> None:
@@ -146,7 +149,20 @@ class Session:
         status.core_ns += end - start - environment.video.own_ns
         environment.audio.publish()
         self._fields_unchecked += 1
+        if environment.files and environment.files.fault:
+            self._go_back_to_last_look()
         self._raise_faults()
+
+    def _go_back_to_last_look(self) -> None:
+        """The game has been told that a read failed. Undo that, so that it can go on later.
+
+        The state from the last look at the saves is a few seconds old at most. It is not used if
+        the game has saved since.
+        """
+        state, saves = bytes(self._library.last_state), self._saves
+        self.collect_saves()
+        if state and saves == self._saves and self._library.unserialize(state):
+            self.collect_saves()
 
     def _plug_in(self, devices: list[int]) -> None:
         declared = self.environment.port_devices or [[]] * PORTS_IF_UNDECLARED
@@ -179,7 +195,7 @@ class Session:
         if saves is not None and saves != self._saves:
             self._saves, self._saves_changed = saves, True
 
-    def _reply(self, value: object, failure: str | None, always: bool) -> Reply | None:
+    def _reply(self, value: object, failure: TerzettoError | None, always: bool) -> Reply | None:
         environment, options = self.environment, self.environment.options
         has_news = environment.log or environment.notices or options.list_changed
         if not (always or failure or has_news or self._saves_changed):
