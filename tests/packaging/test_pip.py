@@ -1,4 +1,4 @@
-"""Both ways of installing with pip. They fetch packages, so they run only when asked for."""
+"""Each way of installing with pip. These fetch packages, so they run only when asked for."""
 
 import os
 import shutil
@@ -13,18 +13,27 @@ pytestmark = [
 ]
 
 
-def run(*command):
-    subprocess.run(command, check=True)
+def run(*command, **options):
+    subprocess.run(command, check=True, **options)
 
 
 def wheel(checkout, folder):
     run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "-w", folder, checkout)
     [file] = folder.glob("terzetto-*.whl")
-    return file
+    return [file]
+
+
+def sdist(checkout, folder):
+    run(sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", folder, cwd=checkout)
+    return [*folder.glob("terzetto-*.tar.gz")]
+
+
+def editable(checkout, _folder):
+    return ["--editable", checkout]
 
 
 def git_url(checkout, _folder):
-    return f"git+{checkout.as_uri()}"
+    return [f"git+{checkout.as_uri()}"]
 
 
 @pytest.fixture
@@ -34,12 +43,12 @@ def environment(tmp_path):
     shutil.rmtree(tmp_path / "environment")  # most of a gigabyte
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
+@pytest.mark.parametrize("source", [wheel, sdist, editable, git_url])
 def test_an_install_compiles_and_plays_the_demo_from_a_read_only_folder(
     source, environment, newcomer, tmp_path, pytestconfig
 ):
-    requirement = source(pytestconfig.rootpath, tmp_path)
-    run(environment / "bin/pip", "install", "--quiet", "--no-compile", requirement)
+    arguments = source(pytestconfig.rootpath, tmp_path)
+    run(environment / "bin/pip", "install", "--quiet", "--no-compile", *arguments)
     terzetto = environment / "bin/terzetto"
     with newcomer.unable_to_write(environment):
         newcomer.output(terzetto, "run", "--demo", "--frames=1")  # the wait for the compiler
