@@ -10,7 +10,7 @@ class TerzettoError(Exception):
 
 
 def as_sentence(error: BaseException, subject: str) -> TerzettoError:
-    """For a worker thread, which must outlive even our own faults. Those are logged."""
+    """Any exception as an error to show the player. Unexpected ones are logged as bugs."""
     if isinstance(error, TerzettoError):
         return error
     log.error("%s failed", subject, exc_info=error)

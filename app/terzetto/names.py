@@ -11,7 +11,7 @@ Name = TypeVar("Name", bound=str)
 
 
 def plain(name: str) -> str:
-    """Drop what does not tell names apart.
+    """A name in lower case and without spaces, hyphens or underscores, for comparing.
 
     >>> plain(" Sharp_Bilinear")
     'sharpbilinear'
@@ -29,7 +29,7 @@ def choose(what: str, text: str, names: Iterable[Name], aliases: Mapping[str, Na
 
 
 def folded(name: str) -> str:
-    """Equal for names that Windows or macOS would take as one."""
+    """A file name folded so that names which Windows or macOS treat as one are equal."""
     return unicodedata.normalize("NFC", name).casefold()
 
 

@@ -32,7 +32,7 @@ class Page(StrEnum):
 
 
 class Text(Enum):
-    """What a string stands for."""
+    """What a string setting holds: plain text, or the path of a file or folder."""
 
     PLAIN = auto()
     FILE = auto()

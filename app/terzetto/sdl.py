@@ -13,7 +13,7 @@ _starting = threading.Lock()  # SDL counts the users of its subsystems with no l
 
 
 def start_subsystem(flag: int) -> bool:
-    """Says whether it started."""
+    """Start an SDL subsystem, and return whether that worked."""
     with _starting:
         sdl2.SDL_SetHint(sdl2.SDL_HINT_NO_SIGNAL_HANDLERS, b"1")
         return bool(sdl2.SDL_InitSubSystem(flag) == 0)

@@ -1,4 +1,4 @@
-"""Aim is held against what is really drawn."""
+"""Light gun aim, checked against what is really drawn."""
 
 import numpy as np
 import pytest

@@ -54,7 +54,7 @@ def test_rewind_shows_the_past_in_silence_and_play_goes_on_from_there(make_runne
 
 
 @pytest.mark.parametrize("ahead", [1, 2])
-def test_a_glance_ahead_sees_the_future_and_does_not_change_it(make_runner, ahead):
+def test_run_ahead_sees_the_future_and_does_not_change_it(make_runner, ahead):
     plain = play(make_runner(Console(DEMO_DISC)), 42)
     runner = make_runner(Console(DEMO_DISC))
     for number in range(40):
@@ -62,7 +62,7 @@ def test_a_glance_ahead_sees_the_future_and_does_not_change_it(make_runner, ahea
         assert is_same(runner.glance_ahead(LEFT, ahead), plain[number + ahead])
 
 
-def test_a_save_or_a_failure_that_is_only_glimpsed_goes_nowhere(make_runner):
+def test_a_save_or_a_failure_during_run_ahead_is_discarded(make_runner):
     core, saves = FakeCore(), Mock()
     runner = make_runner(core, saves)
     core.script = {1: lambda: core.save(nvram_image(1)), 2: Mock(side_effect=TerzettoError)}

@@ -1,4 +1,4 @@
-"""Hosted cores in the emulator."""
+"""Libretro cores, run by the Emulator."""
 
 import os
 import signal
@@ -45,7 +45,7 @@ def rom(tmp_path):
 
 
 def save_unnoticed(emulator, direction):
-    """Leaves the emulator paused, with a save that the core has not yet looked for."""
+    """Pause the game with a save that the host has not yet fetched from the core."""
     emulator.run_state.set_paused(True)
     with emulator.game.thread.paused() as core:
         for _ in range(5):

@@ -1,4 +1,4 @@
-"""Which discs share their saves and states, through the emulator."""
+"""Which discs share their saves and states, tested through Emulator and DiscCommands."""
 
 import gzip
 import zipfile
@@ -16,7 +16,7 @@ from tests.support.fakes import memory_with, saves_in, write_disc
 
 
 class Console:
-    """The player's side of an emulator, with its game paused."""
+    """Drives an Emulator as a player would, with its game paused."""
 
     def __init__(self, emulator):
         self.emulator = emulator

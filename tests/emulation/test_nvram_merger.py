@@ -7,7 +7,7 @@ from tests.support.fakes import memory_with as memory
 
 
 class Rig:
-    """A machine that has gone back from one save memory to another, and the disk beside it."""
+    """A core that has loaded a state with an older save memory, and what is written to disk."""
 
     def __init__(self, later, earlier):
         self.on_disk, self.aside = later, []

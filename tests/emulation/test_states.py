@@ -1,4 +1,4 @@
-"""States, and the discs that they need, through the emulator."""
+"""Save states and the discs that they need, tested through the Emulator."""
 
 import os
 import subprocess

@@ -98,7 +98,7 @@ def test_boot_takes_no_time_and_shows_one_dark_field(make_rig):
     assert rig.shown_at == pytest.approx([start, start, start + 1 / NTSC_RATE])
 
 
-def test_a_program_that_stays_dark_is_not_hurried_for_ever(make_rig):
+def test_a_program_that_stays_dark_is_not_fast_booted_for_ever(make_rig):
     rig = make_rig(FakeCore(dark_fields=10**9), LONGEST_BOOT_FIELDS + 60)
     rig.run()
     assert rig.shown_at[-1] - rig.shown_at[0] == pytest.approx(60 / NTSC_RATE)

@@ -122,5 +122,5 @@ def test_a_game_goes_on_once_its_disc_can_be_read_again(opera, tmp_path):
     with pytest.raises(DiscError, match="became shorter"):
         play(core, 400)
     disc.write_bytes(whole)
-    play(core, 400)  # from the last look at the saves, which was at the start
+    play(core, 400)  # from the last check of the saves, which was at the start
     assert core.save_state() == expected.save_state()

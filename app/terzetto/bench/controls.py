@@ -30,7 +30,7 @@ SCREENS = (Size(960, 720), Size(1920, 1080), Size(3840, 2160))
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """It has no options."""
+    """This suite has no options."""
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:

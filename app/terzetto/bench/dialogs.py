@@ -26,7 +26,7 @@ Step = tuple[str, Callable[[], object]]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """It has no options."""
+    """This suite has no options."""
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:

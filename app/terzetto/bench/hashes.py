@@ -39,12 +39,12 @@ class Outcome:
     """What a scene showed and played, with the hardware's timing."""
 
     content_key: str
-    picture: NDArray[np.uint8]  # the last, as RGB
+    picture: NDArray[np.uint8]  # the last picture, as RGB
     nearby_hashes: frozenset[str]  # of the pictures within NEARBY_FIELDS of it
     sound: NDArray[np.int16]
 
     def cells(self) -> dict[str, str]:
-        """For the scene's row in a table."""
+        """The hashes and loudness, as cells of the scene's row in a table."""
         return {
             "content_key": self.content_key,
             "picture_hash": _hash(self.picture.tobytes()),
@@ -60,9 +60,20 @@ class Outcome:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", type=Path, metavar="FOLDER", help="of discs, named as in the table")
-    add("--scenes", type=Path, default=REAL_SCENES, metavar="TSV", help="else the real scenes")
-    add("--retake", type=Path, metavar="TSV", help="write the table here, with these discs' hashes")
+    add("folder", type=Path, metavar="FOLDER", help="a folder of discs, named as in the table")
+    add(
+        "--scenes",
+        type=Path,
+        default=REAL_SCENES,
+        metavar="TSV",
+        help="the table of scenes and hashes (default: the built-in one)",
+    )
+    add(
+        "--retake",
+        type=Path,
+        metavar="TSV",
+        help="write a new table to TSV, with these discs' hashes",
+    )
     add("--pictures", type=Path, metavar="FOLDER", help="save each scene's last picture")
 
 

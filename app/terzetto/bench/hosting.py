@@ -18,9 +18,16 @@ WAIT_REPEATS = 5
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("game", nargs="?", type=Path, default=demo_disc(), metavar="GAME", help="else the demo")
-    add("--core", type=Path, required=True, metavar="LIBRARY")
-    add("--frames", type=count, default=1200, metavar="N", help="fields to time (1200)")
+    add(
+        "game",
+        nargs="?",
+        type=Path,
+        default=demo_disc(),
+        metavar="GAME",
+        help="the game to run (default: the demo)",
+    )
+    add("--core", type=Path, required=True, metavar="LIBRARY", help="the libretro core to run")
+    add("--frames", type=count, default=1200, metavar="N", help="fields to time (default: 1200)")
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:

@@ -19,7 +19,7 @@ def has_display() -> bool:
 def milliseconds(
     action: Callable[[], object], repeats: int = 1, clock: Callable[[], float] = time.perf_counter
 ) -> list[float]:
-    """What each repeat took. Give `time.thread_time` as the clock for CPU time."""
+    """The milliseconds that each repeat took. Pass `time.thread_time` for CPU time."""
     times = []
     for _ in range(repeats):
         start = clock()
@@ -29,7 +29,7 @@ def milliseconds(
 
 
 def output_of(name: str, module: str, *arguments: str | PurePath) -> str:
-    """What one of our modules prints. `name` is what a failure calls it."""
+    """Run one of our modules in a child, and return its output. Errors call it `name`."""
     child = subprocess.run(child_command(module, *arguments), capture_output=True, text=True)
     if child.returncode:
         raise stopped_early(name, child.stderr)

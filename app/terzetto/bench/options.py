@@ -18,6 +18,17 @@ def add_gpu(parser: argparse.ArgumentParser) -> None:
 
 def add_window(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--window", type=checked(size_named), default=DEFAULT_WINDOW, help="its size (960x720)")
-    add("--seconds", type=count, default=5, metavar="N", help="to time each window for (5)")
+    add(
+        "--window",
+        type=checked(size_named),
+        default=DEFAULT_WINDOW,
+        help="the window's size (default: 960x720)",
+    )
+    add(
+        "--seconds",
+        type=count,
+        default=5,
+        metavar="N",
+        help="seconds to time each window (default: 5)",
+    )
     add_gpu(parser)

@@ -35,9 +35,15 @@ class _NoSaves:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", nargs="?", type=Path, metavar="FOLDER", help="of discs; else the demo")
+    add(
+        "folder",
+        nargs="?",
+        type=Path,
+        metavar="FOLDER",
+        help="a folder of discs (default: the demo)",
+    )
     add("--scenes", type=Path, metavar="TABLE", help="pad scripts, as for the discs suite")
-    add("--frames", type=count, default=3700, metavar="N", help="fields to play (3700)")
+    add("--frames", type=count, default=3700, metavar="N", help="fields to play (default: 3700)")
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:
@@ -60,7 +66,7 @@ def _rewind(runner: CoreRunner, scene: Scene, fields: int) -> Row:
     own_ns = 0
     process_start, thread_start = time.process_time_ns(), time.thread_time_ns()
     for controllers in scene.pads(fields - scene.fields):
-        runner.rewind_buffer.settle()  # as a player's pause between fields allows
+        runner.rewind_buffer.settle()  # in real play, this happens between fields
         start = time.thread_time_ns()
         runner.remember()
         own_ns += time.thread_time_ns() - start

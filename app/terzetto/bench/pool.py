@@ -1,7 +1,7 @@
-"""Replay a storm of resizes and filter changes offscreen, with the render-target pool on and off.
+"""Time rapid resizes and filter changes offscreen, with the render-target pool on and off.
 
 As in a window, a new size is drawn at once, and a new filter once it is prepared. A resize that
-makes images is listed apart: among them is the one that stands in for a rebuilt swapchain.
+creates images has its own row; one of those images stands in for a rebuilt swapchain.
 """
 
 import argparse
@@ -34,7 +34,13 @@ FRAME_SECONDS = 1 / 60
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--changes", type=count, default=120, metavar="N", help="of filter (120)")
+    parser.add_argument(
+        "--changes",
+        type=count,
+        default=120,
+        metavar="N",
+        help="filter changes to make (default: 120)",
+    )
     add_gpu(parser)
 
 
@@ -71,7 +77,7 @@ class _Storm:
         return [_row(kind, times) for kind, times in sorted(self._times.items())]
 
     def _frame(self, size: Size, settings: VideoSettings, is_resize: bool) -> bool:
-        """Say whether it was drawn as asked."""
+        """Draw and time one frame, and return whether it used the filter asked for."""
         renderer, made = self._renderer, self._renderer.targets.pool.made
         started, cpu_before = time.perf_counter(), time.thread_time()
         plan = _plan(size, settings)

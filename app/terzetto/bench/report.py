@@ -1,4 +1,4 @@
-"""The one form that results take, as text and as JSON."""
+"""The table in which every suite reports its results, as text or as JSON."""
 
 import json
 import os

@@ -52,7 +52,7 @@ class Scene:
             yield load_console(chosen, no_progress)(disc, None)
 
     def on_core(self, library: Path) -> closing[HostedCore]:
-        """The host's defaults give a 3DO core our drive's speed and a fixed seed."""
+        """The scene's disc on a libretro core, with our drive's speed and a fixed seed."""
         settings = Settings(
             console=ConsoleChoices(RegionChoice(self.region)),
             cores=CoreChoices(str(library), wide_pal=self.region == WIDE_PAL),
@@ -61,7 +61,7 @@ class Scene:
 
 
 def scenes_in(folder: Path, fields: int, table: Path | None) -> list[Scene]:
-    """With a table, those of its scenes whose disc is in the folder."""
+    """A scene for each disc in the folder; or, given a table, its scenes whose disc is there."""
     discs = _discs_by_name(folder)
     if table is None:
         scenes = [Scene(disc.stem, disc, fields) for disc in discs.values()]
@@ -74,7 +74,7 @@ def scenes_in(folder: Path, fields: int, table: Path | None) -> list[Scene]:
 
 
 def _discs_by_name(folder: Path) -> dict[str, Path]:
-    """Of a sheet and its data, the sheet."""
+    """The folder's discs by name, preferring a sheet to its data file."""
     try:
         files = [path for path in folder.iterdir() if path.suffix.lower() in DISC_SUFFIXES]
     except OSError as error:

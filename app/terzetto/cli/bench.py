@@ -55,7 +55,7 @@ def _suites(words: list[str]) -> dict[str, list[str]]:
 
 def _parse(name: str, words: list[str], json: Path | None) -> argparse.Namespace:
     suite = import_module(f"terzetto.bench.{name}")
-    if hasattr(suite, "__path__"):  # its __init__ is empty, as measured processes import it too
+    if hasattr(suite, "__path__"):  # a package keeps its suite in suite.py
         suite = import_module(f"{suite.__name__}.suite")
     parser = argparse.ArgumentParser(f"terzetto bench {name}", description=suite.__doc__)
     suite.add_arguments(parser)

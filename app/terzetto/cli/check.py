@@ -88,7 +88,7 @@ def _report(results: list[Result], json_file: Path | None) -> None:
 
 
 def _disc_files(folder: Path) -> list[Path]:
-    """Without playlists, whose discs are there anyway, and without the tracks of sheets."""
+    """The disc images in a folder, leaving out playlists and the track files of sheets."""
     if folder.is_file():
         return [folder.resolve()]
     if not folder.is_dir():
@@ -105,7 +105,7 @@ def _disc_files(folder: Path) -> list[Path]:
 
 
 def _named(paths: list[Path]) -> dict[Path, str]:
-    """Files that share a name are told apart by their folders."""
+    """The name to show for each file, with its folder where two share a name."""
     top = os.path.commonpath(paths)
     uses = Counter(path.name for path in paths)
     return {
@@ -115,7 +115,7 @@ def _named(paths: list[Path]) -> dict[Path, str]:
 
 
 def _check_all(names: dict[Path, str], chosen: ConsoleChoices) -> Generator[Result, None, None]:
-    """In the order in which they finish. Closing the generator ends the rest."""
+    """Check the discs, yielding results as they finish. Closing the generator stops the rest."""
     checker, pool = _Checker(chosen), ThreadPoolExecutor(os.cpu_count())
     try:
         with progress_line("Checking the discs", logs_steps=True) as report:
@@ -130,7 +130,7 @@ def _check_all(names: dict[Path, str], chosen: ConsoleChoices) -> Generator[Resu
 
 
 class _Checker:
-    """A process for each file uses every core, and no disc can take the others down."""
+    """Checks each file in its own process, to use every CPU and to contain crashes."""
 
     def __init__(self, chosen: ConsoleChoices) -> None:
         self._chosen = chosen
@@ -157,7 +157,7 @@ class _Checker:
 
 
 def _table(results: list[Result]) -> str:
-    """In Markdown, which reads well as it is too."""
+    """The results as a Markdown table, padded to read well as plain text."""
     rows = [HEADINGS, *(_row(result) for result in results)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     widths[-1] = len(HEADINGS[-1])  # sentences are not padded

@@ -35,7 +35,7 @@ class Result:
 
 
 def check_file(path: Path, name: str, chosen: ConsoleChoices) -> list[Result]:
-    """`name` is what the table calls the file. An archive may hold several discs."""
+    """Check each disc in a file; an archive may hold several. `name` labels it in the table."""
     unopened = Result(name)
     with _noting_failure(unopened):
         discs = disc_set(path)

@@ -1,4 +1,4 @@
-"""The flags that fit out the console, with or without a window."""
+"""The flags that configure the console, with or without a window."""
 
 import argparse
 from dataclasses import fields
@@ -33,7 +33,7 @@ def add_console_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def trouble_with_advice(core: "Core") -> str | None:
-    """A disc that never starts may be for the other region."""
+    """The core's trouble report, suggesting the other region if the disc never started."""
     from terzetto.core import Region
 
     if core.trouble and not core.has_started:
@@ -43,7 +43,7 @@ def trouble_with_advice(core: "Core") -> str | None:
 
 
 def console_flags(arguments: argparse.Namespace) -> dict[str, Any]:
-    """The values of those that were given, by their keys in the settings' `console` section."""
+    """The console flags that were given, by their keys in the settings' `console` section."""
     from terzetto.settings.emulation import BiosUse, ConsoleChoices  # --help needs neither
     from terzetto.settings.sections import parse_setting
 

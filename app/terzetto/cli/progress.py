@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def progress_line(label: str, logs_steps: bool = False) -> Iterator[Callable[[int, int], None]]:
-    """Nothing is printed unless the job reports. A log file gets each step only if `logs_steps`."""
+    """Yield a progress callback. Redirected output gets each step only if `logs_steps`."""
     shown: int | None = None
 
     def report(done: int, total: int) -> None:

@@ -96,7 +96,7 @@ def run(arguments: argparse.Namespace) -> int:
             _save(arguments.frame_out, lambda: encode_png(palette_pass(field.picture)))
             _save(arguments.state_out, lambda: pack_state(core.save_state()))
         finally:
-            core.close()  # a hosted core gives up its last saves only then
+            core.close()  # a hosted core reports its last saves only on closing
             guard.pass_on()
             if core.nvram and saves is None:
                 _save(path, lambda: core.nvram)

@@ -8,7 +8,7 @@ CRT_BULGE = (0.075, 0.1)  # as in shaders/filters/crt_screen.glsl
 
 
 def pixel_at(point: Point, layout: Layout) -> tuple[int, int] | None:
-    """`point` is in the window's real pixels. None in the bars, and beyond a CRT's curved edge."""
+    """The pixel at `point` (in device pixels), or None in the bars or past a CRT's edge."""
     area, visible = layout.viewport, layout.visible
     x = 2 * (point[0] - area.x) / area.width - 1
     y = 2 * (point[1] - area.y) / area.height - 1

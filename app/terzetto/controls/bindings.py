@@ -1,4 +1,4 @@
-"""Which input does what: the defaults, under the player's own choices."""
+"""Key and pad bindings: the defaults, overridden by the player's choices."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -37,7 +37,7 @@ class Target(NamedTuple):
 
 
 class Bindings:
-    """An input has one meaning: a choice beats a default, and a hotkey beats a control.
+    """The bindings in force. In a conflict, a choice beats a default and a hotkey a control.
 
     >>> bindings = Bindings(BindingSettings(player1={"b": "Z"}), {})
     >>> bindings.chords[Target("player1", "a")]
@@ -67,7 +67,7 @@ class Bindings:
         return self._users.get(chord, [])
 
     def rivals(self, target: Target, chord: Chord) -> list[Target]:
-        """What would lose this chord to the target. Players share the keys, but not their pads."""
+        """The other targets that conflict over this chord. Players share keys, but not pads."""
         return [
             other
             for other in self.users(chord)
@@ -88,7 +88,7 @@ class Bindings:
         )
 
     def rebound(self, target: Target, chord: Chord) -> dict[str, dict[str, str]]:
-        """The tables that change if this becomes the target's key, or its pad button."""
+        """The binding tables that change when `chord` becomes the target's key or pad button."""
         kept = [each for each in self.chords[target] if is_on_pad(each) != is_on_pad(chord)]
         changes = {target: sorted([*kept, chord], key=is_on_pad)}
         for rival in self.rivals(target, chord):

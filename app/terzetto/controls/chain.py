@@ -1,4 +1,4 @@
-"""Who works each port, and which ports the console finds in its chain."""
+"""Which player controls each port, and which ports are in the console's daisy chain."""
 
 from collections.abc import Container, Sequence
 from typing import NamedTuple
@@ -30,7 +30,7 @@ def seats(devices: Sequence[Device]) -> list[Seat]:
 
 
 def plugged_in(all_seats: Sequence[Seat], present: Container[int]) -> list[Seat]:
-    """Those that someone works. An empty seat stays if a later player would take its number.
+    """The ports to connect: those in use, and earlier ones of their kind, to keep the numbering.
 
     >>> [seat.port for seat in plugged_in(seats([Device.PAD] * 8), present={0, 2})]
     [0, 1, 2]

@@ -15,10 +15,10 @@ log = logging.getLogger(__name__)
 
 AXIS_LIMIT = 32_767
 DEAD_ZONE = 0.12  # of an axis's travel: a worn stick rests about this far off centre
-POLL_SECONDS = 0.02  # for menus and hot-plugging; a game asks for itself, before each field
+POLL_SECONDS = 0.02  # for menus and hot-plugging; a game also polls before each field
 EVENTS_AT_ONCE = 64
 HINTS = {
-    b"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS": b"1",  # to SDL, which has no window, we always are
+    b"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS": b"1",  # SDL has no window, so never has the focus
     b"SDL_GAMECONTROLLER_USE_BUTTON_LABELS": b"0",  # Nintendo's face buttons by their places too
     b"SDL_JOYSTICK_THREAD": b"1",  # Windows announces new pads through a message loop
 }
@@ -26,9 +26,9 @@ FIRST_EVENT, LAST_EVENT = sdl2.SDL_JOYAXISMOTION, sdl2.SDL_FINGERDOWN - 1
 
 
 class Gamepads:
-    """`on_change(player, name, is_connected)` has no player for a device that has no mapping.
+    """Reads the pads and feeds the router. `on_change` and `warn` run on the pads' thread.
 
-    It and `warn` are called on the pads' thread.
+    `on_change(player, name, is_connected)` gets None as the player of a device with no mapping.
     """
 
     def __init__(
@@ -45,7 +45,7 @@ class Gamepads:
         self._busy = threading.Lock()
 
     def run(self, mappings: Path, stop: threading.Event) -> None:
-        """The pads' own thread: opening a device can take a tenth of a second."""
+        """The body of the pads' thread, which exists as opening a device can take 0.1 s."""
         for hint, value in HINTS.items():
             sdl2.SDL_SetHint(hint, value)
         if not start_subsystem(sdl2.SDL_INIT_GAMECONTROLLER):
@@ -59,13 +59,13 @@ class Gamepads:
                 with self._busy:
                     self._take_stock()
             stop.wait(POLL_SECONDS)
-        self._busy.acquire()  # for good: nobody may poll again
+        self._busy.acquire()  # never released, so that nothing polls after SDL has stopped
         for _, handle in self._open.values():
             sdl2.SDL_GameControllerClose(handle)
         stop_subsystem(sdl2.SDL_INIT_GAMECONTROLLER)
 
     def poll(self) -> None:
-        """Pass on what has happened since the last call. Never waits for the pads' thread."""
+        """Send new pad events to the router. Never waits for the pads' thread."""
         if not self._busy.acquire(blocking=False):
             return
         try:
@@ -125,7 +125,7 @@ class Gamepads:
                 self._admit(index, instance)
 
     def _admit(self, index: int, instance: int) -> None:
-        """A new pad becomes the first player who has none."""
+        """Open a new pad, and give it to the first player who has none."""
         name = _text(sdl2.SDL_JoystickNameForIndex(index))
         taken = self._router.pad_names
         player = next((each for each in range(len(PLAYERS)) if each not in taken), None)

@@ -57,7 +57,7 @@ _SPELLINGS = {plain(name): _ALIASES.get(name, name) for name in (*_ORDER, *_ALIA
 
 
 def key_name(typed: str, place: str | None) -> str | None:
-    """A key goes by the Latin letter that it types, or else by its place on a US keyboard.
+    """A key's name: the Latin letter that it types, or else its place on a US keyboard.
 
     >>> key_name("z", "Y"), key_name("я", "Z"), key_name("!", "1")
     ('Z', 'Z', '1')

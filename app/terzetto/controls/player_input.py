@@ -9,7 +9,7 @@ Strengths = dict[Control, float]  # from 0 to 1; the newest press comes last
 
 PRESSED = 0.4  # of a stick's or a trigger's travel: the diagonals get as much room as the axes
 STICK_CENTRE, STICK_LIMIT = 512, 1023
-SIGHT_SPEED = 0.02  # of the picture in each field, with the stick right over
+SIGHT_SPEED = 0.02  # of the picture in each field, at full tilt
 MOUSE_SPEED = 6  # counts in each field, likewise
 
 BUTTONS = {Control[str(button.name)]: button for button in Button}
@@ -25,11 +25,11 @@ OPPOSITES = {
 
 
 class PlayerInput:
-    """A press is seen by at least one field, however short it was.
+    """One player's held controls. At least one field sees each press, however short.
 
-    >>> hands = PlayerInput()
-    >>> hands.set(Control.A, "Z", 1.0); hands.set(Control.A, "Z", 0.0)
-    >>> [hands.read(Device.PAD, None).name for _ in range(2)]
+    >>> inputs = PlayerInput()
+    >>> inputs.set(Control.A, "Z", 1.0); inputs.set(Control.A, "Z", 0.0)
+    >>> [inputs.read(Device.PAD, None).name for _ in range(2)]
     ['A', 'NONE']
     """
 
@@ -113,7 +113,7 @@ def _flight_stick(held: Strengths) -> FlightStick:
 
 
 def _steering(held: Strengths) -> Point:
-    """Squared, so that a small push gives fine control. The D-pad goes at half speed."""
+    """The stick's tilt, squared for fine control; or else the D-pad's, at half speed."""
     x = _axis(held, Control.STICK_LEFT, Control.STICK_RIGHT)
     y = _axis(held, Control.STICK_UP, Control.STICK_DOWN)
     return (

@@ -18,7 +18,7 @@ class Click(Enum):
 
 
 class Pointer:
-    """Told by the window, in its real pixels, and read by the emulation thread."""
+    """The mouse's state. The window sets it, in device pixels; the emulation thread reads it."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -68,7 +68,7 @@ class Pointer:
         )
 
     def _take_travel(self, layout: Layout | None) -> tuple[int, int]:
-        """A count for each pixel of the picture. The fractions wait for the next field."""
+        """The mouse's movement in pixels of the picture. Fractions carry over to the next field."""
         scale = layout.viewport.height / layout.visible.height if layout else 1
         dx, dy = (max(-LARGEST_MOVE, min(LARGEST_MOVE, int(way / scale))) for way in self._travel)
         self._travel = (self._travel[0] - dx * scale, self._travel[1] - dy * scale)

@@ -55,14 +55,14 @@ STEPS_BY_CONTROL = {
 
 
 class InputRouter:
-    """Any thread may call it. `on_command(name, is_down)` runs on that thread and may not wait."""
+    """Routes input, from any thread. `on_command` runs on the caller's, and must not block."""
 
     def __init__(self, layout: Callable[[], Layout | None]) -> None:
         self.pointer = Pointer()
         self.on_command: Callable[[str, bool], None] = lambda name, is_down: None
-        self.before_read: Callable[[], None] = lambda: None  # asks the pads for their news
-        self.listener: Callable[[Chord], None] | None = None  # while set, it gets the pads
-        self.pad_names: dict[int, str] = {}  # replaced, never changed
+        self.before_read: Callable[[], None] = lambda: None  # polls the pads
+        self.listener: Callable[[Chord], None] | None = None  # takes pad input during rebinding
+        self.pad_names: dict[int, str] = {}  # replaced whole, so that readers need no lock
         self._layout = layout
         self._lock = threading.RLock()
         self._players = [PlayerInput() for _ in PLAYERS]
@@ -109,7 +109,7 @@ class InputRouter:
             return {self._in_game[each][1] for each in held if self._in_game[each][0] == player}
 
     def set_in_menu(self, is_in_menu: bool) -> None:
-        """What is held across the change means nothing until it is pressed again."""
+        """Send input to the menu or to the game. Held inputs are ignored until pressed again."""
         with self._lock:
             self._is_in_menu = is_in_menu
             for source, name in list(self._down):
@@ -140,7 +140,7 @@ class InputRouter:
     # What a window calls.
 
     def press_key(self, name: str, modifiers: Collection[str] = ()) -> bool:
-        """Says whether the key means anything."""
+        """Handle a key press, and return whether the key is bound to anything."""
         with self._lock:
             if (KEYBOARD, name) not in self._down:
                 self._down.add((KEYBOARD, name))
@@ -153,7 +153,7 @@ class InputRouter:
             self._let_go(KEYBOARD, name)
 
     def release_keys(self) -> None:
-        """For when the releases of keys and mouse buttons will go elsewhere."""
+        """Release all keys and mouse buttons, as when the window loses the focus."""
         self._release_source(KEYBOARD)
         self.pointer.release_all()
 
@@ -247,7 +247,7 @@ class InputRouter:
         return STEPS_BY_INPUT.get(name) or (STEPS_BY_CONTROL.get(found[1]) if found else None)
 
     def _live_modifiers(self, modifiers: Collection[str]) -> set[str]:
-        """One that is bound to a control, as on many cabinets, modifies nothing."""
+        """The modifiers that count: not those bound to a control, as on many arcade cabinets."""
         return {each for each in modifiers if not self._control(KEYBOARD, each)}
 
     def _hotkey_for(self, key: str, modifiers: Collection[str]) -> str | None:

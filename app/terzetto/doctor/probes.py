@@ -1,6 +1,6 @@
-"""The questions that load a driver or a large library, and so may crash or hang.
+"""The doctor's checks that load a driver or a large library, and so may crash or hang.
 
-Each is asked in a process of its own, which prints its facts as they come, a JSON pair a line.
+Each runs in a process of its own, which prints its facts as they come, a JSON pair a line.
 """
 
 import faulthandler
@@ -132,11 +132,11 @@ def _tell(fact: Fact) -> None:
 
 
 def main(name: str) -> None:
-    faulthandler.dump_traceback_later(2 * PATIENCE_SECONDS, exit=True)  # should the asker be gone
+    faulthandler.dump_traceback_later(2 * PATIENCE_SECONDS, exit=True)  # if the parent has gone
     try:
         for fact in PROBES[name]():
             _tell(fact)
-    except Exception as error:  # whatever it is, it is the answer
+    except Exception as error:  # any failure belongs in the report
         _tell((PROBLEM, str(error) or repr(error)))
 
 

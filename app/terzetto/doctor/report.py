@@ -1,4 +1,4 @@
-"""The report. It is made to be posted, so it has no text that the player typed, nor their name."""
+"""The doctor's report. It is meant to be posted, so it omits typed text and the user's name."""
 
 import contextlib
 import json
@@ -37,7 +37,7 @@ VARIABLES = (
     "VK_ICD_FILENAMES",
     "VK_INSTANCE_LAYERS",
 )
-# Beyond what the window needs.
+# Libraries that the drivers need, besides those that the window needs.
 DRIVER_LIBRARIES = {
     "libvulkan.so.1": "libvulkan1",
     "libpulse.so.0": "libpulse0",

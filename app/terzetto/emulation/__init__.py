@@ -1,1 +1,1 @@
-"""A machine in real time: its thread, its pace, its sound and its pads."""
+"""Running a core in real time: the emulation thread, pacing, sound, states and disc changes."""

@@ -1,4 +1,4 @@
-"""A machine's time, which need not run straight: forwards, back, or a glance ahead."""
+"""Runs a core field by field, with rewind, run-ahead and state loading."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -23,11 +23,11 @@ Controllers = Sequence[Controller]
 
 class RewindableSaves(Saves, Protocol):
     def set_aside_rewound(self, image: bytes) -> None:
-        """Keep this until the next rewind overtakes a save."""
+        """Back up a save memory that rewinding has overwritten, replacing the last such backup."""
 
 
 class CoreRunner:
-    """Only the thread that has the core may use it."""
+    """A core with its rewind buffer and saves. Only the thread holding the core may use it."""
 
     def __init__(
         self,
@@ -40,18 +40,18 @@ class CoreRunner:
         self.core = core
         self.saves = NvramMerger(core, saves)
         self.rewind_buffer = RewindBuffer()
-        self.latest: Field | None = None  # as the machine now stands
+        self.latest: Field | None = None  # the field to show for the core's current state
         self.moment = 0.0  # seconds of console time
         self._warn = warn
         self._disk, self._remake_core = saves, remake_core
         self._has_rewound_a_save = False
-        self.has_states = True  # that are fit for rewinding and run-ahead
-        self._untold: str | None = None  # why it has none, until the player misses them
+        self.has_states = True  # False if the core's states fail, or are too large to rewind
+        self._untold: str | None = None  # a warning, held until rewind or run-ahead is used
         self._fields_since_snapshot = FIELDS_BETWEEN_SNAPSHOTS
-        self._rewound_to: float | None = None  # runs smoothly, between the snapshots
+        self._rewound_to: float | None = None  # the rewind position, which may be between snapshots
 
     def remember(self) -> None:
-        """Call before each field that may later be rewound."""
+        """Add a state to the rewind buffer if one is due. Call before each field."""
         self._fields_since_snapshot += 1
         is_due = self._fields_since_snapshot >= FIELDS_BETWEEN_SNAPSHOTS
         if is_due and not self.rewind_buffer.is_busy and (state := self._state()):
@@ -59,7 +59,7 @@ class CoreRunner:
             self._fields_since_snapshot = 0
 
     def advance(self, controllers: Controllers) -> Field:
-        """Run a field that really happens."""
+        """Run one field, and write out whatever the game saved in it."""
         self._rewound_to = None
         try:
             self.latest = self.core.run_field(controllers)
@@ -81,19 +81,19 @@ class CoreRunner:
         old.close()
 
     def glance_ahead(self, controllers: Controllers, fields: int) -> Field | None:
-        """The field that would come so much later. Nothing else of that future is left."""
+        """Run `fields` ahead, restore the state, and return the last field that was run."""
         if (state := self._state()) is None:
             self._tell_why_not()
             return None
         future = None
         with self.saves.ignoring():
-            with suppress(TerzettoError):  # it is reported if it really happens
+            with suppress(TerzettoError):  # reported later, if play reaches the same error
                 future = [self.core.run_field(controllers) for _ in range(fields)][-1]
             self.core.load_state(state)
         return future
 
     def rewind(self, controllers: Controllers) -> Field | None:
-        """Go back by one field's worth of real time, and give what is to be shown there."""
+        """Rewind for one field of real time, and return the field to show."""
         self._tell_why_not()
         start = self.moment if self._rewound_to is None else self._rewound_to
         self._rewound_to = start - REWIND_SPEED / self.core.field_rate

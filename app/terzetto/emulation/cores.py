@@ -1,4 +1,4 @@
-"""Starting a machine from the settings: our console, or a libretro core."""
+"""Creating a core from the settings: our console, or a libretro core."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -31,7 +31,7 @@ def close_content(content: Content) -> None:
 
 
 def console_settings(chosen: ConsoleChoices, seed: int | None = 0) -> ConsoleSettings:
-    """Reads the ROMs."""
+    """The settings to give a Console, with the chosen ROM files read in."""
     return ConsoleSettings(
         instant_cels=chosen.instant_cels,
         overclock=chosen.overclock,
@@ -55,7 +55,7 @@ def load_console(
 
 @dataclass(frozen=True)
 class Surroundings:
-    """What a machine is given besides its settings."""
+    """What a core needs besides its settings: a message callback, folders and a seed."""
 
     notify: Callable[[str], None]
     system_folder: Path | None = None  # unless the settings name one
@@ -63,12 +63,12 @@ class Surroundings:
     seed: int | None = 0  # of the random numbers; None picks a new one at each power-on
 
     def console_choices(self, settings: Settings) -> ConsoleChoices:
-        """With the ROMs that lie in the system folder."""
+        """The console settings, with unset ROMs looked for in the system folder."""
         return with_roms_found(settings.console, settings.cores.system_path or self.system_folder)
 
 
 def open_content(path: Path, stack: SettingsStack, progress: Progress) -> Content:
-    """What is no 3DO disc is refused, unless the core chosen for it is for another machine."""
+    """Open a 3DO disc. Any other file is refused, unless its core is for another machine."""
     try:
         return open_disc(path, progress)
     except DiscError:
@@ -82,7 +82,7 @@ def open_content(path: Path, stack: SettingsStack, progress: Progress) -> Conten
 
 
 def load_core(settings: Settings, around: Surroundings, compiling: Progress) -> CoreMaker:
-    """Does beforehand what can be, such as compiling our console."""
+    """Return a factory for the chosen core. Our console is compiled now, if it needs to be."""
     if settings.cores.path:
         return lambda content, nvram: start_hosted(settings, around, content, nvram)
     return _load_console(settings, around, compiling)
@@ -95,7 +95,7 @@ def _load_console(settings: Settings, around: Surroundings, compiling: Progress)
 def load_core_or_console(
     settings: Settings, around: Surroundings, compiling: Progress
 ) -> CoreMaker:
-    """A core that was chosen long ago may be gone, and must not lock the player out of a disc."""
+    """Like `load_core`, but a 3DO disc falls back to our console if the libretro core fails."""
     make_core = load_core(settings, around, compiling)
 
     def make_either(content: Content, nvram: bytes | None) -> Core:
@@ -112,7 +112,7 @@ def load_core_or_console(
 
 
 def as_hosted(core: Core) -> HostedCore | None:
-    """For what only a hosted core has: a name and options."""
+    """The core if it is a libretro core, which has a name and options; otherwise None."""
     return core if isinstance(core, HostedCore) else None
 
 

@@ -33,13 +33,13 @@ class DiscChanger:
     ) -> None:
         self.is_3do = not isinstance(disc, Path)
         self.named = named
-        self.paths = named.listed or named.paths  # those offered for swapping
-        self.joined: list[KnownDisc] = []  # those that share the game's saves
+        self.paths = named.listed or named.paths  # the discs offered for swapping
+        self.joined: list[KnownDisc] = []  # the discs that share the game's saves
         self.inserted = self._first = OpenDisc(named.own, disc, key)
         self.opened_as, self._progress = opened_as, progress
 
     def follow_ties(self, joined: list[KnownDisc]) -> None:
-        """Discs that are joined are offered too, whatever they are called."""
+        """Offer the discs that share this game's saves for swapping, whatever their names."""
         self.joined, named = joined, self.named.listed or self.named.paths
         others = [
             disc.path
@@ -54,9 +54,9 @@ class DiscChanger:
 
     @property
     def only_listed(self) -> list[Path]:
-        """The discs in the playlist that was opened which nothing else shows to be the game's.
+        """The discs whose only link to this game is the playlist that was opened.
 
-        None while a stored tie is in doubt: that is to be settled first.
+        Empty while a joined disc is unconfirmed, so that the player is asked about that first.
         """
         if len(self.joined) > 1 and not all(disc.is_confirmed for disc in self.joined):
             return []
@@ -66,7 +66,7 @@ class DiscChanger:
 
     @property
     def reopened_as(self) -> Path:
-        """What to open to go on with the disc in the drive."""
+        """The path to open to restart the game with the disc that is now in the drive."""
         is_later = self.inserted.key != self._first.key and self.is_joined(self.inserted.key)
         return self.current if is_later else self.opened_as
 
@@ -90,7 +90,7 @@ class DiscChanger:
             thread.runner.rewind_buffer.clear()
 
     def find(self, key: str, last_seen: Path) -> OpenDisc:
-        """The disc with this content, whatever it is called now."""
+        """Open the disc with this content key, even if it has been renamed."""
         for path in dict.fromkeys([*self.paths, last_seen]):
             if path != self.current and os.path.isfile(path):  # noqa: PTH113 (never raises)
                 with suppress(DiscError):
@@ -103,7 +103,7 @@ class DiscChanger:
 
     @contextmanager
     def changing_to(self, new: OpenDisc) -> Iterator[OpenDisc]:
-        """Closes whichever disc is out of the drive afterwards: the new one, on a failure."""
+        """Wrap a disc change. Closes the old disc on success, and the new one on failure."""
         try:
             yield new
         except BaseException:

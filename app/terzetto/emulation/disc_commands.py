@@ -1,4 +1,4 @@
-"""Changing discs, and the player's say in which of them are one game."""
+"""Commands to swap discs, and to join discs into one game or separate them."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -26,14 +26,14 @@ MOST_NAMED = 3
 
 
 class DiscCommands:
-    """The public ones run on the emulator's thread, and give a Future."""
+    """The disc commands. Each runs on the emulator's worker and returns a Future."""
 
     def __init__(self, emulator: Emulator, folders: Folders) -> None:
         self._emulator, self._folders, self._ties = emulator, folders, Ties(folders.saves)
         emulator.on_started.append(self._ask_if_unsure)
 
     def swap(self, path: Path) -> Future[None]:
-        """Another game's disc starts as that game, with its own saves and states."""
+        """Swap discs. Another game's disc starts as that game, with its own saves and states."""
         return self._emulator.with_game(partial(self._swap, path))
 
     def join(self, paths: Sequence[Path]) -> Future[None]:
@@ -54,7 +54,7 @@ class DiscCommands:
         return self._emulator.with_game(reopen)
 
     def _ask_if_unsure(self, game: Game) -> None:
-        """On the emulator's thread, as a game starts."""
+        """As a game starts, ask whether its unconfirmed discs are one game. Runs on the worker."""
         discs, key = game.discs, game.discs.inserted.key
         others = [name_of(disc) for disc in discs.joined if disc.key != key]
         if self._ties.known(key).is_confirmed or not (others or discs.only_listed):
@@ -102,7 +102,7 @@ class DiscCommands:
         self._emulator.notices.show(Notice(TOPIC, text, (yes, Action("It is another game"))))
 
     def _rejoin(self, first: OpenDisc) -> Future[None]:
-        """The running disc starts again as part of the game that it took over from."""
+        """Join the running disc to the game of `first`, which it replaced, and restart it."""
 
         def rejoin(game: Game) -> None:
             discs = [first, game.discs.inserted]
@@ -136,10 +136,10 @@ class DiscCommands:
         self._emulator.insert(path, self._emulator.read_settings(), place=place)
 
     def _restart(self, game: Game, change: Callable[[], None], goes_on: bool = True) -> None:
-        """Change how the game is filed while it is closed, and go on from the same moment."""
+        """Close the game, apply `change` to its save folders, and reopen it."""
         _require_saved(game)
         place = game.states.take() if goes_on else None
-        self._emulator.eject()  # which writes the saves, and lets go of their folder
+        self._emulator.eject()  # writes the saves and unlocks their folder
         try:
             with writing(self._folders.saves):
                 change()
@@ -160,7 +160,7 @@ def _listing(names: Sequence[str]) -> str:
 
 
 def _stays_in_the_game(new: OpenDisc) -> bool:
-    """Music and data discs have no program, so the running one reads them."""
+    """Whether the running game carries on with this disc, as with music and data discs."""
     if isinstance(new.disc, Path):  # only its core knows
         return True
     return new.disc.tracks[0].is_audio or find_label(new.disc).is_data_disc

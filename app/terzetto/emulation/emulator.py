@@ -1,4 +1,4 @@
-"""The one game that is running: its discs, machine, saves, states and sound, put together."""
+"""Opens and closes games, and owns the running one's discs, core, saves, states and sound."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -66,10 +66,10 @@ class EmulatorListener(ThreadListener, Protocol):
     """What the emulator reports. It calls these on its own threads."""
 
     def disc_accepted(self) -> None:
-        """The image is readable, and its machine is being made."""
+        """The disc image is readable, and its core is being created."""
 
     def progress(self, wait: Wait, done: int, total: int) -> None:
-        """May raise, to give up opening the disc."""
+        """Report a slow step of opening a disc. Raising here cancels the opening."""
 
     def warn(self, sentence: str) -> None: ...
 
@@ -105,17 +105,17 @@ def open_speaker() -> SoundDevice:
 
 
 class Emulator:
-    """What may take long is done on one worker thread, in the order asked, and gives a Future."""
+    """Runs one game at a time. Slow operations queue on one worker thread and return a Future."""
 
     def __init__(self, folders: Folders, listener: EmulatorListener, inputs: Inputs) -> None:
         self.inputs = inputs
         self.run_state = RunState(lambda: self.inputs.forget_taps())
         self.sound = Sound(open_speaker)
         self.game: Game | None = None
-        self.notices = Notices()  # they go when the game does
+        self.notices = Notices()  # cleared when the game closes
         # Given a new game's settings and field rate before it starts. It may wait, or refuse.
         self.on_loaded: Callable[[Settings, float], None] = lambda settings, field_rate: None
-        # For a game that the emulator starts by itself. A window that can change settings sets it.
+        # Gives the settings for a restart. The session replaces it to supply the current ones.
         self.read_settings: Callable[[], SettingsStack] = lambda: self._stack
         self.on_started: list[Callable[[Game], None]] = []  # called on the worker
         self._stack = SettingsStack()
@@ -145,7 +145,7 @@ class Emulator:
         return self.with_game(load)
 
     def resume_if_offered(self) -> Future[None]:
-        """For a disc that has just been asked for, and may fail to open."""
+        """Load the resume state, if the disc queued before this call opened and has one."""
 
         def resume() -> None:
             if self.game and self.notices.withdraw(RESUME):
@@ -154,20 +154,20 @@ class Emulator:
         return self.submit(resume)
 
     def undo_save(self) -> Future[int]:
-        """Gives the number of the slot."""
+        """Undo the last saving of a state, and return its slot's number."""
         return self.with_game(lambda game: game.states.store.undo())
 
     def undo_load(self) -> Future[None]:
         return self.with_game(lambda game: game.states.undo_load())
 
     def close(self) -> None:
-        """Returns once all that was asked for is done, and the saves are on disk."""
+        """Finish the queued operations, close the game, and wait until its saves are on disk."""
         self._worker.close()
         self.eject()
         self.sound.close()
         self._folders.remove_drafts()
 
-    # These two take long. Give them to `submit`, unless no other thread uses the emulator.
+    # `insert` and `eject` are slow. Call them through `submit` if other threads use the emulator.
 
     def insert(
         self,
@@ -241,7 +241,7 @@ class Emulator:
             afterwards.callback(self._clear_notices, game.saves, keeping)
             if game.saves is not keeping:
                 afterwards.callback(game.saves.close)
-            afterwards.callback(runner.saves.pass_on)  # a core may give up saves as it closes
+            afterwards.callback(runner.saves.pass_on)  # a core may still save as it closes
             afterwards.callback(runner.core.close)
             try:
                 if self.run_state.settings.resume:
@@ -277,7 +277,7 @@ class Emulator:
     def _find_game(
         self, disc: Content, path: Path, stack: SettingsStack
     ) -> tuple[str, DiscChanger, SaveFolder]:
-        """The key that it is filed under, its discs and its saves."""
+        """The game's key (which names its folders), its discs and its save folder."""
         folders, warn = self._folders, self._listener.warn
         unpacking = partial(self._listener.progress, Wait.UNPACKING)
         if isinstance(disc, Path):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 class Action(NamedTuple):
-    """One answer. `run` is called on the window's thread, so it gives slow work to the emulator.
+    """A notice's button. `run` is called on the window's thread, so it must not block.
 
     If it returns a Future that fails, the player is told why.
     """
@@ -19,7 +19,7 @@ class Action(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Notice:
-    topic: str  # a notice replaces any other with the same
+    topic: str  # a notice replaces any other with the same topic
     text: str
     actions: tuple[Action, ...] = ()  # with none, it stays until it is withdrawn
     is_warning: bool = False
@@ -38,11 +38,11 @@ class Notices:
         self._change(lambda each: each.topic != notice.topic, notice)
 
     def withdraw(self, topic: str) -> bool:
-        """Whether there was one."""
+        """Remove the notice on this topic, and return whether there was one."""
         return self._change(lambda each: each.topic != topic)
 
     def clear(self, keeping: str = "") -> None:
-        """Withdraw those about the game that has ended, but for the one on this topic."""
+        """Remove the notices about a game that has ended, except the one on the topic `keeping`."""
         self._change(lambda each: each.outlasts_game or each.topic == keeping)
 
     def take(self, notice: Notice) -> bool:

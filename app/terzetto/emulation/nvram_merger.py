@@ -1,7 +1,7 @@
-"""Keeps going back in time from taking in-game saves with it.
+"""Keeps rewinding and loading a state from undoing in-game saves.
 
 A state holds the save memory as it was, since the game's OS remembers where its files lie. The
-memory on disk does not follow it back: only the files that the game then changes are passed on.
+memory on disk is not rolled back: only the files that the game then changes are merged into it.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,12 +15,12 @@ from terzetto.storage.saves.merging import merge
 
 
 class Saves(Protocol):
-    """Neither may wait for the disk."""
+    """Where save memory images are sent to be written. Neither method may wait for the disk."""
 
     def offer(self, image: bytes) -> None: ...
 
     def set_aside(self, image: bytes) -> None:
-        """Keep this for good, before anything offered later is written."""
+        """Back up this image permanently, before any image offered later is written."""
 
 
 class NvramMerger:
@@ -30,7 +30,7 @@ class NvramMerger:
         self._writes = core.nvram_writes
         self._kept = self._seen = core.nvram  # on disk, and in the machine
         self._last_intact = self._kept
-        self._is_far_behind = False  # by a state of any age, with the later saves in no other file
+        self._is_far_behind = False  # a loaded state lacks saves that have no backup yet
         self._set_aside_rewound: Callable[[bytes], None] = saves.set_aside
 
     @property
@@ -40,11 +40,11 @@ class NvramMerger:
 
     @property
     def is_behind(self) -> bool:
-        """Whether the machine has another save memory than the disk."""
+        """Whether the core's save memory differs from the one on disk."""
         return self._seen != self._kept
 
     def pass_on(self) -> None:
-        """Call after each real field."""
+        """Merge what the game has saved into the memory on disk. Call after each field."""
         if self._core.nvram_writes == self._writes:
             return
         self._writes, written = self._core.nvram_writes, self._core.nvram
@@ -61,21 +61,21 @@ class NvramMerger:
             self._saves.offer(merged.image)
 
     def drop_unfinished_save(self) -> None:
-        """The game will not finish what it was writing, so go back to its last whole volume."""
+        """Go back to the last intact save memory, if the game was interrupted while writing."""
         is_unfinished = self._kept.startswith(LABEL_START) and self._kept != self._last_intact
         if is_unfinished and read_volume(self._last_intact).files:
             self._kept = self._last_intact
             self._saves.offer(self._kept)
 
     def collect(self) -> None:
-        """Pass on what a hosted core has saved since it last said."""
+        """Fetch and merge a libretro core's latest saves, which it reports only now and then."""
         with suppress(TerzettoError):  # a core that is lost says so when next used
             self._core.collect_saves()
         self.pass_on()
 
     @contextmanager
     def ignoring(self) -> Iterator[None]:
-        """Whatever happens to the save memory in here is not the game saving."""
+        """Do not treat changes to the save memory inside this block as the game saving."""
         self.collect()
         try:
             yield
@@ -91,7 +91,7 @@ class NvramMerger:
 
     @contextmanager
     def rewinding(self, set_aside: Callable[[bytes], None]) -> Iterator[None]:
-        """Around a step back of under a minute. `set_aside` gets the saves that it overtakes."""
+        """Wrap a rewind step. `set_aside` backs up rewound saves that the game later overwrites."""
         self.collect()
         was_far_behind, self._set_aside_rewound = self._is_far_behind, set_aside
         try:

@@ -13,7 +13,7 @@ LARGEST_NUDGE = 0.0015  # of a field; with the tolerance, inside what the sound 
 NUDGE_GAIN = 0.02  # the share of the phase error corrected in each field
 START_PHASE = 0.3  # of a refresh: a field started here is finished well clear of the next one
 STALE_REFRESH_SECONDS = 0.25  # an older sync says too little about the display's phase
-LONGEST_CATCH_UP_SECONDS = 0.05  # time lost in a longer stall is written off, not raced through
+LONGEST_CATCH_UP_SECONDS = 0.05  # time lost in a longer stall is not caught up
 
 
 class Clock:
@@ -30,7 +30,7 @@ class Clock:
 class Refresh:
     """What is known of the vertical sync of the display that shows the game."""
 
-    moment: float | None  # of the latest that a present had to wait for
+    moment: float | None  # the time of the latest sync that a present waited for
     rate: float  # in Hz, as the system states it
 
 
@@ -50,7 +50,7 @@ class Pacer:
         self._due = now
 
     def next_due(self, now: float, field_rate: float, refresh: Refresh | None) -> float:
-        """Call once after each field, for the moment at which to start the next."""
+        """The time at which to start the next field. Call once after each field."""
         self._due += self._period(now, field_rate, refresh)
         if now - self._due > LONGEST_CATCH_UP_SECONDS:
             self._due = now

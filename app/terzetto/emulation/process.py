@@ -10,22 +10,22 @@ ARENAS = 2
 
 
 def limit_arenas() -> None:
-    """Call before starting threads.
+    """Limit the number of malloc arenas. Call before starting threads.
 
-    glibc gives them up to eight heaps a processor core. Every game and capture has new threads, so
-    in time each heap grows to hold a whole rewind history.
+    glibc allows eight for each processor core. Every game and capture has new threads, so
+    in time each arena would grow to hold a whole rewind buffer.
     """
     _call_glibc("mallopt", M_ARENA_MAX, ARENAS)
 
 
 def return_free_memory() -> None:
-    """It holds up other threads' allocations, so it is for between games."""
+    """Return freed memory to the system. Call between games: it blocks other threads' malloc."""
     _call_glibc("malloc_trim", 0)
 
 
 @cache
 def freeze_start_up() -> None:
-    """A collection that walked all that start-up made would stall every thread.
+    """Exempt start-up's objects from garbage collection, as walking them stalls every thread.
 
     Only once, since what is frozen is never collected, even after it has become garbage.
     """
@@ -41,7 +41,7 @@ SDL_THREAD_PRIORITY_HIGH = 2
 
 
 def hurry_this_thread() -> None:
-    """As far as the system allows. On Linux, threads that it starts may inherit this."""
+    """Raise this thread's priority, if allowed. On Linux, threads that it starts may inherit it."""
     from terzetto.sdl import sdl2  # SDL knows each system's way, such as RealtimeKit
 
     library = ctypes.CDLL(sdl2.dll.get_dll_file())  # the binding leaves out SDL's threads

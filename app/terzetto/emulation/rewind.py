@@ -34,7 +34,7 @@ class _Difference(NamedTuple):
 
 
 class RewindBuffer:
-    """For one thread at a time. The packing is done on another, which needs no GIL for it."""
+    """Recent states, compressed on a worker without the GIL. For one thread at a time."""
 
     def __init__(self, budget: int = BUDGET) -> None:
         self._budget = budget
@@ -52,7 +52,7 @@ class RewindBuffer:
 
     @property
     def size(self) -> int:
-        """The most memory that it needs as it stands."""
+        """The peak memory that the buffer needs with its present contents, in bytes."""
         self.settle()
         return self._packed_size + WORKING_STATES * len(self._newest.state if self._newest else b"")
 
@@ -66,7 +66,7 @@ class RewindBuffer:
         self._packing = self._packer.submit(self._pack, snapshot)
 
     def back_to(self, moment: float) -> Snapshot | None:
-        """Forget what came after `moment`, and give the newest that is left; the oldest stays."""
+        """Drop the states after `moment`, but never the oldest, and return the newest left."""
         self.settle()
         while self._newest and self._newest.moment > moment and self._older:
             older = self._take(-1)
@@ -83,7 +83,7 @@ class RewindBuffer:
         self.clear()
 
     def settle(self) -> None:
-        """Wait for the packing."""
+        """Wait until the last state added has been compressed."""
         packing, self._packing = self._packing, None
         if packing:
             packing.result()
@@ -122,7 +122,7 @@ class RewindBuffer:
 
 
 def _xor(one: Bytes, other: Bytes) -> NDArray[np.uint8]:
-    """The shorter counts as padded with zeros: a hosted core's states may differ in size."""
+    """XOR two states, padding the shorter with zeros: a libretro core's may differ in size."""
     short, long = sorted((np.frombuffer(each, np.uint8) for each in (one, other)), key=len)
     result = np.empty_like(long)
     np.bitwise_xor(short, long[: len(short)], out=result[: len(short)])

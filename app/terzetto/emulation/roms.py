@@ -46,7 +46,7 @@ def with_roms_found(chosen: ConsoleChoices, folder: Path | None) -> ConsoleChoic
 
 
 def read_bios(chosen: ConsoleChoices, is_hosted: bool) -> bytes | None:
-    """None if the machine is to start without one."""
+    """The chosen BIOS image, or None if the game is to start without one."""
     is_used = chosen.bios and chosen.use_bios.applies(is_hosted)
     return read_bios_file(chosen.bios) if is_used else None
 

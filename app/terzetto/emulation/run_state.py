@@ -8,11 +8,11 @@ from terzetto.settings.emulation import PlayingSettings
 
 
 class RunState:
-    """Any thread may change it. That returns at once, and a field under way is finished."""
+    """The playback mode. Any thread may change it; a change applies from the next field."""
 
     def __init__(self, on_resume: Callable[[], None]) -> None:
         self.settings = PlayingSettings()
-        self.recording = False  # then only fields that really happened are shown
+        self.recording = False  # turns run-ahead off
         self.changed = threading.Condition()  # guards the rest
         self.paused = self.fast_forward = self.slow_motion = self.rewinding = False
         self._steps = 0
@@ -43,13 +43,13 @@ class RunState:
             self._reset_wanted = True
 
     def release_all(self) -> None:
-        """For a new game."""
+        """Go back to normal play, for a new game."""
         with self._changing():
             self.paused = self.fast_forward = self.slow_motion = self.rewinding = False
             self._steps, self._reset_wanted = 0, False
             self._on_resume()
 
-    # The emulation thread's side.
+    # Called by the emulation thread.
 
     @property
     def is_moving(self) -> bool:

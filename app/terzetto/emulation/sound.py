@@ -1,4 +1,4 @@
-"""The game's sound on its way to a device, whose clock is not ours and which may come and go."""
+"""Sound output: resampling to follow the device's clock, volume, and reopening a lost device."""
 
 import logging
 import os
@@ -27,7 +27,7 @@ def _windowed_sinc_kernels() -> NDArray[np.float32]:
 
 
 class Resampler:
-    """Treats the blocks it is given as one stream, so that their joins cannot be heard."""
+    """A windowed-sinc resampler. It keeps state between blocks, so that their joins are silent."""
 
     def __init__(self) -> None:
         self._kernels = _windowed_sinc_kernels()
@@ -84,14 +84,14 @@ class RateControl:
     def play(self, samples: Samples, stretch: float = 1.0) -> None:
         """Queue one tick's sound, slowed down like a tape by `stretch`. Never waits."""
         fill = self._device.queued()
-        spare = fill - len(samples) * (stretch - 1)  # a slow tick needs more to tide it over
+        spare = fill - len(samples) * (stretch - 1)  # a slow tick needs more sound queued
         if spare > (TRIMMED_FILL if self._is_trimming else LARGEST_FILL):
             self._is_trimming = True  # a gap is better than a lasting delay
             self.ticks_dropped += 1
             return
         if self._is_trimming:
             self._is_trimming, self._mean_fill = False, TARGET_FILL
-        if fill == 0:  # stretching alone would take seconds to build the cushion
+        if fill == 0:  # stretching alone would take seconds to refill the queue
             self.times_empty += 1
             self._device.enqueue(np.zeros((TARGET_FILL, 2), np.int16))
             fill, self._is_trimming = TARGET_FILL, True  # late fields may now come in a rush
@@ -103,7 +103,7 @@ class RateControl:
 
 
 def splice(first: Samples, last: Samples) -> Samples:
-    """One field's length that starts as `first` does and ends as `last` does.
+    """Crossfade from `first` to `last`, over the length of one field.
 
     Fast-forward leaves out the sound between them. The pitch stays, and no join clicks.
     """
@@ -121,7 +121,7 @@ log = logging.getLogger(__name__)
 
 
 class Sound:
-    """Opening and closing a device may take seconds, so a thread of its own does both."""
+    """The sound output. Its own thread opens and closes the device, which may take seconds."""
 
     def __init__(self, open_device: Callable[[], SoundDevice]) -> None:
         os.environ.setdefault("PULSE_LATENCY_MSEC", str(SERVER_BUFFER_MS))

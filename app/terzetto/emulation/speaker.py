@@ -21,7 +21,7 @@ class Speaker:
     """The default output, as a SoundDevice."""
 
     def __init__(self) -> None:
-        hurry_this_thread()  # SDL hurries its own, but not the one that talks to PulseAudio
+        hurry_this_thread()  # SDL raises its own thread's, but not the PulseAudio thread's
         sdl2.SDL_SetHint(sdl2.SDL_HINT_AUDIO_DEVICE_APP_NAME, b"Terzetto")
         if not start_subsystem(sdl2.SDL_INIT_AUDIO):
             raise _no_sound()

@@ -1,4 +1,4 @@
-"""Saving and loading the running game's states. The core is borrowed only for the copy."""
+"""Saving and loading the running game's states. The game is paused only for the copy."""
 
 import time
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from terzetto.storage.states.file import Label
 from terzetto.storage.states.store import AUTOMATIC, StateStore
 from terzetto.storage.states.thumbnails import encode_thumbnail
 
-# A look at the title screen must not replace the place where the player left off.
+# A brief look at the title screen must not overwrite the resume state.
 SHORTEST_VISIT_SECONDS = 30
 
 
@@ -25,7 +25,7 @@ class Place(NamedTuple):
 
 
 class States:
-    """For one thread at a time, and never the emulation thread."""
+    """The running game's save states. For one thread at a time, never the emulation thread."""
 
     def __init__(
         self,

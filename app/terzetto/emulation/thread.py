@@ -39,11 +39,11 @@ class ThreadListener(Protocol):
         """The thread has paused the game: on a failure, or (None) at the field limit."""
 
     def troubled(self, sentence: str | None) -> None:
-        """The program on the disc has crashed or stalled, or (None) has recovered."""
+        """The game has crashed or stalled, as `sentence` says, or (None) has recovered."""
 
 
 class EmulationThread:
-    """Runs a runner in real time. Other threads reach the core only through `paused()`.
+    """Drives a CoreRunner in real time. Other threads reach the core only through `paused()`.
 
     Each tick of real time presents one field, however many were run for it. `sound` is given
     samples, and how many times longer than usual they are to last.
@@ -94,7 +94,7 @@ class EmulationThread:
         self._thread.start()
 
     def stop(self) -> None:
-        """End the thread, once any change to the save memory has been passed on."""
+        """End the thread, once any change to the save memory has been sent to be written."""
         with self._turn:
             self._stopping = True
             self._turn.notify_all()
@@ -103,7 +103,7 @@ class EmulationThread:
 
     @contextmanager
     def paused(self) -> Iterator[Core]:
-        """Borrow the core, and the runner with it, between two fields."""
+        """Hold the thread between two fields, so that the caller can use the core and `runner`."""
         with self._turn:
             self._borrowers += 1
             self._turn.wait_for(lambda: not self._core_in_use)
@@ -115,7 +115,7 @@ class EmulationThread:
             self._release_core()
 
     def jump(self, state: bytes) -> None:
-        """For a borrower: load a state and show it, even in a pause."""
+        """Load a state and show it, even while the game is paused. Call inside `paused()`."""
         self.runner.jump(state, self._controllers)
         self._boot_fields_left = 0
         self._has_failed = self._has_crashed = False
@@ -123,7 +123,7 @@ class EmulationThread:
             self._listener.present(silenced(self.runner.latest))
 
     def _claim_core(self) -> bool:
-        """Wait for the emulation thread's turn; False when it is time to stop."""
+        """Wait until there is work and the core is free. Returns False when it is time to stop."""
 
         def is_our_turn() -> bool:
             has_work = self._run_state.is_moving or self._has_moved
@@ -152,7 +152,7 @@ class EmulationThread:
             speed = 1.0
             try:
                 speed = self._tick()
-            except Exception as error:  # the save and the window must outlive even our own fault
+            except Exception as error:  # even a bug of ours must not lose saves or the window
                 self._halt(as_sentence(error, "The game"))
             finally:
                 tick_rate = self.runner.core.field_rate * speed  # a program may change it
@@ -162,7 +162,7 @@ class EmulationThread:
                 self._clock.sleep_until(self._pacer.next_due(self._clock.now(), tick_rate, refresh))
 
     def _tick(self) -> float:
-        """Returns the share of the true speed at which the tick is to pass."""
+        """Run one tick, and return its speed: 1 is normal, and less is slow motion."""
         run_state, speed = self._run_state, 1.0
         if run_state.take_reset():
             self.runner.reset()
@@ -201,7 +201,7 @@ class EmulationThread:
         return field
 
     def _play(self, field: Field, speed: float = 1.0) -> None:
-        self._sound(field.audio, 1 / speed)  # first: waking the renderer may cost us our turn
+        self._sound(field.audio, 1 / speed)  # first: waking the renderer may cost us the GIL
         self._listener.present(field)
 
     def _boot(self) -> None:
@@ -237,7 +237,7 @@ class EmulationThread:
             self._listener.troubled(self._trouble)
 
     def _halt(self, error: TerzettoError | None) -> None:
-        # A machine that only waits for a sector is sound, and goes on once the disc can be read.
+        # A disc read error leaves the machine intact: it goes on once the disc can be read.
         self._has_failed = error is not None and not isinstance(error, DiscError)
         self._run_state.set_rewinding(False)
         self._run_state.set_paused(True)

@@ -78,14 +78,14 @@ class Troubleshooter:
         self._tried: dict[str, set[BootMethod]] = defaultdict(set)  # by game, since the app started
 
     def advise(self, trouble: str = "") -> None:
-        """`trouble` is what the machine has reported, or nothing if it is the player who asks."""
+        """Show the advice. `trouble` is the core's report, or empty if the player asked."""
         if trouble:
             log.warning("%s", trouble)
         if game := self._emulator.game:
             self._emulator.submit(self._show_advice, game, self._emulator.read_settings(), trouble)
 
     def _mention_kanji_rom(self, game: Game) -> None:
-        """The player is told only once."""
+        """Mention the Kanji ROM the first time that a Japanese game starts without one."""
         settings = self._emulator.read_settings().effective(game.id.key)
         folder = _bios_folder(settings)
         is_japanese = game.discs.is_3do and is_only_for_japan(game.discs.current)
@@ -102,7 +102,7 @@ class Troubleshooter:
         self._emulator.notices.show(Notice("kanji", text, (Action("Dismiss"),)))
 
     def _show_advice(self, game: Game, stack: SettingsStack, trouble: str) -> None:
-        """Looks for files, so it runs on the emulator's thread."""
+        """Build and show the notice. It looks for files, so it runs on the emulator's worker."""
         if game is not self._emulator.game:
             return
         text, actions = [trouble] if trouble else [], []
@@ -174,7 +174,7 @@ def _bios_folder(settings: Settings) -> Path:
 
 
 def _find_opera(stack: SettingsStack) -> str:
-    """Among the cores that the player has chosen before, and those that are installed."""
+    """Opera's path, from the cores chosen before or installed. Empty if there is none."""
     cores = [*map(Path, stack.values_of(("cores", "library"))), *find_cores()]
     return next((str(core) for core in cores if is_3do_core(core) and core.is_file()), "")
 

@@ -17,7 +17,7 @@ DISTRIBUTION_FOLDERS = tuple(
 
 
 def find_cores() -> list[Path]:
-    """One library for each file name, by name. None is loaded: `describe_core` does that."""
+    """The installed cores, one for each file name, sorted. None of them is loaded."""
     cores: dict[str, Path] = {}
     for folder in (*_retroarch_folders("libretro_directory", "cores"), *DISTRIBUTION_FOLDERS):
         with suppress(OSError):
@@ -38,7 +38,7 @@ def usual_folder(name: str) -> Path:
 
 
 def is_3do_core(library: Path) -> bool:
-    """Goes by the file's name, since asking a core takes a process."""
+    """Guess from the file's name whether a core is for the 3DO, as asking takes a process."""
     return "opera" in library.name.lower()
 
 

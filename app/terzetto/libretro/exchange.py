@@ -35,7 +35,7 @@ EXCHANGE_SIZE = _PIXELS_AT + 4 * LARGEST_SIDE**2  # only the pages in use take m
 
 
 class Exchange:
-    """The two sides take turns, so it needs no lock."""
+    """Memory shared by the app and a core's process. They take turns, so it has no lock."""
 
     def __init__(self, path: Path) -> None:
         with path.open("r+b") as file:
@@ -47,7 +47,7 @@ class Exchange:
 
 
 def send(pipe: IO[bytes], message: object) -> None:
-    """None, which is both "run a field" and "nothing to report", costs no pickling."""
+    """Write a message to the pipe. None ("run a field", "nothing to report") is not pickled."""
     body = b"" if message is None else pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
     pipe.write(len(body).to_bytes(_LENGTH_BYTES))
     pipe.write(body)

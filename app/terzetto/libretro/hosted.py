@@ -36,7 +36,7 @@ class CpuTime(NamedTuple):
 
 
 def describe_core(library: Path) -> CoreInfo:
-    """Some cores declare more options once they have a game: see `HostedCore.info`."""
+    """A core's name and options. Some declare more once they have a game: see `HostedCore.info`."""
     process = CoreProcess(library)
     try:
         reply = process.ask(("describe",), DEFAULTS.patience)
@@ -50,7 +50,7 @@ def describe_core(library: Path) -> CoreInfo:
 
 
 class HostedCore:
-    """Once the core has crashed or hung, all but `reset` and `close` raise CoreLostError.
+    """A libretro core. After a crash or hang, all but `reset` and `close` raise CoreLostError.
 
     `notify` gets the core's messages for the player, on the thread that is using the core.
     """
@@ -88,7 +88,7 @@ class HostedCore:
 
     @property
     def trouble(self) -> str | None:
-        """A core cannot tell of a crash, so all that shows is a 3DO disc that stays dark."""
+        """A warning if a 3DO disc stays dark: libretro has no way to report a game's crash."""
         is_late = self._dark_fields > LONGEST_BOOT_SECONDS * self.field_rate
         return STAYED_DARK if is_late and self.info.is_3do and not self.has_started else None
 
@@ -133,14 +133,14 @@ class HostedCore:
             self._call("reset")
 
     def follow_options(self, chosen: Mapping[str, str]) -> None:
-        """Set those that differ. One that is not among `chosen` goes back to its default."""
+        """Apply the options that have changed. Any not in `chosen` go back to their default."""
         for option in self.info.options:
             before, wanted = map(option.value_in, (self._game.settings.options, chosen))
             if wanted != before:
                 self.set_option(option.key, wanted)
 
     def set_option(self, key: str, value: str) -> None:
-        """The core decides whether it takes effect at once or at the next start."""
+        """Set an option. The core decides whether it applies at once or at the next start."""
         self._call("set_option", key, value)
         settings = self._game.settings
         options = {**settings.options, key: value}
@@ -150,11 +150,11 @@ class HostedCore:
         return wrap_state(self.info.name, self._content_key, self._call("save_state"))
 
     def load_state(self, state: bytes) -> None:
-        """A state that is refused raises TerzettoError and changes nothing."""
+        """Load a state. One that is refused raises TerzettoError and changes nothing."""
         self._call("load_state", unwrap_state(self.info.name, self._content_key, state))
 
     def change_disc(self, disc: Disc | str | PathLike[str]) -> None:
-        """A 3DO core restarts with the same save memory, as a console does."""
+        """Change the disc. A 3DO core restarts with the same save memory, as a console does."""
         if self.info.is_3do:
             self._restart_with(_path_of(disc))
         else:
@@ -181,7 +181,7 @@ class HostedCore:
         old.end()
 
     def _start(self, game: Game) -> None:
-        """Leaves everything as it was if it fails."""
+        """Load the game in a new process. A failure leaves everything as it was."""
         process = CoreProcess(self.library)
         try:
             self._content_key: str = self._take_in(process.ask(("load", game), LOADING_PATIENCE))

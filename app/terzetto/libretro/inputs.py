@@ -27,7 +27,7 @@ Answers = dict[int, dict[int, int]]  # by device, then by word
 
 
 def input_table(controllers: Sequence[Controller], width: int, height: int) -> "array[int]":
-    """A gun aims at a pixel, so the picture's size is needed."""
+    """The table that answers a core's input queries. The picture's size scales a gun's aim."""
     if len(controllers) > MOST_CONTROLLERS:
         raise ValueError(f"there are {MOST_CONTROLLERS} ports, not {len(controllers)}")
     table = array("h", bytes(2 * TABLE_WORDS))

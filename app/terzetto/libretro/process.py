@@ -1,4 +1,4 @@
-"""A core's process as the app sees it: it answers, or it is dead and says why."""
+"""Starts a core's process, sends it requests, and reports its crash or hang."""
 
 import os
 import shutil
@@ -40,7 +40,7 @@ class CoreProcess:
         return self._child.pid
 
     def ask(self, request: tuple[object, ...] | None, patience: float) -> Reply | None:
-        """A method of the child's CoreServer and its arguments, or None to run a field."""
+        """Send a CoreServer method's name and arguments (None runs a field); await the reply."""
         if self.failure:
             raise CoreLostError(self.failure)
         self._asked += 1
@@ -94,7 +94,7 @@ class CoreProcess:
         self._requests, self._replies = self._child.stdin, self._child.stdout
 
     def _watch(self) -> None:
-        """Counts ticks and reads no clock, so that a computer's sleep is not taken for a hang."""
+        """Kill a hung core. It counts ticks, so that a computer's sleep is not taken for a hang."""
         waited, request = 0.0, None
         while not self._ended.wait(TICK_SECONDS):
             waited = waited + TICK_SECONDS if request == self._asked else 0.0

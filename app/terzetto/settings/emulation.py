@@ -27,7 +27,7 @@ class BiosUse(StrEnum):
 
 @dataclass(frozen=True)
 class ConsoleChoices:
-    """As the console's own settings, but with ROMs as paths."""
+    """The console's settings as the player stores them: ConsoleSettings, with ROMs as paths."""
 
     region: Annotated[
         RegionChoice,
@@ -148,11 +148,11 @@ class SoundSettings:
 
     @property
     def gain(self) -> float:
-        """Squared, so that equal steps of volume sound about equal."""
+        """The volume as a factor, squared so that equal steps sound about equal."""
         return 0.0 if self.muted else (self.volume / FULL_VOLUME) ** 2
 
     def turned(self, steps: int) -> int:
-        """The volume after so many presses of a key."""
+        """The volume after this many steps up, or down if negative."""
         return max(0, min(FULL_VOLUME, self.volume + steps * VOLUME_STEP))
 
 

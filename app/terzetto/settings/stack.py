@@ -34,11 +34,11 @@ class SettingsStack:
         return [layer[key] for layer in layers if key in layer]
 
     def owner(self, changes: Changes, running: GameId | None) -> GameId | None:
-        """Whose values are in force for these settings: the running game's own, or (None) all's."""
+        """The running game if it overrides any of these settings, or None if it overrides none."""
         return running if running and self.own(running.key).keys() & changes.keys() else None
 
     def changed(self, changes: Changes, game_key: str | None = None) -> Self:
-        """A change outranks the flag for its setting. A value of None takes the setting out."""
+        """A copy with these changes, which override flags. A value of None unsets a setting."""
         flags = {key: value for key, value in self.flags.items() if key not in changes}
         merged = (self.own(game_key) if game_key else self.common) | changes
         layer = {key: value for key, value in merged.items() if value is not None}

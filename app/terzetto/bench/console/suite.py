@@ -23,8 +23,15 @@ BYTES_IN_A_MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("disc", nargs="?", type=Path, default=demo_disc(), metavar="DISC", help="else the demo")
-    add("--frames", type=count, default=600, metavar="N", help="fields to play (600)")
+    add(
+        "disc",
+        nargs="?",
+        type=Path,
+        default=demo_disc(),
+        metavar="DISC",
+        help="the disc to run (default: the demo)",
+    )
+    add("--frames", type=count, default=600, metavar="N", help="fields to play (default: 600)")
     add("--compile", action="store_true", help="also time the compiling of a first start")
 
 

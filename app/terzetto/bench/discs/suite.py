@@ -33,11 +33,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", type=Path, metavar="FOLDER")
     add("--core", type=Path, metavar="LIBRARY", help="a libretro 3DO core to run beside ours")
-    add("--frames", type=count, default=900, metavar="N", help="fields a disc (900)")
-    add("--scenes", type=Path, metavar="TSV", help="columns: name, region, press, reference_frame")
-    add("--only", nargs="+", default=["*"], metavar="NAME", help="just these; * and ? match")
+    add(
+        "--frames",
+        type=count,
+        default=900,
+        metavar="N",
+        help="fields to run on each disc (default: 900)",
+    )
+    add(
+        "--scenes",
+        type=Path,
+        metavar="TSV",
+        help="a table of scenes, with the columns name, region, press and reference_frame",
+    )
+    add(
+        "--only",
+        nargs="+",
+        default=["*"],
+        metavar="NAME",
+        help="run only these scenes; * and ? are wildcards",
+    )
     add("--compare", action="store_true", help="also compare picture and sound with the core's")
-    add("--pictures", type=Path, metavar="FOLDER", help="save the compared pairs, ours on the left")
+    add(
+        "--pictures",
+        type=Path,
+        metavar="FOLDER",
+        help="save the compared pictures side by side, ours on the left",
+    )
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:

@@ -31,7 +31,7 @@ Clock = Callable[[], int]  # nanoseconds
 
 
 def time_scene(scene: Scene, library: Path | None) -> dict[str, Milliseconds]:
-    """For "ours" with instant cels, "default" with the hardware's timing, and "core"."""
+    """Field times for "ours" (instant cels), "default" (hardware timing) and "core"."""
     with ExitStack() as running:
         contestants: dict[str, tuple[Core, Clock]] = {
             name: (running.enter_context(scene.on_console(instant_cels)), time.process_time_ns)
@@ -58,7 +58,7 @@ def _take_turns(
 
 
 def part_shares(scene: Scene) -> dict[str, float]:
-    """How often another thread finds each part at work. It slows the run, so none is timed.
+    """Each part's share of the time, by sampling. That slows the run, so it is not timed.
 
     Python's share reads low, because the sampler has to wait for the interpreter's lock.
     """

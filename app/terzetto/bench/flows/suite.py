@@ -22,8 +22,15 @@ log = logging.getLogger(__name__)
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("disc", nargs="?", type=Path, default=demo_disc(), metavar="DISC", help="else the demo")
-    add("--runs", type=count, default=5, metavar="N", help="starts of the app (5)")
+    add(
+        "disc",
+        nargs="?",
+        type=Path,
+        default=demo_disc(),
+        metavar="DISC",
+        help="the disc to open (default: the demo)",
+    )
+    add("--runs", type=count, default=5, metavar="N", help="times to start the app (default: 5)")
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:

@@ -29,7 +29,7 @@ Flow = tuple[str, Callable[[], object], Condition]  # its name, what starts it, 
 
 
 def _wait(is_done: Condition) -> float:
-    """Returns the longest time for which the event loop did not come round."""
+    """Run the event loop until `is_done`, and return the longest time that it was blocked."""
     loop, heartbeat = QEventLoop(), QTimer(timerType=Qt.TimerType.PreciseTimer)
     start = last = time.perf_counter()
     longest = 0.0

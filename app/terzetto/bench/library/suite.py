@@ -19,7 +19,13 @@ REPEATS = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--games", type=count, default=5000, metavar="N", help="how many (5000)")
+    parser.add_argument(
+        "--games",
+        type=count,
+        default=5000,
+        metavar="N",
+        help="games in the library (default: 5000)",
+    )
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:
@@ -36,7 +42,7 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
 
 
 def make_games(root: Path, games: int) -> Path:
-    """Links to one copy of the demo, to spare the disk. Each is opened and hashed all the same."""
+    """Make a folder of games, as links to one copy of the demo. Each is still scanned in full."""
     for number in range(games):
         folder = root / str(number // GAMES_A_FOLDER)
         path = folder / f"Game {number} (USA).iso"

@@ -1,4 +1,4 @@
-"""A libretro core that only hands over the same picture each frame, and prints marks."""
+"""A minimal libretro core that shows one fixed picture and prints timing marks."""
 
 import shutil
 import subprocess
@@ -102,7 +102,7 @@ done:
 
 
 def build_core(folder: Path) -> Path:
-    """A shared library for this machine, which must be 64-bit Linux."""
+    """Build the core as a shared library. It needs 64-bit Linux."""
     if not (linker := shutil.which("ld")):
         raise TerzettoError("RetroArch's test core needs a linker; on Debian, install binutils.")
     llvm.initialize_native_target()

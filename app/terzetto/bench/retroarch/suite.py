@@ -56,8 +56,14 @@ COMPARED = ("thread_cpu_ms", "process_cpu_ms", "first_frame_ms", "peak_megabytes
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--retroarch", type=_words, required=True, metavar="COMMAND", help="what starts RetroArch")
-    add("--runs", type=count, default=5, metavar="N", help="of each program (5)")
+    add(
+        "--retroarch",
+        type=_words,
+        required=True,
+        metavar="COMMAND",
+        help="the command that starts RetroArch",
+    )
+    add("--runs", type=count, default=5, metavar="N", help="runs of each program (default: 5)")
     add_window(parser)
 
 
@@ -84,7 +90,7 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
 
 
 def common_device(our_log: str, their_log: str, size: Size) -> str:
-    """Refuses a comparison that would not be of like with like."""
+    """The GPU that both programs used. Raises if their logs show unequal conditions."""
     ours, theirs = OUR_DEVICE.findall(our_log), THEIR_DEVICE.findall(their_log)
     sizes = THEIR_SIZE.findall(their_log)
     if not (theirs and sizes):
@@ -107,7 +113,7 @@ def ratios(ours: list[dict[str, float]], theirs: list[dict[str, float]]) -> Row:
 
 
 def _prepare(folder: Path, size: Size) -> list[str]:
-    """RetroArch's arguments."""
+    """Write RetroArch's settings and core into the folder, and return its arguments."""
     from terzetto.bench.retroarch.core import build_core  # names clocks that only Unix has
 
     settings = {

@@ -1,1 +1,1 @@
-"""Glitches and delay, as a listener hears them."""
+"""Sound glitches and latency, measured at the sound server's output."""

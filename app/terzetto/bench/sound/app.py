@@ -1,4 +1,4 @@
-"""The app under a restless player, sounding the test signal. It prints its figures on SIGTERM.
+"""Plays the test signal in the app while menus open and the library scans. Reports on SIGTERM.
 
 python -m terzetto.bench.sound.app DATA_DIR GAMES_FOLDER
 """
@@ -22,7 +22,7 @@ from terzetto.storage.folders import Folders
 from terzetto.ui.main_window import MainWindow
 
 MENU_MS = 400
-FIRST_MENU_MS = 4000  # once the listener is listening
+FIRST_MENU_MS = 4000  # by then the suite is recording
 
 
 class RestlessPlayer:
@@ -49,7 +49,7 @@ class RestlessPlayer:
         self._scan_again()
 
     def _scan_again(self) -> None:
-        """The folder is forgotten in between, so that every disc is opened again."""
+        """Remove the games folder and add it again, so that every disc is reopened."""
         library, self._has_games = self._window.home.library, not self._has_games
         if self._has_games:
             self.figures["scans"] += 1
@@ -72,7 +72,7 @@ class RestlessPlayer:
         self._samples += len(samples)
 
     def _open_next_menu(self) -> None:
-        """By a click, as a direct call would keep the GIL while Qt builds and paints the menu."""
+        """Open a menu by a click: a direct call would hold the GIL while Qt paints it."""
         bar, left = self._window.menuBar(), Qt.MouseButton.LeftButton
         self.figures["menus"] += QApplication.activePopupWidget() is not None
         place = bar.actionGeometry(next(self._menus)).center()

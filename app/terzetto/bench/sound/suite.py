@@ -35,13 +35,13 @@ SETTLING_SECONDS = 3  # after the first sound, while the renderer starts
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--seconds", type=count, default=600, metavar="N", help="how long to listen (600)")
+    add("--seconds", type=count, default=600, metavar="N", help="how long to listen (default: 600)")
     add(
         "--games",
         type=count,
         default=1000,
         metavar="N",
-        help="files for the library to scan (1000)",
+        help="files for the library to scan (default: 1000)",
     )
 
 

@@ -67,7 +67,7 @@ class Marker:
 
 
 def _render_cpu() -> float:
-    """Only Linux tells one thread of another's time."""
+    """The render thread's CPU time, which only Linux lets another thread read."""
     if sys.platform != "linux":
         return 0.0
     (ident,) = (each.ident for each in threading.enumerate() if each.name == "render")
@@ -121,7 +121,7 @@ def _play_pattern(size: Size, gpu: str, filters: Sequence[str]) -> QWidget:
     window.show()
 
     def next_filter() -> None:
-        """On the GUI thread, as the menu does it."""
+        """Switch to the next filter on the GUI thread, as the menu does."""
         window.video.apply(replace(settings, filter=next(names)))
 
     _in_background(partial(_show_pattern, window.video.thread, partial(window.post, next_filter)))

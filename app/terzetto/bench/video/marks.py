@@ -1,4 +1,4 @@
-"""Following a program that draws in a window, by the marks that it prints about once a second."""
+"""Measures a program's drawing from the marks (running totals) that it prints each second."""
 
 import json
 import os
@@ -28,7 +28,7 @@ PATIENCE_SECONDS = 600  # for one mark: the console may have to be compiled firs
 
 
 class Mark(NamedTuple):
-    """Totals so far. The first mark comes with the first frame."""
+    """A program's running totals. The first mark comes with the first frame."""
 
     pid: int
     frames: int
@@ -69,7 +69,7 @@ def rates(marks: Sequence[Mark]) -> dict[str, float]:
 def follow_app(
     act: str, size: Size, filters: Sequence[str], count: int, gpu: str, **variables: str
 ) -> Run:
-    """Our own window. The acts are those of app.py."""
+    """Measure our own window. app.py lists the values of `act`."""
     words = [act, *map(str, size), gpu, *filters]
     command = child_command("terzetto.bench.video.app", *words)
     with TemporaryDirectory() as data:
@@ -95,7 +95,7 @@ def follow(name: str, command: Sequence[str], count: int, variables: Mapping[str
 
 
 def memory_megabytes(kind: str, pid: int) -> float | None:
-    """A line of Linux's account of a process."""
+    """One memory figure from /proc/PID/status, in megabytes."""
     with suppress(OSError, IndexError):
         status = Path(f"/proc/{pid}/status").read_text()
         return int(status.partition(f"{kind}:")[2].split()[0]) * 1024 / 1e6
@@ -134,7 +134,7 @@ def _marks(process: "subprocess.Popen[str]") -> Iterator[Mark]:
 
 
 def _kill(process: "subprocess.Popen[str]") -> None:
-    """With its children, as the command may be a script round the real program."""
+    """Kill a process and its children, as the command may be a wrapper script."""
     if sys.platform == "win32":
         process.kill()
     else:

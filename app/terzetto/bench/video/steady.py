@@ -1,4 +1,4 @@
-"""What a steady frame asks of Vulkan, and whether thousands of them leave anything behind."""
+"""Counts the Vulkan calls in a frame of steady play, and looks for leaks over thousands."""
 
 import ctypes
 import gc
@@ -30,7 +30,7 @@ class _MallocInfo(ctypes.Structure):
 
 
 def heap_bytes() -> int:
-    """In use by everyone, the driver included. The resident size also counts freed memory."""
+    """Heap bytes in use, the driver's included. The resident size would count freed memory too."""
     ask = ctypes.CDLL(None).mallinfo2
     ask.restype = _MallocInfo
     fields = ask().fields
@@ -88,7 +88,7 @@ def _holdings(device: Device) -> Holdings:
 
 @contextmanager
 def _counting_calls() -> Iterator[Counter[str]]:
-    """Of the devices that are opened in here."""
+    """Count the Vulkan calls of the devices that are opened inside this block."""
     from vulkan import _vulkan
 
     calls: Counter[str] = Counter()

@@ -1,7 +1,7 @@
 """Measure the Vulkan renderer. Parts that need a window are left out where there is no display.
 
-gpu: GPU time for upload, palette and filter. steady: calls a frame, and what more is held at the
-end. play: frame rates in a window. switches: the longest frame after each change of filter.
+gpu: GPU time for upload, palette and filter. steady: Vulkan calls per frame, and leaks.
+play: frame rates in a window. switches: the longest frame after each change of filter.
 """
 
 import argparse
@@ -41,10 +41,21 @@ STEADY_PROBE = replace(GPU_PROBE, size=Size(64, 48), timeout=600)
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--only", nargs="+", choices=PARTS, default=list(PARTS), help="just these parts")
+    add("--only", nargs="+", choices=PARTS, default=list(PARTS), help="run only these parts")
     add("--filters", nargs="+", type=checked(filter_name), default=list(FILTERS), metavar="NAME")
-    add("--size", type=checked(size_named), default=GPU_PROBE.size, help="for gpu (1920x1080)")
-    add("--frames", type=count, default=10_000, metavar="N", help="for steady (10000)")
+    add(
+        "--size",
+        type=checked(size_named),
+        default=GPU_PROBE.size,
+        help="the output size in the gpu part (default: 1920x1080)",
+    )
+    add(
+        "--frames",
+        type=count,
+        default=10_000,
+        metavar="N",
+        help="frames to draw in the steady part (default: 10000)",
+    )
     add_window(parser)
 
 
@@ -100,7 +111,7 @@ def _frame_rates(arguments: argparse.Namespace) -> Table:
 
 
 def _switches(arguments: argparse.Namespace) -> Table:
-    """Each filter is kept for two marks: the second says how long its frames are anyway."""
+    """Time filter switches. Each filter runs for two marks; the second is its baseline."""
     names = [DEFAULT_FILTER, *arguments.filters]
     script = [name for name in names for _ in range(2)]
     marks = follow_app("pattern", arguments.window, script, len(script) + 1, arguments.gpu).marks

@@ -37,7 +37,7 @@ def main(library: Path, scratch: Path, shared: Path) -> NoReturn:
 
 
 def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
-    """Move them out of the core's way: it may print, or read its standard input."""
+    """Move the request pipes off standard input and output, which the core may use."""
     pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -45,7 +45,7 @@ def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
 
 
 def _leave_if_orphaned(parent: int, scratch: Path) -> NoReturn:
-    """A hung core never sees its pipe close."""
+    """Exit once the app has gone, since a hung core never sees its pipe close."""
     while os.getppid() == parent:
         time.sleep(ORPHAN_CHECK_SECONDS)
     _leave(scratch)

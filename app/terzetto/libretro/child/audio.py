@@ -28,7 +28,7 @@ class Audio:
         self._resampler: AudioResampler | None = None
 
     def set_rate(self, rate: float) -> None:
-        """A core with no sound may give 0."""
+        """Set the core's sample rate, which may be 0 if it has no sound."""
         if rate >= 1 and round(rate) != self._rate:
             self._rate, self._resampler = round(rate), None
 
@@ -40,7 +40,7 @@ class Audio:
         return count
 
     def publish(self) -> None:
-        """Hand over what has come since the last call."""
+        """Put the samples received since the last call into the shared memory."""
         samples, self._count[0] = self._pending[: self._count[0]], 0
         if self._rate != SAMPLE_RATE and len(samples):
             samples = self._resample(samples)

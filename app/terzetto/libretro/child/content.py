@@ -1,4 +1,4 @@
-"""How a game and its saves get into a core and out again, when it goes by libretro.h alone."""
+"""Loading a game and its saves into a core that needs nothing beyond libretro.h."""
 
 import os
 from pathlib import Path
@@ -15,7 +15,7 @@ LARGEST_IN_MEMORY = 1 << 30
 
 class Content:
     is_3do = False
-    fields_between_looks = 15  # at the save memory
+    fields_between_looks = 15  # how often the save memory is checked for changes
 
     def __init__(self, library: Library, environment: Environment, scratch: Path) -> None:
         self._library = library
@@ -32,7 +32,7 @@ class Content:
         return tuple(f".{name}" for name in names if name)
 
     def prepare(self, game: Game) -> str:
-        """Before the core is started. Gives a key that tells this game from others."""
+        """Prepare the game before the core starts, and return its content key."""
         self._system = (game.settings.system_folder or self._system).absolute()
         self._saves = (game.settings.save_folder or self._saves).absolute()
         self._saves.mkdir(parents=True, exist_ok=True)
@@ -49,7 +49,7 @@ class Content:
         return abi.GameInfo(os.fsencode(path), data, len(data))
 
     def restore_saves(self, game: Game) -> None:
-        """Once the game is loaded."""
+        """Copy the game's saves into the core, once the game is loaded."""
         memory, saves = self._library.memory(abi.SAVE_RAM), game.saves or b""
         if len(saves) > len(memory):
             raise TerzettoError(
@@ -68,7 +68,7 @@ class Content:
         """Nothing to do: each port is told what is in it."""
 
     def unload(self) -> bytes | None:
-        """Gives the save memory as the game left it."""
+        """Unload the game, and return its final save memory."""
         saves = self.read_saves()
         if clock := self._library.memory(abi.REAL_TIME_CLOCK):
             self._clock_file.write_bytes(clock)

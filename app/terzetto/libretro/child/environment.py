@@ -1,4 +1,4 @@
-"""Answers what a core asks of its surroundings. A call that is not here is declined."""
+"""The libretro environment callback. A call with no handler here is declined."""
 
 import ctypes
 import logging
@@ -171,7 +171,7 @@ def _store(kind: Any, value: object, at: int) -> None:
 
 
 def _english(at: int) -> int | None:
-    """The first of a pair of translations."""
+    """The English half of a pair of option tables (English, then translated)."""
     return c_void_p.from_address(at).value
 
 

@@ -21,12 +21,12 @@ class Library:
         self.last_state = bytearray()
 
     def memory(self, kind: int) -> memoryview:
-        """Live and writable; empty if the game has none of this kind."""
+        """A writable view of one of the core's memories; empty if it has none of this kind."""
         address, size = self.retro.get_memory_data(kind), self.retro.get_memory_size(kind)
         return memory_at(address, size) if address and size else memoryview(bytearray())
 
     def serialize(self) -> bytearray | None:
-        """Valid until the next call: some states are too large to allocate every time."""
+        """The core's state, in a buffer that the next call reuses, as some states are large."""
         if (size := self.retro.serialize_size()) != len(self.last_state):
             self.last_state = bytearray(size)
         if size and self.retro.serialize((ctypes.c_char * size).from_buffer(self.last_state), size):

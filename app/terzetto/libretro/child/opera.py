@@ -1,4 +1,4 @@
-"""What the 3DO core Opera needs besides: a ROM, a plain disc image, and its NVRAM fetched.
+"""Special handling for the 3DO core Opera: its ROM, a plain disc image, and reading its NVRAM.
 
 Its system and save folders are always our own, in the cache, so the player's are never written to.
 """
@@ -46,7 +46,7 @@ FIXED = {
 
 class OperaContent(Content):
     is_3do = True
-    fields_between_looks = 180  # each look costs a whole save state
+    fields_between_looks = 180  # each check costs a whole save state
 
     def __init__(self, library: Library, environment: Environment, scratch: Path) -> None:
         super().__init__(library, environment, scratch)
@@ -91,7 +91,7 @@ class OperaContent(Content):
         return abi.GameInfo(bytes(next(iter(self._files.virtual))))
 
     def restore_saves(self, game: Game) -> None:
-        """Opera has read the file. It shows its NVRAM only in states, so find the place there."""
+        """Find the NVRAM in a state, the only place where Opera shows it. It has read the file."""
         at = (self._library.serialize() or b"").find(self._nvram)
         if at < 0:
             self._environment.notices.append("Opera will keep saves only when the game is closed.")

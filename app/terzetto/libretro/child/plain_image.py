@@ -1,4 +1,4 @@
-"""Any disc that we can open, as the plain files that every 3DO core can."""
+"""Presents any disc that we can open as plain image files, which every 3DO core can read."""
 
 import io
 import os
@@ -41,7 +41,7 @@ class SectorFile(io.RawIOBase):
 
 
 def plain_files(disc: Disc, folder: Path) -> VirtualFiles:
-    """The first is the one to open: a CUE sheet, as cores guess a bare image's sector size."""
+    """A disc as virtual files. Open the first, a CUE sheet: cores guess a bare image's layout."""
     has_audio = any(track.is_audio for track in disc.tracks)
     read, size = (
         (disc.read_raw, RAW_SECTOR_SIZE) if has_audio else (disc.read_data, DATA_SECTOR_SIZE)

@@ -32,7 +32,7 @@ _BITS = {"hh": 8, "h": 16, "": 32, "l": 8 * ctypes.sizeof(ctypes.c_long)}
 
 
 def expand(template: bytes, slots: Sequence[Any]) -> str:
-    """`slots` are the callback's arguments after the format."""
+    """Format a log line. `slots` are the callback's arguments after the format string."""
     words, floats = iter(slots[UNUSED_WORDS:WORDS]), iter(slots[WORDS:])
 
     def integer(bits: int, signed: bool) -> int:

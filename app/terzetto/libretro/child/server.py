@@ -52,7 +52,7 @@ class CoreServer:
         return self._reply(value, failure, always=request is not None)
 
     def use_idle_time(self) -> None:
-        """While the app shows the field. What is found here goes with the next reply."""
+        """Check the saves while the app shows the field. Changes go with the next reply."""
         if self._fields_unchecked >= self._content.fields_between_looks:
             self.collect_saves()
 
@@ -156,7 +156,7 @@ class CoreServer:
     def _go_back_to_last_look(self) -> None:
         """The game has been told that a read failed. Undo that, so that it can go on later.
 
-        The state from the last look at the saves is a few seconds old at most. It is not used if
+        The state from the last check of the saves is a few seconds old at most. It is not used if
         the game has saved since.
         """
         state, saves = bytes(self._library.last_state), self._saves

@@ -91,7 +91,7 @@ class FileSystem:
         return int(size)
 
     def _seek(self, file: int, offset: int, whence: int) -> None:
-        """Gives 0, as RetroArch does and cores rely on, though libretro.h says the position."""
+        """Seek. The core gets 0, as in RetroArch: cores rely on that, despite libretro.h."""
         self._files[file].seek(offset, whence)
 
     def _read(self, file: int, address: int, size: int) -> int:

@@ -16,7 +16,7 @@ _COLOUR_BITS = np.uint32(0xFF_FFFF)
 
 @cache
 def _colours(pixel_format: PixelFormat) -> NDArray[np.uint32]:
-    """For every 16-bit pixel. A channel's top bits are repeated, so that white stays white."""
+    """A table from 16-bit pixels to RGB. Top bits are repeated, so that white stays white."""
     pixels = np.arange(1 << 16)
     green_bits = 6 if pixel_format == PixelFormat.RGB565 else 5
     colours = np.zeros_like(pixels)
@@ -30,7 +30,7 @@ class Video:
     def __init__(self, exchange: Exchange) -> None:
         self.pixel_format = PixelFormat.RGB1555
         self.quarter_turns = 0  # anticlockwise
-        self.fault: str | None = None  # goes after the core's name
+        self.fault: str | None = None  # the rest of a sentence that starts with the core's name
         self.own_ns = 0  # CPU time spent here
         self._exchange = exchange
         self._aspect = 1.0
