@@ -56,7 +56,7 @@ import signal; signal.raise_signal(signal.SIGKILL)"""
 def test_a_driver_that_hangs_is_given_up_on(folders, monkeypatch):
     driver = "import signal; signal.pause()"
     monkeypatch.setattr(report, "child_command", lambda *_: [sys.executable, "-c", driver])
-    monkeypatch.setattr(probes, "PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(probes, "TIMEOUT_SECONDS", 0.1)
     assert "hung" in gather(monkeypatch, folders, "vulkan")["vulkan"]["problem"]
 
 

@@ -33,8 +33,8 @@ def make_runner():
 def play(runner, fields, pads=LEFT):
     played = []
     for _ in range(fields):
-        runner.rewind_buffer.settle()
-        runner.remember()
+        runner.rewind_buffer.wait_for_compression()
+        runner.record_for_rewind()
         played.append(runner.advance(pads))
     return played
 
@@ -59,14 +59,14 @@ def test_run_ahead_sees_the_future_and_does_not_change_it(make_runner, ahead):
     runner = make_runner(Console(DEMO_DISC))
     for number in range(40):
         assert is_same(runner.advance(LEFT), plain[number])
-        assert is_same(runner.glance_ahead(LEFT, ahead), plain[number + ahead])
+        assert is_same(runner.run_ahead(LEFT, ahead), plain[number + ahead])
 
 
 def test_a_save_or_a_failure_during_run_ahead_is_discarded(make_runner):
     core, saves = FakeCore(), Mock()
     runner = make_runner(core, saves)
     core.script = {1: lambda: core.save(nvram_image(1)), 2: Mock(side_effect=TerzettoError)}
-    assert runner.glance_ahead(LEFT, 2) is None
+    assert runner.run_ahead(LEFT, 2) is None
     play(runner, 1)
     assert (core.nvram, core.since_reset, saves.mock_calls) == (nvram_image(0), 1, [])
 
@@ -108,7 +108,7 @@ def test_a_core_without_states_plays_on_and_says_so_once():
     runner = CoreRunner(core, Mock(), warn)
     with closing(runner.rewind_buffer):
         play(runner, 10)
-        assert runner.glance_ahead(LEFT, 1) is None
+        assert runner.run_ahead(LEFT, 1) is None
     assert core.since_reset == 10
     warn.assert_called_once()
 
@@ -118,7 +118,7 @@ def test_a_hosted_core_runs_ahead_and_rewinds_too(make_runner, tmp_path):
         saves, idle = Mock(), [Button.NONE]
         runner = make_runner(core, saves, Mock())
         white = brightness(play(runner, 30, idle)[-1])
-        assert brightness(runner.glance_ahead(LEFT, 2)) < white
+        assert brightness(runner.run_ahead(LEFT, 2)) < white
         assert brightness(play(runner, 3, idle)[-1]) == white
         assert brightness(play(runner, 10)[-1]) < white
         assert brightness([runner.rewind(idle) for _ in range(8)][-1]) == white

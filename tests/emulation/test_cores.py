@@ -81,14 +81,14 @@ def test_a_crash_is_reported_once_and_does_not_cost_rewinding(emulator, rom, lis
         os.kill(core.pid, signal.SIGKILL)
         runner = emulator.game.thread.runner
         with pytest.raises(CoreLostError):
-            runner.glance_ahead([Button.NONE], 1)
+            runner.run_ahead([Button.NONE], 1)
     wait_until(lambda: listener.halted.called)
     emulator.run_state.reset()
     emulator.run_state.set_paused(False)
 
     wait_until(lambda: runner.latest and not emulator.game.thread.is_broken)
     with emulator.game.thread.paused():
-        assert runner.glance_ahead([Button.NONE], 1)
+        assert runner.run_ahead([Button.NONE], 1)
     listener.halted.assert_called_once()
     listener.warn.assert_not_called()
 
@@ -113,17 +113,17 @@ def test_a_stored_core_that_cannot_play_a_disc_gives_way_but_a_flags_does_not(
     assert reason in listener.warn.call_args.args[0]
 
 
-@pytest.mark.parametrize("command", ["rewind", "glance_ahead"])
+@pytest.mark.parametrize("command", ["rewind", "run_ahead"])
 def test_large_states_turn_rewinding_off_with_one_word_when_it_is_missed(listener, command):
     core, asked = FakeCore(), []
     core.save_state = lambda: asked.append(1) or bytes(LARGEST_QUICK_STATE + 1)
     runner = CoreRunner(core, listener, listener.warn)
     with closing(runner.rewind_buffer):
         for _ in range(20):
-            runner.remember()
+            runner.record_for_rewind()
         listener.warn.assert_not_called()
         for _ in range(2):
-            runner.rewind([]) if command == "rewind" else runner.glance_ahead([], 1)
+            runner.rewind([]) if command == "rewind" else runner.run_ahead([], 1)
 
     assert len(asked) == 1
     listener.warn.assert_called_once()

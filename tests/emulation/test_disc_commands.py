@@ -39,7 +39,7 @@ class Console:
         names = {*self.saves, name}
         with self.emulator.game.thread.paused() as core:
             core.save(memory_with(**dict.fromkeys(names, b"x")))
-            self.emulator.game.thread.runner.saves.pass_on()
+            self.emulator.game.thread.runner.saves.merge_writes()
         return self
 
     def save_state(self, mark):

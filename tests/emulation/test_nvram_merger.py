@@ -12,8 +12,8 @@ class Rig:
     def __init__(self, later, earlier):
         self.on_disk, self.aside = later, []
         self.core = FakeCore(nvram=later)
-        self.guard = NvramMerger(self.core, self)
-        with self.guard.ignoring():
+        self.merger = NvramMerger(self.core, self)
+        with self.merger.ignoring():
             self.core.save(earlier)
 
     def offer(self, image):
@@ -24,14 +24,14 @@ class Rig:
 
     def game_writes(self, image):
         self.core.save(image)
-        self.guard.pass_on()
+        self.merger.merge_writes()
         return {file.name: file.data for file in read_volume(self.on_disk).files}
 
 
 def test_going_back_leaves_the_disk_alone():
     rig = Rig(memory(one=b"new"), memory(one=b"old"))
     assert rig.game_writes(memory(one=b"old")) == {"one": b"new"}
-    assert rig.guard.is_behind
+    assert rig.merger.is_behind
 
 
 def test_later_saves_survive_when_the_game_saves_something_else():
@@ -47,13 +47,13 @@ def test_a_later_save_that_the_game_replaces_is_set_aside_once():
     rig.game_writes(memory())
     assert rig.game_writes(memory(one=b"newest")) == {"one": b"newest"}
     assert rig.aside == [memory(one=b"new")]
-    assert not rig.guard.is_behind
+    assert not rig.merger.is_behind
 
 
 def test_a_save_cut_off_by_going_back_is_taken_off_the_disk():
     rig = Rig(memory(one=b"1"), memory(one=b"1"))
     rig.game_writes(memory()[:LABEL_SIZE].ljust(len(memory()), b"\0"))
-    with rig.guard.ignoring():
+    with rig.merger.ignoring():
         rig.core.save(memory())
     assert rig.on_disk == memory(one=b"1")
 

@@ -119,8 +119,8 @@ class Saves(RuleBasedStateMachine):
         for name in saved:
             with self.runner(window) as runner:
                 for _ in range(4):
-                    runner.rewind_buffer.settle()
-                    runner.remember()
+                    runner.rewind_buffer.wait_for_compression()
+                    runner.record_for_rewind()
                     runner.advance(IDLE)
                 game, files = self.playing[window], saves_in(runner.core.nvram)
                 data = b"%s %d" % (game.encode(), next(self.numbers))

@@ -25,7 +25,7 @@ def sound(plugged_in, monkeypatch):
             raise TerzettoError("There is no speaker.")
         return plugged_in.pop()
 
-    monkeypatch.setattr(sound_module, "SECONDS_BETWEEN_LOOKS", 0.002)
+    monkeypatch.setattr(sound_module, "DEVICE_POLL_SECONDS", 0.002)
     with closing(Sound(open_device)) as sound:
         sound.start()
         yield sound

@@ -40,7 +40,7 @@ class Rig:
     def sound(self, samples, stretch):
         self.stretches.append(stretch)
 
-    def troubled(self, sentence):
+    def trouble_changed(self, sentence):
         self.troubles.append(sentence)
 
     def present(self, field):

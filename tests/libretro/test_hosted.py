@@ -132,7 +132,7 @@ def test_a_crash_in_mid_play_is_a_sentence_and_the_saves_are_intact(host, cache,
 
 
 def test_a_hung_core_is_ended(host):
-    core = host(settings=HostSettings(patience=0.5))
+    core = host(settings=HostSettings(timeout=0.5))
     os.kill(core.pid, signal.SIGSTOP)
 
     with pytest.raises(TerzettoError, match="stopped answering"):

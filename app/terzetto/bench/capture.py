@@ -41,9 +41,26 @@ LONGEST_BASELINE_SECONDS = 5
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--size", metavar="WxH", help="the recording's width and height")
-    add("--seconds", type=checked(partial(whole_number, 1, 3600)), metavar="N", help="how long to record")
-    add("--filter", type=checked(filter_name), default=VideoSettings().filter, metavar="NAME", help="the video filter to draw with")
-    add("--backend", type=checked(backend_named), default=Backend.VULKAN, metavar="NAME", help="the renderer to draw with (default: vulkan)")
+    add(
+        "--seconds",
+        type=checked(partial(whole_number, 1, 3600)),
+        metavar="N",
+        help="how long to record",
+    )
+    add(
+        "--filter",
+        type=checked(filter_name),
+        default=VideoSettings().filter,
+        metavar="NAME",
+        help="the video filter to draw with",
+    )
+    add(
+        "--backend",
+        type=checked(backend_named),
+        default=Backend.VULKAN,
+        metavar="NAME",
+        help="the renderer to draw with (default: vulkan)",
+    )
     add_gpu(parser)
 
 

@@ -66,9 +66,9 @@ def _rewind(runner: CoreRunner, scene: Scene, fields: int) -> Row:
     own_ns = 0
     process_start, thread_start = time.process_time_ns(), time.thread_time_ns()
     for controllers in scene.pads(fields - scene.fields):
-        runner.rewind_buffer.settle()  # in real play, this happens between fields
+        runner.rewind_buffer.wait_for_compression()  # in real play, this happens between fields
         start = time.thread_time_ns()
-        runner.remember()
+        runner.record_for_rewind()
         own_ns += time.thread_time_ns() - start
         runner.advance(controllers)
     other_ns = time.process_time_ns() - process_start - (time.thread_time_ns() - thread_start)
@@ -97,11 +97,11 @@ def _flows(runner: CoreRunner) -> Row:
 
         return {
             "save_ms": _median_ms(save),
-            "load_ms": _median_ms(lambda: runner.jump(store.read(slot)[0], IDLE)),
+            "load_ms": _median_ms(lambda: runner.load_state(store.read(slot)[0], IDLE)),
             "list_ms": _median_ms(store.slots),
             "field_ms": _median_ms(partial(runner.advance, IDLE)),
-            "ahead_1_ms": _median_ms(partial(runner.glance_ahead, IDLE, 1)),
-            "ahead_2_ms": _median_ms(partial(runner.glance_ahead, IDLE, 2)),
+            "ahead_1_ms": _median_ms(partial(runner.run_ahead, IDLE, 1)),
+            "ahead_2_ms": _median_ms(partial(runner.run_ahead, IDLE, 2)),
         }
 
 

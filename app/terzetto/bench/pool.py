@@ -50,12 +50,12 @@ def run(arguments: argparse.Namespace) -> Iterator[Table]:
     prepare_for_real_time()
     for cap in (DEFAULT_CAP_MB, 0):
         with closing(VulkanRenderer(gpu=arguments.gpu, pool_mb=cap)) as renderer:
-            rows = _Storm(renderer).play(arguments.changes)
+            rows = _ChangeRunner(renderer).play(arguments.changes)
             summary = {"device": renderer.info.name, "images": renderer.targets.pool.summary()}
         yield Table(f"Render-thread time a frame, pool {'on' if cap else 'off'}", rows, summary)
 
 
-class _Storm:
+class _ChangeRunner:
     def __init__(self, renderer: "VulkanRenderer") -> None:
         self._renderer = renderer
         self._times: dict[str, list[tuple[float, float]]] = defaultdict(list)  # wall and CPU

@@ -16,7 +16,7 @@ from terzetto.core.presses import Press, held_at
 from terzetto.core.region import RegionChoice
 from terzetto.disc import DISC_SUFFIXES, open_disc
 from terzetto.disc.source import no_progress
-from terzetto.emulation.cores import Surroundings, load_console, start_hosted
+from terzetto.emulation.cores import CoreContext, load_console, start_hosted
 from terzetto.errors import TerzettoError
 from terzetto.libretro import HostedCore
 from terzetto.libretro.model import WIDE_PAL
@@ -57,7 +57,7 @@ class Scene:
             console=ConsoleChoices(RegionChoice(self.region)),
             cores=CoreChoices(str(library), wide_pal=self.region == WIDE_PAL),
         )
-        return closing(start_hosted(settings, Surroundings(log.info), self.disc, None))
+        return closing(start_hosted(settings, CoreContext(log.info), self.disc, None))
 
 
 def scenes_in(folder: Path, fields: int, table: Path | None) -> list[Scene]:

@@ -16,7 +16,7 @@ from terzetto.core import Core, Field
 from terzetto.core.field import SAMPLE_RATE
 from terzetto.core.nvram import NVRAM_SIZE, is_intact
 from terzetto.core.presses import Press, held_at
-from terzetto.emulation.cores import Surroundings, as_hosted, close_content, load_core, open_content
+from terzetto.emulation.cores import CoreContext, as_hosted, close_content, load_core, open_content
 from terzetto.emulation.nvram_merger import NvramMerger
 from terzetto.errors import TerzettoError
 from terzetto.settings.stack import SettingsStack
@@ -86,10 +86,10 @@ def run(arguments: argparse.Namespace) -> int:
     path, largest = arguments.nvram, LARGEST_SAVE_RAM if arguments.core else NVRAM_SIZE
     saves = read_save_file(path, largest) if path and path.exists() else None
     with _started(arguments, stack, saves) as core:
-        guard = NvramMerger(core, _SaveFile(path if saves is not None else None))
+        merger = NvramMerger(core, _SaveFile(path if saves is not None else None))
         if arguments.state_in:
             state = read_state(arguments.state_in)
-            with _naming(arguments.state_in), guard.ignoring():
+            with _naming(arguments.state_in), merger.ignoring():
                 core.load_state(state)
         try:
             field = _play(core, arguments)
@@ -97,7 +97,7 @@ def run(arguments: argparse.Namespace) -> int:
             _save(arguments.state_out, lambda: pack_state(core.save_state()))
         finally:
             core.close()  # a hosted core reports its last saves only on closing
-            guard.pass_on()
+            merger.merge_writes()
             if core.nvram and saves is None:
                 _save(path, lambda: core.nvram)
             _save(arguments.log_out, lambda: core.debug_log.encode())
@@ -132,7 +132,7 @@ def _started(
         if saves and not isinstance(game, Path) and not arguments.state_in:  # a state has its own
             _refuse_if_damaged(arguments.nvram, saves)
         with progress_line("Compiling the console, for this first start only") as report:
-            make_core = load_core(settings, Surroundings(log.info, seed=arguments.seed), report)
+            make_core = load_core(settings, CoreContext(log.info, seed=arguments.seed), report)
         is_misfit = saves is not None and len(saves) != NVRAM_SIZE and not isinstance(game, Path)
         with _naming(arguments.nvram if is_misfit else None):
             core = running.enter_context(closing(make_core(game, saves)))

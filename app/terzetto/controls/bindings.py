@@ -55,7 +55,7 @@ class Bindings:
         for target in sorted(self._defaults, key=lambda each: self._choice(each) is None):
             choice = self._choice(target)
             wanted = self._defaults[target] if choice is None else parse_chords(choice)
-            self.chords[target] = tuple(each for each in wanted if not self.rivals(target, each))
+            self.chords[target] = tuple(each for each in wanted if not self.conflicts(target, each))
             for chord in self.chords[target]:
                 self._users.setdefault(chord, []).append(target)
 
@@ -66,7 +66,7 @@ class Bindings:
     def users(self, chord: Chord) -> list[Target]:
         return self._users.get(chord, [])
 
-    def rivals(self, target: Target, chord: Chord) -> list[Target]:
+    def conflicts(self, target: Target, chord: Chord) -> list[Target]:
         """The other targets that conflict over this chord. Players share keys, but not pads."""
         return [
             other
@@ -91,9 +91,9 @@ class Bindings:
         """The binding tables that change when `chord` becomes the target's key or pad button."""
         kept = [each for each in self.chords[target] if is_on_pad(each) != is_on_pad(chord)]
         changes = {target: sorted([*kept, chord], key=is_on_pad)}
-        for rival in self.rivals(target, chord):
-            if self._choice(rival) is not None:  # a default gives way by itself
-                changes[rival] = [each for each in self.chords[rival] if each != chord]
+        for other in self.conflicts(target, chord):
+            if self._choice(other) is not None:  # a default gives way by itself
+                changes[other] = [each for each in self.chords[other] if each != chord]
         return self._tables_with(changes)
 
     def cleared(self, target: Target) -> dict[str, dict[str, str]]:

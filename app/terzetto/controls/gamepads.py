@@ -40,7 +40,7 @@ class Gamepads:
         self._router, self._on_change, self._warn = router, on_change, warn
         self._open: dict[int, tuple[int, Any]] = {}  # player and handle, by SDL's instance id
         self._events = (sdl2.SDL_Event * EVENTS_AT_ONCE)()
-        self._has_news_of_devices = True
+        self._devices_changed = True
         self._unmapped: set[int] = set()
         self._busy = threading.Lock()
 
@@ -55,9 +55,9 @@ class Gamepads:
         self._router.before_read = self.poll
         while not stop.is_set():
             self.poll()
-            if self._has_news_of_devices:
+            if self._devices_changed:
                 with self._busy:
-                    self._take_stock()
+                    self._rescan_devices()
             stop.wait(POLL_SECONDS)
         self._busy.acquire()  # never released, so that nothing polls after SDL has stopped
         for _, handle in self._open.values():
@@ -76,7 +76,7 @@ class Gamepads:
                     self._events, EVENTS_AT_ONCE, sdl2.SDL_GETEVENT, FIRST_EVENT, LAST_EVENT
                 )
                 for event in self._events[: max(0, count)]:
-                    self._hear(event)
+                    self._handle_event(event)
         finally:
             self._busy.release()
 
@@ -93,10 +93,10 @@ class Gamepads:
             count = sdl2.SDL_GameControllerAddMappingsFromRW(stream, True)
             log.info("pads: %d new mappings from %s", max(0, count), path)
 
-    def _hear(self, event: Any) -> None:
+    def _handle_event(self, event: Any) -> None:
         kind = event.type
         if kind in (sdl2.SDL_JOYDEVICEADDED, sdl2.SDL_JOYDEVICEREMOVED):
-            self._has_news_of_devices = True
+            self._devices_changed = True
         elif kind in (sdl2.SDL_CONTROLLERBUTTONDOWN, sdl2.SDL_CONTROLLERBUTTONUP):
             button = event.cbutton
             self._move(button.which, PAD_BUTTONS[button.button], float(button.state))
@@ -110,8 +110,8 @@ class Gamepads:
         if instance in self._open:
             self._router.move_pad(self._open[instance][0], name, strength)
 
-    def _take_stock(self) -> None:
-        self._has_news_of_devices = False
+    def _rescan_devices(self) -> None:
+        self._devices_changed = False
         for instance, (player, handle) in list(self._open.items()):
             if not sdl2.SDL_GameControllerGetAttached(handle):
                 del self._open[instance]
@@ -122,9 +122,9 @@ class Gamepads:
         for index in range(sdl2.SDL_NumJoysticks()):
             instance = sdl2.SDL_JoystickGetDeviceInstanceID(index)
             if instance not in self._open and instance not in self._unmapped:
-                self._admit(index, instance)
+                self._open_pad(index, instance)
 
-    def _admit(self, index: int, instance: int) -> None:
+    def _open_pad(self, index: int, instance: int) -> None:
         """Open a new pad, and give it to the first player who has none."""
         name = _text(sdl2.SDL_JoystickNameForIndex(index))
         taken = self._router.pad_names

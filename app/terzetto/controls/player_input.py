@@ -9,7 +9,7 @@ Strengths = dict[Control, float]  # from 0 to 1; the newest press comes last
 
 PRESSED = 0.4  # of a stick's or a trigger's travel: the diagonals get as much room as the axes
 STICK_CENTRE, STICK_LIMIT = 512, 1023
-SIGHT_SPEED = 0.02  # of the picture in each field, at full tilt
+CROSSHAIR_SPEED = 0.02  # of the picture in each field, at full tilt
 MOUSE_SPEED = 6  # counts in each field, likewise
 
 BUTTONS = {Control[str(button.name)]: button for button in Button}
@@ -123,4 +123,4 @@ def _steering(held: Strengths) -> Point:
 
 
 def _moved(share: float, push: float) -> float:
-    return min(1.0, max(0.0, share + push * SIGHT_SPEED))
+    return min(1.0, max(0.0, share + push * CROSSHAIR_SPEED))

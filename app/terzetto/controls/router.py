@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from terzetto.controls.aim import Point
 from terzetto.controls.bindings import Bindings
-from terzetto.controls.chain import Seat, plugged_in, seats
+from terzetto.controls.chain import PortAssignment, assign_ports, plugged_in
 from terzetto.controls.inputs import Chord, chord_of
 from terzetto.controls.player_input import PRESSED, PlayerInput
 from terzetto.controls.pointer import Pointer
@@ -78,7 +78,7 @@ class InputRouter:
         bindings = Bindings(chosen, commands)
         on_keys = {number for number, name in enumerate(PLAYERS) if bindings.has_keys(name)}
         with self._lock:
-            self.bindings, self.seats = bindings, seats(ports.devices)
+            self.bindings, self.assignments = bindings, assign_ports(ports.devices)
             self._always_present = {0} | on_keys
             self._hotkeys = sorted(
                 (
@@ -93,7 +93,7 @@ class InputRouter:
 
     @property
     def pointer_device(self) -> Device:
-        return next((seat.device for seat in self.seats if seat.player is None), Device.NONE)
+        return next((each.device for each in self.assignments if each.player is None), Device.NONE)
 
     def crosshairs(self, layout: Layout) -> dict[int, Point]:
         """Where each gun that is aimed by a stick points in the window, by its port."""
@@ -113,7 +113,7 @@ class InputRouter:
         with self._lock:
             self._is_in_menu = is_in_menu
             for source, name in list(self._down):
-                self._let_go(source, name)
+                self._release(source, name)
             self._in_game.clear()
             for inputs in self._players:
                 inputs.release_all()
@@ -150,7 +150,7 @@ class InputRouter:
     def release_key(self, name: str) -> None:
         with self._lock:
             self._down.discard((KEYBOARD, name))
-            self._let_go(KEYBOARD, name)
+            self._release(KEYBOARD, name)
 
     def release_keys(self) -> None:
         """Release all keys and mouse buttons, as when the window loses the focus."""
@@ -190,7 +190,7 @@ class InputRouter:
                 if self.listener:  # only now is it known how many buttons the player meant
                     self.listener(chord_of(self._held_on(number)))
                 self._down.remove(origin)
-                self._let_go(number, name)
+                self._release(number, name)
             is_free = origin not in self._down and not (self._is_in_menu or self.listener)
             if origin in self._in_game or is_free:  # a stick counts before it is "pressed"
                 self._play(number, name, strength)
@@ -220,7 +220,7 @@ class InputRouter:
             if strength == 0:
                 del self._in_game[source, name]
 
-    def _let_go(self, source: int, name: str) -> None:
+    def _release(self, source: int, name: str) -> None:
         if command := self._commands_down.pop((source, name), None):
             self.on_command(command, False)
         if (source, name) in self._in_game:
@@ -231,7 +231,7 @@ class InputRouter:
             for origin in self._down | self._in_game.keys():
                 if origin[0] == source:
                     self._down.discard(origin)
-                    self._let_go(*origin)
+                    self._release(*origin)
 
     def _held_on(self, source: int) -> set[str]:
         return {name for each, name in self._down if each == source}
@@ -259,9 +259,11 @@ class InputRouter:
         for chord, command in self._hotkeys:
             if name in chord and held.issuperset(chord):
                 for each in chord:
-                    self._let_go(number, each)
+                    self._release(number, each)
                 return command
         return None
 
     def _plug_in(self) -> None:
-        self.chain: list[Seat] = plugged_in(self.seats, self._always_present | set(self.pad_names))
+        self.chain: list[PortAssignment] = plugged_in(
+            self.assignments, self._always_present | set(self.pad_names)
+        )

@@ -14,7 +14,7 @@ from terzetto.errors import TerzettoError
 Fact = tuple[str, str | list[str]]
 FACT_MARK = "fact: "  # drivers print on standard output too
 PROBLEM = "problem"
-PATIENCE_SECONDS = 20
+TIMEOUT_SECONDS = 20
 
 
 def window() -> Iterator[Fact]:
@@ -132,7 +132,7 @@ def _tell(fact: Fact) -> None:
 
 
 def main(name: str) -> None:
-    faulthandler.dump_traceback_later(2 * PATIENCE_SECONDS, exit=True)  # if the parent has gone
+    faulthandler.dump_traceback_later(2 * TIMEOUT_SECONDS, exit=True)  # if the parent has gone
     try:
         for fact in PROBES[name]():
             _tell(fact)

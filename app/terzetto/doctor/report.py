@@ -78,7 +78,7 @@ def as_text(report: Report) -> str:
 def _ask(name: str) -> Facts:
     command = child_command(probes.__name__, name)
     try:
-        child = subprocess.run(command, capture_output=True, timeout=probes.PATIENCE_SECONDS)
+        child = subprocess.run(command, capture_output=True, timeout=probes.TIMEOUT_SECONDS)
     except subprocess.TimeoutExpired as hang:
         return _facts_in(hang.stdout or b"") | {PROBLEM: f"It hung for {hang.timeout:g} seconds."}
     facts = _facts_in(child.stdout)

@@ -46,11 +46,13 @@ class CoreRunner:
         self._disk, self._remake_core = saves, remake_core
         self._has_rewound_a_save = False
         self.has_states = True  # False if the core's states fail, or are too large to rewind
-        self._untold: str | None = None  # a warning, held until rewind or run-ahead is used
+        self._pending_warning: str | None = (
+            None  # a warning, held until rewind or run-ahead is used
+        )
         self._fields_since_snapshot = FIELDS_BETWEEN_SNAPSHOTS
         self._rewound_to: float | None = None  # the rewind position, which may be between snapshots
 
-    def remember(self) -> None:
+    def record_for_rewind(self) -> None:
         """Add a state to the rewind buffer if one is due. Call before each field."""
         self._fields_since_snapshot += 1
         is_due = self._fields_since_snapshot >= FIELDS_BETWEEN_SNAPSHOTS
@@ -64,7 +66,7 @@ class CoreRunner:
         try:
             self.latest = self.core.run_field(controllers)
         finally:
-            self.saves.pass_on()
+            self.saves.merge_writes()
         self.moment += 1 / self.core.field_rate
         return self.latest
 
@@ -80,10 +82,10 @@ class CoreRunner:
         self.rewind_buffer.clear()
         old.close()
 
-    def glance_ahead(self, controllers: Controllers, fields: int) -> Field | None:
+    def run_ahead(self, controllers: Controllers, fields: int) -> Field | None:
         """Run `fields` ahead, restore the state, and return the last field that was run."""
         if (state := self._state()) is None:
-            self._tell_why_not()
+            self._show_pending_warning()
             return None
         future = None
         with self.saves.ignoring():
@@ -94,14 +96,14 @@ class CoreRunner:
 
     def rewind(self, controllers: Controllers) -> Field | None:
         """Rewind for one field of real time, and return the field to show."""
-        self._tell_why_not()
+        self._show_pending_warning()
         start = self.moment if self._rewound_to is None else self._rewound_to
         self._rewound_to = start - REWIND_SPEED / self.core.field_rate
         snapshot = self.rewind_buffer.back_to(self._rewound_to)
         if snapshot and snapshot.moment < self.moment:
             with self.saves.rewinding(self._disk.set_aside_rewound):
                 was_behind = self.saves.is_behind
-                self._go_to(snapshot.state, controllers)
+                self._restore(snapshot.state, controllers)
             self.moment = snapshot.moment
             if self.saves.is_behind and not (was_behind or self._has_rewound_a_save):
                 self._has_rewound_a_save = True
@@ -111,12 +113,12 @@ class CoreRunner:
                 )
         return self.latest and silenced(self.latest)
 
-    def jump(self, state: bytes, controllers: Controllers) -> None:
+    def load_state(self, state: bytes, controllers: Controllers) -> None:
         """Load a state. One that is refused raises TerzettoError and changes nothing."""
-        self._go_to(state, controllers)
+        self._restore(state, controllers)
         self.rewind_buffer.clear()
 
-    def _go_to(self, state: bytes, controllers: Controllers) -> None:
+    def _restore(self, state: bytes, controllers: Controllers) -> None:
         with self.saves.ignoring():
             self.core.load_state(state)
             with suppress(TerzettoError):  # a state has no picture, so borrow the next field's
@@ -135,17 +137,17 @@ class CoreRunner:
             return None
         if state and len(state) > LARGEST_QUICK_STATE:
             self.has_states = False
-            self._untold = (
+            self._pending_warning = (
                 "Rewind and run-ahead are off for this core: its states, "
                 f"of {len(state) / 1e6:.0f} MB, take too long to copy."
             )
             return None
         return state
 
-    def _tell_why_not(self) -> None:
-        if self._untold:
-            self._warn(self._untold)
-            self._untold = None
+    def _show_pending_warning(self) -> None:
+        if self._pending_warning:
+            self._warn(self._pending_warning)
+            self._pending_warning = None
 
 
 def silenced(field: Field) -> Field:

@@ -54,7 +54,7 @@ def load_console(
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class CoreContext:
     """What a core needs besides its settings: a message callback, folders and a seed."""
 
     notify: Callable[[str], None]
@@ -81,22 +81,22 @@ def open_content(path: Path, stack: SettingsStack, progress: Progress) -> Conten
         return path
 
 
-def load_core(settings: Settings, around: Surroundings, compiling: Progress) -> CoreMaker:
+def load_core(settings: Settings, context: CoreContext, compiling: Progress) -> CoreMaker:
     """Return a factory for the chosen core. Our console is compiled now, if it needs to be."""
     if settings.cores.path:
-        return lambda content, nvram: start_hosted(settings, around, content, nvram)
-    return _load_console(settings, around, compiling)
+        return lambda content, nvram: start_hosted(settings, context, content, nvram)
+    return _load_console(settings, context, compiling)
 
 
-def _load_console(settings: Settings, around: Surroundings, compiling: Progress) -> CoreMaker:
-    return load_console(around.console_choices(settings), compiling, around.seed)
+def _load_console(settings: Settings, context: CoreContext, compiling: Progress) -> CoreMaker:
+    return load_console(context.console_choices(settings), compiling, context.seed)
 
 
 def load_core_or_console(
-    settings: Settings, around: Surroundings, compiling: Progress
+    settings: Settings, context: CoreContext, compiling: Progress
 ) -> CoreMaker:
     """Like `load_core`, but a 3DO disc falls back to our console if the libretro core fails."""
-    make_core = load_core(settings, around, compiling)
+    make_core = load_core(settings, context, compiling)
 
     def make_either(content: Content, nvram: bytes | None) -> Core:
         try:
@@ -104,8 +104,8 @@ def load_core_or_console(
         except TerzettoError as error:
             if not settings.cores.path or isinstance(content, Path):
                 raise
-            console = _load_console(settings, around, compiling)(content, nvram)
-            around.notify(f"{error} Terzetto's own console plays this disc instead.")
+            console = _load_console(settings, context, compiling)(content, nvram)
+            context.notify(f"{error} Terzetto's own console plays this disc instead.")
             return console
 
     return make_either
@@ -117,17 +117,17 @@ def as_hosted(core: Core) -> HostedCore | None:
 
 
 def start_hosted(
-    settings: Settings, around: Surroundings, content: Content, nvram: bytes | None
+    settings: Settings, context: CoreContext, content: Content, nvram: bytes | None
 ) -> HostedCore:
-    cores, console = settings.cores, around.console_choices(settings)
+    cores, console = settings.cores, context.console_choices(settings)
     assert cores.path
     host = HostSettings(
         options=cores.all_options,
-        system_folder=cores.system_path or around.system_folder,
-        save_folder=around.save_folder,
-        seed=around.seed,
+        system_folder=cores.system_path or context.system_folder,
+        save_folder=context.save_folder,
+        seed=context.seed,
     )
     if not isinstance(content, Path):
         bios = read_bios(console, is_hosted=True)
         host = replace(host, bios=bios, kanji_rom=read_kanji_rom(console))
-    return HostedCore(cores.path, content, console.region, nvram, host, around.notify)
+    return HostedCore(cores.path, content, console.region, nvram, host, context.notify)

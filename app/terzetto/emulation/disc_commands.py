@@ -11,7 +11,7 @@ from terzetto.disc.volume import find_label
 from terzetto.emulation.disc_changer import OpenDisc
 from terzetto.emulation.emulator import Emulator, Game
 from terzetto.emulation.notices import Action, Notice
-from terzetto.emulation.states import Place
+from terzetto.emulation.states import StateInMemory
 from terzetto.errors import TerzettoError
 from terzetto.names import printable
 from terzetto.storage.files import writing
@@ -132,19 +132,19 @@ class DiscCommands:
 
         self._restart(game, change)
 
-    def _start(self, path: Path, place: Place | None = None) -> None:
-        self._emulator.insert(path, self._emulator.read_settings(), place=place)
+    def _start(self, path: Path, state: StateInMemory | None = None) -> None:
+        self._emulator.insert(path, self._emulator.read_settings(), state=state)
 
     def _restart(self, game: Game, change: Callable[[], None], goes_on: bool = True) -> None:
         """Close the game, apply `change` to its save folders, and reopen it."""
         _require_saved(game)
-        place = game.states.take() if goes_on else None
+        state = game.states.save_to_memory() if goes_on else None
         self._emulator.eject()  # writes the saves and unlocks their folder
         try:
             with writing(self._folders.saves):
                 change()
         finally:
-            self._start(game.discs.reopened_as, place)
+            self._start(game.discs.reopened_as, state)
 
 
 def name_of(disc: KnownDisc) -> str:

@@ -15,8 +15,8 @@ from terzetto.disc.sets import DiscSet
 from terzetto.emulation.core_runner import CoreRunner
 from terzetto.emulation.cores import (
     Content,
+    CoreContext,
     CoreMaker,
-    Surroundings,
     as_hosted,
     close_content,
     load_core,
@@ -25,10 +25,10 @@ from terzetto.emulation.cores import (
 )
 from terzetto.emulation.disc_changer import DiscChanger
 from terzetto.emulation.notices import Action, Notice, Notices
-from terzetto.emulation.process import freeze_start_up, return_free_memory
+from terzetto.emulation.process import freeze_start_up_objects, return_free_memory
 from terzetto.emulation.run_state import RunState
 from terzetto.emulation.sound import Sound, SoundDevice
-from terzetto.emulation.states import Place, States
+from terzetto.emulation.states import StateInMemory, States
 from terzetto.emulation.thread import EmulationThread, Inputs, ThreadListener
 from terzetto.errors import TerzettoError
 from terzetto.libretro import HostedCore, find_system_folder
@@ -174,7 +174,7 @@ class Emulator:
         path: Path,
         stack: SettingsStack,
         field_limit: int | None = None,
-        place: Place | None = None,
+        state: StateInMemory | None = None,
     ) -> None:
         """Start a game in place of the running one, which goes on if anything fails."""
         listener = self._listener
@@ -210,7 +210,7 @@ class Emulator:
         self._stack = stack
         self.apply(settings)
         self.run_state.release_all()
-        freeze_start_up()
+        freeze_start_up_objects()
         sound = self.sound.play
         thread = EmulationThread(runner, self.inputs, self.run_state, listener, sound, field_limit)
         core_name = hosted.info.name if (hosted := as_hosted(runner.core)) else ""
@@ -225,9 +225,9 @@ class Emulator:
         if states.can_resume and settings.playing.resume:
             self._offer_to_resume()
         thread.start()
-        if place:
+        if state:
             self.notices.withdraw(RESUME)
-            states.go_to(place)
+            states.restore(state)
 
     def eject(self, keeping: NvramWriter | None = None) -> None:
         game, self.game = self.game, None
@@ -241,7 +241,7 @@ class Emulator:
             afterwards.callback(self._clear_notices, game.saves, keeping)
             if game.saves is not keeping:
                 afterwards.callback(game.saves.close)
-            afterwards.callback(runner.saves.pass_on)  # a core may still save as it closes
+            afterwards.callback(runner.saves.merge_writes)  # a core may still save as it closes
             afterwards.callback(runner.core.close)
             try:
                 if self.run_state.settings.resume:
@@ -292,8 +292,8 @@ class Emulator:
 
     def _load_core(self, stack: SettingsStack, key: str, folder: SaveFolder) -> CoreMaker:
         load = load_core if ("cores", "library") in stack.flags else load_core_or_console
-        around = Surroundings(self._listener.warn, find_system_folder(), folder.path, seed=None)
-        return load(stack.effective(key), around, partial(self._listener.progress, Wait.COMPILING))
+        context = CoreContext(self._listener.warn, find_system_folder(), folder.path, seed=None)
+        return load(stack.effective(key), context, partial(self._listener.progress, Wait.COMPILING))
 
     def _saves_in(self, folder: SaveFolder, undo: ExitStack) -> NvramWriter:
         if self.game and self.game.saves.folder.path == folder.path:

@@ -43,7 +43,7 @@ class NvramMerger:
         """Whether the core's save memory differs from the one on disk."""
         return self._seen != self._kept
 
-    def pass_on(self) -> None:
+    def merge_writes(self) -> None:
         """Merge what the game has saved into the memory on disk. Call after each field."""
         if self._core.nvram_writes == self._writes:
             return
@@ -71,7 +71,7 @@ class NvramMerger:
         """Fetch and merge a libretro core's latest saves, which it reports only now and then."""
         with suppress(TerzettoError):  # a core that is lost says so when next used
             self._core.collect_saves()
-        self.pass_on()
+        self.merge_writes()
 
     @contextmanager
     def ignoring(self) -> Iterator[None]:

@@ -24,7 +24,7 @@ def return_free_memory() -> None:
 
 
 @cache
-def freeze_start_up() -> None:
+def freeze_start_up_objects() -> None:
     """Exempt start-up's objects from garbage collection, as walking them stalls every thread.
 
     Only once, since what is frozen is never collected, even after it has become garbage.
@@ -40,7 +40,7 @@ def _call_glibc(name: str, *arguments: int) -> None:
 SDL_THREAD_PRIORITY_HIGH = 2
 
 
-def hurry_this_thread() -> None:
+def raise_thread_priority() -> None:
     """Raise this thread's priority, if allowed. On Linux, threads that it starts may inherit it."""
     from terzetto.sdl import sdl2  # SDL knows each system's way, such as RealtimeKit
 

@@ -53,21 +53,21 @@ class RewindBuffer:
     @property
     def size(self) -> int:
         """The peak memory that the buffer needs with its present contents, in bytes."""
-        self.settle()
+        self.wait_for_compression()
         return self._packed_size + WORKING_STATES * len(self._newest.state if self._newest else b"")
 
     @property
     def moments(self) -> list[float]:
-        self.settle()
+        self.wait_for_compression()
         return [each.moment for each in (*self._older, self._newest) if each]
 
     def add(self, snapshot: Snapshot) -> None:
-        self.settle()
+        self.wait_for_compression()
         self._packing = self._packer.submit(self._pack, snapshot)
 
     def back_to(self, moment: float) -> Snapshot | None:
         """Drop the states after `moment`, but never the oldest, and return the newest left."""
-        self.settle()
+        self.wait_for_compression()
         while self._newest and self._newest.moment > moment and self._older:
             older = self._take(-1)
             state = _xor(self._newest.state, zstd.decompress(older.packed))[: older.size]
@@ -75,14 +75,14 @@ class RewindBuffer:
         return self._newest
 
     def clear(self) -> None:
-        self.settle()
+        self.wait_for_compression()
         self._newest, self._older, self._packed_size = None, [], 0
 
     def close(self) -> None:
         self._packer.close()
         self.clear()
 
-    def settle(self) -> None:
+    def wait_for_compression(self) -> None:
         """Wait until the last state added has been compressed."""
         packing, self._packing = self._packing, None
         if packing:

@@ -113,7 +113,7 @@ def splice(first: Samples, last: Samples) -> Samples:
     return mixed.round().astype(np.int16)
 
 
-SECONDS_BETWEEN_LOOKS = 1.0
+DEVICE_POLL_SECONDS = 1.0
 # SDL asks PulseAudio to buffer one block, which runs out if any thread on the way is 7 ms late.
 SERVER_BUFFER_MS = 23
 
@@ -161,7 +161,7 @@ class Sound:
                 self._use(self._open_device())
             except TerzettoError as error:
                 self._complain(str(error))
-            if self._closing.wait(SECONDS_BETWEEN_LOOKS):
+            if self._closing.wait(DEVICE_POLL_SECONDS):
                 return
 
     def _use(self, device: SoundDevice) -> None:
@@ -169,7 +169,7 @@ class Sound:
             log.info("The sound is back.")
         self._has_complained = False
         self.control = RateControl(device)
-        while not self._closing.wait(SECONDS_BETWEEN_LOOKS):
+        while not self._closing.wait(DEVICE_POLL_SECONDS):
             if device.is_lost:
                 self._complain("The sound device has gone, so games play in silence for now.")
                 break

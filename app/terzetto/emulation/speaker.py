@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terzetto.core.field import SAMPLE_RATE
-from terzetto.emulation.process import hurry_this_thread
+from terzetto.emulation.process import raise_thread_priority
 from terzetto.errors import TerzettoError
 from terzetto.sdl import last_error, sdl2, start_subsystem, stop_subsystem
 
@@ -21,7 +21,7 @@ class Speaker:
     """The default output, as a SoundDevice."""
 
     def __init__(self) -> None:
-        hurry_this_thread()  # SDL raises its own thread's, but not the PulseAudio thread's
+        raise_thread_priority()  # SDL raises its own thread's, but not the PulseAudio thread's
         sdl2.SDL_SetHint(sdl2.SDL_HINT_AUDIO_DEVICE_APP_NAME, b"Terzetto")
         if not start_subsystem(sdl2.SDL_INIT_AUDIO):
             raise _no_sound()

@@ -13,10 +13,10 @@ from terzetto.storage.states.store import AUTOMATIC, StateStore
 from terzetto.storage.states.thumbnails import encode_thumbnail
 
 # A brief look at the title screen must not overwrite the resume state.
-SHORTEST_VISIT_SECONDS = 30
+SHORTEST_PLAY_SECONDS = 30
 
 
-class Place(NamedTuple):
+class StateInMemory(NamedTuple):
     """A state in memory, and the disc that it needs."""
 
     state: bytes
@@ -39,7 +39,7 @@ class States:
         self._thread = thread
         self._discs = discs
         self._warn = warn
-        self._before_load: Place | None = None
+        self._before_load: StateInMemory | None = None
 
     @property
     def can_undo_save(self) -> bool:
@@ -57,15 +57,15 @@ class States:
         label = Label(self.store.game_key, disc.key, disc.path.absolute(), time.time(), thumbnail)
         self.store.write(number, state, label)
 
-    def take(self) -> Place:
+    def save_to_memory(self) -> StateInMemory:
         with self._thread.paused() as core:
-            return Place(core.save_state(), self._discs.inserted.key, self._discs.current)
+            return StateInMemory(core.save_state(), self._discs.inserted.key, self._discs.current)
 
     def save_on_leaving(self) -> None:
         thread = self._thread
-        has_played = thread.has_had_input and thread.runner.moment >= SHORTEST_VISIT_SECONDS
-        is_visit = not (has_played or self.can_undo_load)
-        if not (thread.is_booting or thread.is_broken or (self.can_resume and is_visit)):
+        has_played = thread.has_had_input and thread.runner.moment >= SHORTEST_PLAY_SECONDS
+        is_brief = not (has_played or self.can_undo_load)
+        if not (thread.is_booting or thread.is_broken or (self.can_resume and is_brief)):
             self.save(AUTOMATIC)
 
     def load(self, number: int) -> None:
@@ -75,25 +75,25 @@ class States:
         is_ours = key == disc.key or self._discs.is_joined(key)
         if label and not is_ours and label.game_key != self.store.game_key:
             raise TerzettoError(f"This save state is from another game, {path.name}.")
-        self.go_to(Place(state, key, path))
+        self.restore(StateInMemory(state, key, path))
 
     def undo_load(self) -> None:
         """Go back to just before the last load. A second undo redoes it."""
         if self._before_load is None:
             raise TerzettoError("No state has been loaded, so there is none to undo.")
-        self.go_to(self._before_load)
+        self.restore(self._before_load)
 
-    def go_to(self, wanted: Place) -> None:
+    def restore(self, wanted: StateInMemory) -> None:
         thread, old = self._thread, self._discs.inserted
         if wanted.disc_key == old.key:
             with thread.paused() as core:
                 before = core.save_state()
-                thread.jump(wanted.state)
+                thread.load_state(wanted.state)
         else:
             found = self._discs.find(wanted.disc_key, wanted.disc_path)
             with self._discs.changing_to(found):
                 before = self._load_with_disc(wanted.state, found, old)
-        self._before_load = Place(before, old.key, old.path)
+        self._before_load = StateInMemory(before, old.key, old.path)
         if thread.runner.saves.is_behind:
             self._warn(
                 "This state does not have your latest in-game saves. They are kept, and the game "
@@ -105,7 +105,7 @@ class States:
             before = core.save_state()
             core.change_disc(new.disc)
             try:
-                self._thread.jump(state)
+                self._thread.load_state(state)
             except TerzettoError:
                 core.change_disc(old.disc)
                 core.load_state(before)  # in which the tray never opened

@@ -10,7 +10,7 @@ from terzetto.core import Button, Controller, Core, Field
 from terzetto.disc import DiscError
 from terzetto.emulation.core_runner import CoreRunner, silenced
 from terzetto.emulation.pacing import Clock, Pacer, Refresh
-from terzetto.emulation.process import hurry_this_thread
+from terzetto.emulation.process import raise_thread_priority
 from terzetto.emulation.run_state import RunState
 from terzetto.emulation.sound import Samples, splice
 from terzetto.errors import TerzettoError, as_sentence
@@ -38,7 +38,7 @@ class ThreadListener(Protocol):
     def halted(self, error: TerzettoError | None) -> None:
         """The thread has paused the game: on a failure, or (None) at the field limit."""
 
-    def troubled(self, sentence: str | None) -> None:
+    def trouble_changed(self, sentence: str | None) -> None:
         """The game has crashed or stalled, as `sentence` says, or (None) has recovered."""
 
 
@@ -78,7 +78,7 @@ class EmulationThread:
 
         self._turn = run_state.changed  # guards the rest
         self._core_in_use = False
-        self._borrowers = 0
+        self._threads_waiting = 0
         self._stopping = False
 
     @property
@@ -105,18 +105,18 @@ class EmulationThread:
     def paused(self) -> Iterator[Core]:
         """Hold the thread between two fields, so that the caller can use the core and `runner`."""
         with self._turn:
-            self._borrowers += 1
+            self._threads_waiting += 1
             self._turn.wait_for(lambda: not self._core_in_use)
-            self._borrowers -= 1
+            self._threads_waiting -= 1
             self._core_in_use = True
         try:
             yield self.runner.core
         finally:
             self._release_core()
 
-    def jump(self, state: bytes) -> None:
+    def load_state(self, state: bytes) -> None:
         """Load a state and show it, even while the game is paused. Call inside `paused()`."""
-        self.runner.jump(state, self._controllers)
+        self.runner.load_state(state, self._controllers)
         self._boot_fields_left = 0
         self._has_failed = self._has_crashed = False
         if self.runner.latest and self._run_state.paused:
@@ -127,7 +127,7 @@ class EmulationThread:
 
         def is_our_turn() -> bool:
             has_work = self._run_state.is_moving or self._has_moved
-            return has_work and not (self._core_in_use or self._borrowers)
+            return has_work and not (self._core_in_use or self._threads_waiting)
 
         with self._turn:
             self._turn.wait_for(lambda: self._stopping or is_our_turn())
@@ -142,7 +142,7 @@ class EmulationThread:
             self._turn.notify_all()
 
     def _run(self) -> None:
-        hurry_this_thread()  # on a busy computer it otherwise wakes up to 30 ms late
+        raise_thread_priority()  # on a busy computer it otherwise wakes up to 30 ms late
         while self._claim_core():
             self._has_moved = self._run_state.is_moving
             if not self._has_moved:  # a pause may be long, and a hosted core's saves lag
@@ -176,7 +176,7 @@ class EmulationThread:
         elif self.is_booting:
             self._boot()
         elif run_state.fast_forward:
-            self._play(self._hurry(run_state.settings.fast_forward))
+            self._play(self._fast_forward(run_state.settings.fast_forward))
         else:
             speed = run_state.settings.slow_motion if run_state.slow_motion else 1.0
             self._play(self._run_ahead(self._advance()), speed)
@@ -187,7 +187,7 @@ class EmulationThread:
 
     def _advance(self) -> Field:
         if self._run_state.settings.rewind and not self.is_booting:
-            self.runner.remember()
+            self.runner.record_for_rewind()
         controllers = self._inputs.read()
         self.has_had_input |= self._fields_run > 0 and controllers != self._controllers
         self._controllers = controllers
@@ -215,7 +215,7 @@ class EmulationThread:
         if field := self.runner.rewind(self._controllers):
             self._play(field)
 
-    def _hurry(self, most_fields: int) -> Field:
+    def _fast_forward(self, most_fields: int) -> Field:
         deadline = self._clock.now() + FAST_FORWARD_SHARE / self.runner.core.field_rate
         first = last = self._advance()
         for _ in range(most_fields - 1):
@@ -227,14 +227,14 @@ class EmulationThread:
     def _run_ahead(self, field: Field) -> Field:
         """Hide the game's own lag: show a later picture, with the sound of the present."""
         fields = 0 if self._run_state.recording else self._run_state.settings.run_ahead
-        future = self.runner.glance_ahead(self._controllers, fields) if fields else None
+        future = self.runner.run_ahead(self._controllers, fields) if fields else None
         return replace(future, audio=field.audio) if future else field
 
     def _report_trouble(self) -> None:
         earlier, self._trouble = self._trouble, self.runner.core.trouble
         if self._trouble != earlier:
             self._has_crashed = self._trouble is not None
-            self._listener.troubled(self._trouble)
+            self._listener.trouble_changed(self._trouble)
 
     def _halt(self, error: TerzettoError | None) -> None:
         # A disc read error leaves the machine intact: it goes on once the disc can be read.

@@ -23,7 +23,7 @@ from terzetto.libretro.process import CoreProcess
 
 log = logging.getLogger(__name__)
 
-LOADING_PATIENCE = 120.0  # seconds; a core may read a whole disc first
+LOADING_TIMEOUT = 120.0  # seconds; a core may read a whole disc first
 LOG_LINES = 1000
 DEFAULTS = HostSettings()
 
@@ -39,7 +39,7 @@ def describe_core(library: Path) -> CoreInfo:
     """A core's name and options. Some declare more once they have a game: see `HostedCore.info`."""
     process = CoreProcess(library)
     try:
-        reply = process.ask(("describe",), DEFAULTS.patience)
+        reply = process.ask(("describe",), DEFAULTS.timeout)
     finally:
         process.end()
     assert reply
@@ -112,8 +112,8 @@ class HostedCore:
         if (inputs := (tuple(controllers), status.width, status.height)) != self._inputs:
             exchange.inputs[:] = memoryview(input_table(*inputs))
             self._inputs = inputs
-        if reply := self._process.ask(None, self._game.settings.patience):
-            self._take_in(reply)
+        if reply := self._process.ask(None, self._game.settings.timeout):
+            self._handle_reply(reply)
         if status.pictures != self._pictures:
             self._pictures = status.pictures
             pixels = exchange.pixels[: status.width * status.height]
@@ -184,7 +184,9 @@ class HostedCore:
         """Load the game in a new process. A failure leaves everything as it was."""
         process = CoreProcess(self.library)
         try:
-            self._content_key: str = self._take_in(process.ask(("load", game), LOADING_PATIENCE))
+            self._content_key: str = self._handle_reply(
+                process.ask(("load", game), LOADING_TIMEOUT)
+            )
         except TerzettoError:
             process.end()
             raise
@@ -199,9 +201,9 @@ class HostedCore:
         )
 
     def _call(self, *request: object) -> Any:
-        return self._take_in(self._process.ask(request, self._game.settings.patience))
+        return self._handle_reply(self._process.ask(request, self._game.settings.timeout))
 
-    def _take_in(self, reply: Reply | None) -> Any:
+    def _handle_reply(self, reply: Reply | None) -> Any:
         assert reply
         for level, line in reply.log:
             self._log.append(line)

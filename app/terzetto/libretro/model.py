@@ -46,7 +46,7 @@ class HostSettings:
     seed: int | None = 0  # of the random numbers; None picks a new one at each power-on
     bios: bytes | None = field(default=None, repr=False)
     kanji_rom: bytes | None = field(default=None, repr=False)
-    patience: float = 10.0  # seconds that one field may take before the core counts as hung
+    timeout: float = 10.0  # seconds that one field may take before the core counts as hung
 
 
 @dataclass(frozen=True)

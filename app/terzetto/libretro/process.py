@@ -26,7 +26,7 @@ class CoreProcess:
         self.name = library.name
         self.failure: str | None = None
         self._asked = 0
-        self._patience: float | None = None  # while an answer is awaited
+        self._timeout: float | None = None  # while an answer is awaited
         self._is_hung = False
         self._ended = threading.Event()
         try:
@@ -39,12 +39,12 @@ class CoreProcess:
     def pid(self) -> int:
         return self._child.pid
 
-    def ask(self, request: tuple[object, ...] | None, patience: float) -> Reply | None:
+    def ask(self, request: tuple[object, ...] | None, timeout: float) -> Reply | None:
         """Send a CoreServer method's name and arguments (None runs a field); await the reply."""
         if self.failure:
             raise CoreLostError(self.failure)
         self._asked += 1
-        self._patience = patience
+        self._timeout = timeout
         try:
             send(self._requests, request)
             reply: Reply | None = receive(self._replies)
@@ -56,14 +56,14 @@ class CoreProcess:
             self.end()
             raise
         finally:
-            self._patience = None
+            self._timeout = None
         return reply
 
     def end(self) -> None:
         self.failure = self.failure or f"The core {self.name} has been closed."
         self._ended.set()
         with suppress(subprocess.TimeoutExpired):  # its own exit status says more than ours
-            self._child.wait(0 if self._patience is None else TICK_SECONDS)
+            self._child.wait(0 if self._timeout is None else TICK_SECONDS)
         self._child.kill()
         self._child.wait()
         self._replies.close()
@@ -99,7 +99,7 @@ class CoreProcess:
         while not self._ended.wait(TICK_SECONDS):
             waited = waited + TICK_SECONDS if request == self._asked else 0.0
             request = self._asked
-            if (patience := self._patience) is not None and waited >= patience:
+            if (timeout := self._timeout) is not None and waited >= timeout:
                 self._is_hung = True
                 self._child.kill()
 

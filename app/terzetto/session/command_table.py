@@ -56,7 +56,7 @@ def command_table(session: Session) -> list[Command]:
         session.messenger.tell("Muted" if sound.muted else "Volume {0} %", sound.volume)
 
     def turn_volume(steps: int) -> None:
-        change_sound(volume=settings.current.sound.turned(steps), muted=False)
+        change_sound(volume=settings.current.sound.stepped_volume(steps), muted=False)
 
     def is_recording() -> bool:
         return Activity.RECORDING in capture.wanted

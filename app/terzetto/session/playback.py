@@ -241,7 +241,7 @@ class Playback:
     def halted(self, error: TerzettoError | None) -> None:
         self._messenger.post(partial(self._on_halted, error))
 
-    def troubled(self, sentence: str | None) -> None:
+    def trouble_changed(self, sentence: str | None) -> None:
         if sentence:
             self.troubleshooter.advise(sentence)
         else:  # queued, so that it follows a notice that the troubleshooter is still preparing

@@ -150,7 +150,7 @@ class QuickMenu:
         self._settings.change("video", filter=names[place % len(names)])
 
     def _next_volume(self, direction: int) -> None:
-        volume = self._settings.current.sound.turned(direction)
+        volume = self._settings.current.sound.stepped_volume(direction)
         self._settings.change("sound", volume=volume, muted=False)
 
     def _disc_page(self, game: Game) -> Page:

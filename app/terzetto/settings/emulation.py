@@ -151,7 +151,7 @@ class SoundSettings:
         """The volume as a factor, squared so that equal steps sound about equal."""
         return 0.0 if self.muted else (self.volume / FULL_VOLUME) ** 2
 
-    def turned(self, steps: int) -> int:
+    def stepped_volume(self, steps: int) -> int:
         """The volume after this many steps up, or down if negative."""
         return max(0, min(FULL_VOLUME, self.volume + steps * VOLUME_STEP))
 

@@ -23,7 +23,7 @@ Rgb = NDArray[np.uint8]
 
 
 @dataclass
-class Impression:
+class Observation:
     first_picture: int | None = None  # the first field that is not one flat colour
     first_sound: int | None = None
     rms: float = 0.0
@@ -61,8 +61,8 @@ def likeness(one: Rgb, other: Rgb) -> float:
     return 1 - float((differs[..., 0] | differs[..., 1] | differs[..., 2]).mean())
 
 
-def _watch(core: Core, scene: Scene) -> Impression:
-    seen = Impression()
+def _watch(core: Core, scene: Scene) -> Observation:
+    seen = Observation()
     energy, samples = 0.0, 0
     for number, controllers in enumerate(scene.pads(NEARBY_FIELDS), 1):
         result = core.run_field(controllers)

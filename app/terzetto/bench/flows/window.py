@@ -22,7 +22,7 @@ from terzetto.ui.main_window import MainWindow
 
 HEARTBEAT_MS = 1
 SETTLING_SECONDS = 0.5
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 
 Condition = Callable[[], bool]
 Flow = tuple[str, Callable[[], object], Condition]  # its name, what starts it, and what ends it
@@ -38,7 +38,7 @@ def _wait(is_done: Condition) -> float:
         nonlocal last, longest
         now = time.perf_counter()
         last, longest = now, max(longest, now - last)
-        if is_done() or now - start > PATIENCE_SECONDS:
+        if is_done() or now - start > TIMEOUT_SECONDS:
             loop.quit()
 
     heartbeat.timeout.connect(beat)

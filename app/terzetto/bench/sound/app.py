@@ -25,7 +25,7 @@ MENU_MS = 400
 FIRST_MENU_MS = 4000  # by then the suite is recording
 
 
-class RestlessPlayer:
+class ScriptedUser:
     def __init__(self, window: MainWindow, games: Path) -> None:
         self.figures = {"menus": 0, "scans": 0, "longest_tick_ms": 0.0}
         self._window = window
@@ -85,7 +85,7 @@ def main(data: str, games: str) -> None:
     prepare_for_real_time()
     application = QApplication(["terzetto"])
     window = MainWindow(Launch(Folders.locate(Path(data)), demo_disc()))
-    player = RestlessPlayer(window, Path(games))
+    player = ScriptedUser(window, Path(games))
     signals.signal(signals.SIGTERM, lambda *_: application.exit())
     window.start()
     application.exec()

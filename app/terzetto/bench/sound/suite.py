@@ -26,7 +26,7 @@ from terzetto.children import child_command
 from terzetto.core.field import SAMPLE_RATE
 from terzetto.errors import TerzettoError
 
-PATIENCE_SECONDS = 20
+TIMEOUT_SECONDS = 20
 LONGEST_START_SECONDS = 300  # it may have the console to compile
 LISTENER_LATENCY_MS = 5
 CHUNK_BYTES = 1 << 16
@@ -79,7 +79,7 @@ def null_sink(folder: Path) -> Iterator[dict[str, str]]:
     ]
     private = {"PATH": os.environ["PATH"], "HOME": str(folder), "XDG_RUNTIME_DIR": str(folder)}
     with _running(command, private, subprocess.DEVNULL):
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         while not socket.exists():
             if time.monotonic() > deadline:
                 raise TerzettoError("PulseAudio did not start.")

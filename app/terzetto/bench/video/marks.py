@@ -24,7 +24,7 @@ from terzetto.video.geometry import Size
 PREFIX = "mark "  # then a Mark as JSON
 DATA_VARIABLE = "TERZETTO_BENCH_DATA"  # a folder for the app's settings and saves
 WARM_UP_MARKS = 2
-PATIENCE_SECONDS = 600  # for one mark: the console may have to be compiled first
+TIMEOUT_SECONDS = 600  # for one mark: the console may have to be compiled first
 
 
 class Mark(NamedTuple):
@@ -122,7 +122,7 @@ def _start(
 def _marks(process: "subprocess.Popen[str]") -> Iterator[Mark]:
     assert process.stdout is not None
     while True:
-        watchdog = threading.Timer(PATIENCE_SECONDS, _kill, [process])
+        watchdog = threading.Timer(TIMEOUT_SECONDS, _kill, [process])
         watchdog.start()
         try:
             line = next((line for line in process.stdout if line.startswith(PREFIX)), None)

@@ -15,7 +15,7 @@ LARGEST_IN_MEMORY = 1 << 30
 
 class Content:
     is_3do = False
-    fields_between_looks = 15  # how often the save memory is checked for changes
+    fields_between_save_checks = 15  # how often the save memory is checked for changes
 
     def __init__(self, library: Library, environment: Environment, scratch: Path) -> None:
         self._library = library

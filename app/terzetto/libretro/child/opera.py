@@ -46,7 +46,7 @@ FIXED = {
 
 class OperaContent(Content):
     is_3do = True
-    fields_between_looks = 180  # each check costs a whole save state
+    fields_between_save_checks = 180  # each check costs a whole save state
 
     def __init__(self, library: Library, environment: Environment, scratch: Path) -> None:
         super().__init__(library, environment, scratch)

@@ -53,7 +53,7 @@ class CoreServer:
 
     def use_idle_time(self) -> None:
         """Check the saves while the app shows the field. Changes go with the next reply."""
-        if self._fields_unchecked >= self._content.fields_between_looks:
+        if self._fields_unchecked >= self._content.fields_between_save_checks:
             self.collect_saves()
 
     def describe(self) -> None:
@@ -150,10 +150,10 @@ class CoreServer:
         environment.audio.publish()
         self._fields_unchecked += 1
         if environment.files and environment.files.fault:
-            self._go_back_to_last_look()
+            self._restore_last_checked_state()
         self._raise_faults()
 
-    def _go_back_to_last_look(self) -> None:
+    def _restore_last_checked_state(self) -> None:
         """The game has been told that a read failed. Undo that, so that it can go on later.
 
         The state from the last check of the saves is a few seconds old at most. It is not used if

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QSizePolicy, QWidget
 
-from terzetto.controls.chain import Seat, seats
+from terzetto.controls.chain import PortAssignment, assign_ports
 from terzetto.controls.router import InputRouter
 from terzetto.controls.settings import PLAYERS, PORTS, Device
 from terzetto.ui.settings.scope import Scope
@@ -56,14 +56,17 @@ class PortPanel(QWidget):
         self._name_users()
 
     def _name_users(self) -> None:
-        names = {seat.port: self._user(seat) for seat in seats(self._scope.current.ports.devices)}
+        names = {
+            assignment.port: self._user(assignment)
+            for assignment in assign_ports(self._scope.current.ports.devices)
+        }
         for port, label in enumerate(self.users):
             label.setText(names.get(port, ""))
 
-    def _user(self, seat: Seat) -> str:
-        if seat.player is None:
+    def _user(self, assignment: PortAssignment) -> str:
+        if assignment.player is None:
             return self.tr("Your mouse")
-        has_keys = self._router.bindings.has_keys(PLAYERS[seat.player])
-        means = [self.tr("keys") * has_keys, self._router.pad_names.get(seat.player)]
+        has_keys = self._router.bindings.has_keys(PLAYERS[assignment.player])
+        means = [self.tr("keys") * has_keys, self._router.pad_names.get(assignment.player)]
         used = ", ".join(filter(None, means)) or self.tr("no pad yet")
-        return self.tr("Player {0}: {1}").format(seat.player + 1, used)
+        return self.tr("Player {0}: {1}").format(assignment.player + 1, used)

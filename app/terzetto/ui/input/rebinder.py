@@ -96,7 +96,7 @@ class Rebinder(QObject):
         if target is None or (target.table != HOTKEYS and len(chord) > 1):
             return
         self.cancel()
-        displaced = ", ".join(map(self.title, self.bindings.rivals(target, chord)))
+        displaced = ", ".join(map(self.title, self.bindings.conflicts(target, chord)))
         self.scope.change("bindings", **self.bindings.rebound(target, chord))
         if displaced:
             self.hint_changed.emit(
