@@ -220,7 +220,8 @@ class Saves(RuleBasedStateMachine):
                     assert games_in(saves_in(runner.core.nvram).values()) <= {game}
 
     def memory(self, disc):
-        return memory_at(self.paths[disc], self.folders, SettingsStack(), no_progress, Mock())
+        is_shared = SettingsStack().shares_saves
+        return memory_at(self.paths[disc], self.folders, is_shared, no_progress, Mock())
 
     def teardown(self):
         try:
