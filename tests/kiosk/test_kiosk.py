@@ -170,3 +170,14 @@ def test_it_has_the_hotkeys_of_the_settings_and_follows_a_games_own_back_end(scr
         screen.xdotool("key", "F3", "ctrl+q")
         assert app.finish() == 0
     assert read_settings(app.data / "settings.yaml")[0].video.filter == "crt"
+
+
+def test_a_hotkey_that_remakes_the_window_is_not_left_held_down(screen, tmp_path):
+    hotkeys = "bindings:\n  hotkeys:\n    video-backend-opengl: F3\n    video-backend-vulkan: F1\n"
+    write(tmp_path / "data" / "settings.yaml", hotkeys)
+    with kiosk(tmp_path, screen, "--demo") as app:
+        for count, key in enumerate(["F3", "F1", "F3"], 1):
+            app.wait_until(lambda: fills_the_screen(screen), "the picture")
+            screen.xdotool("keydown", key)
+            app.wait_until(lambda n=count: app.log.count("video: ") > n, "the next back end")
+            screen.xdotool("keyup", key)

@@ -3,6 +3,7 @@
 import pytest
 
 from terzetto.session.commands import Command, InQuickMenu
+from terzetto.session.input_controller import IDLE_TICK_SECONDS
 from terzetto.settings.sections import DEFAULTS
 
 
@@ -55,6 +56,21 @@ def test_a_held_command_lasts_until_its_key_is_released(app, key, state):
     router.release_key(key)
     app.wait(lambda: not getattr(run_state, state))
     assert app.told[-1] == ""
+
+
+def test_a_repeating_command_repeats_until_its_key_is_released(app):
+    router, settings = app.session.input.router, app.session.settings
+    router.press_key("Down", ["Ctrl"])
+    app.wait(lambda: settings.current.sound.volume <= 80)
+    router.release_key("Down")
+    app.settle()
+    assert app.session.input.tick_seconds == IDLE_TICK_SECONDS
+
+
+def test_a_back_end_that_the_window_lacks_cannot_be_chosen(app):
+    commands = app.session.commands
+    assert commands["video-backend-software"].enabled() and commands["video-backend-auto"].enabled()
+    assert not commands["video-backend-vulkan"].enabled()
 
 
 def test_hotkeys_wait_while_a_dialog_is_open(app):

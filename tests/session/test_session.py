@@ -1,6 +1,8 @@
 import pytest
 
+from terzetto.core.region import RegionChoice
 from terzetto.errors import TerzettoError
+from terzetto.video.renderer import VideoError
 from tests.support.fakes import nvram_image
 from tests.support.session import FakeFrontend
 from tests.support.settings import read_settings
@@ -36,9 +38,37 @@ def test_each_part_closes_once_and_after_those_that_give_it_work(app, closed):
 
 def test_a_part_that_fails_to_close_keeps_no_other_open(app, closed):
     fail_after_closing(app.session.input, RuntimeError())
-    with pytest.raises(RuntimeError):
-        app.quit()
+    app.quit()
     assert closed == PARTS
+    assert "Closing met a fault" in str(app.session.failure)
+
+
+def test_a_failure_of_the_pad_reader_reaches_the_player(monkeypatch, start_session):
+    monkeypatch.setattr("terzetto.controls.gamepads.Gamepads.run", lambda *_: 1 / 0)
+    app = start_session()
+    (warning,) = app.wait(lambda: app.warnings)
+    assert warning.startswith("The pad reader met a fault")
+
+
+def test_only_a_change_during_the_game_is_said_to_need_a_restart(app):
+    session, later = app.session, "This takes effect when a disc is next opened"
+    path = session.playback.game.discs.current
+    session.settings.store({("console", "region"): RegionChoice.PAL}, session.settings.game)
+    app.settle()
+    session.playback.eject()
+    app.settle()
+    session.playback.open(path)
+    app.settle()
+    assert app.told.count(later) == 1
+
+
+def test_a_window_that_cannot_be_remade_is_a_failure_and_not_a_warning(app):
+    def fail(*_):
+        raise VideoError("Cannot open a window.")
+
+    app.remake_surface = fail
+    with pytest.raises(VideoError):
+        app.session.settings.change("video", gpu="other")
 
 
 def test_a_recording_that_cannot_be_finished_is_the_sessions_failure(app):

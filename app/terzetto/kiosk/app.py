@@ -53,7 +53,8 @@ class Kiosk:
         self._jobs: SimpleQueue[Callable[[], object]] = SimpleQueue()
         self._is_quitting = self._was_warned_of_loss = self._shows_progress = False
         self._failure: TerzettoError | None = None
-        self._early_warning = ""  # kept until the game has started, or it would not be seen
+        self._early_warning = ""  # shown again once the game has started, or it would not be seen
+        self._has_greeted = False
         self.session = session = Session(launch, self)
         # There is no window to go back to, so Esc opens the menu.
         escape = Command("leave-full-screen", "Menu", session.input.menu.toggle, keys="Escape")
@@ -93,6 +94,7 @@ class Kiosk:
 
     def remake_surface(self, backend: Backend, mode: PresentMode) -> None:
         self._close_window()
+        self.session.input.router.release_keys()  # the new window will not see them go up
         self._window = window = GlfwWindow("Terzetto", None, backend)
         self._events = Events(window.handle, self.session.input)
         self.refresh_rate = window.refresh_rate
@@ -110,8 +112,10 @@ class Kiosk:
 
     def refresh(self, change: Change) -> None:
         playback = self.session.playback
-        if change is Change.GAME and playback.game and not playback.is_starting:
-            self.post(self._greet)  # after the session has cleared the last game's message
+        if change is Change.GAME:
+            self._has_greeted = False
+            if playback.game and not playback.is_starting:
+                self.post(self._greet)  # after the session has cleared the last game's message
 
     def show_progress(self, text: str, fraction: float) -> None:
         if text or self._shows_progress:
@@ -120,8 +124,7 @@ class Kiosk:
 
     def show_warning(self, sentence: str) -> None:
         self.session.status.show_message(sentence, WARNING_SECONDS)
-        playback = self.session.playback
-        if playback.is_starting or not playback.game:
+        if not self._has_greeted:
             self._early_warning = sentence
 
     def confirm_losing_save(self, reason: str) -> bool:
@@ -148,6 +151,7 @@ class Kiosk:
         self.session.status.show_notices(tuple(texts))
 
     def _greet(self) -> None:
+        self._has_greeted = True
         if warning := self._early_warning:
             self._early_warning = ""
             self.show_warning(warning)

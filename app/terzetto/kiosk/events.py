@@ -1,4 +1,4 @@
-"""A glfw window's keys and mouse, handed to the input_controller."""
+"""A glfw window's keys and mouse, handed to the session."""
 
 from typing import Any
 
@@ -33,11 +33,8 @@ CURSOR_MODES = {Cursor.HIDDEN: glfw.CURSOR_HIDDEN, Cursor.CAPTURED: glfw.CURSOR_
 
 class Events:
     def __init__(self, window: Any, input_controller: InputController) -> None:
-        self._window, self._input_controller, self._router = (
-            window,
-            input_controller,
-            input_controller.router,
-        )
+        self._window, self._input_controller = window, input_controller
+        self._router = input_controller.router
         self._crosshair = glfw.create_standard_cursor(glfw.CROSSHAIR_CURSOR)
         self._pressed_as: dict[int, str] = {}  # the layout may change under a held key
         self._last: tuple[float, float] | None = None
@@ -67,7 +64,7 @@ class Events:
         ratio = glfw.get_framebuffer_size(window)[0] / max(1, glfw.get_window_size(window)[0])
         last, self._last = self._last, (x * ratio, y * ratio)
         self._input_controller.point_at(self._last)
-        if last and self._last and self._input_controller.cursor is Cursor.CAPTURED:
+        if last and self._input_controller.cursor is Cursor.CAPTURED:
             self._router.pointer.move_by(self._last[0] - last[0], self._last[1] - last[1])
 
     def _on_click(self, window: Any, button: int, action: int, _: int) -> None:

@@ -74,9 +74,7 @@ class Status:
         warn(failure)
 
     def _paint(self) -> None:
-        from terzetto.osd.status_painter import (
-            paint_status,
-        )  # Pillow is not needed to start playing
+        from terzetto.osd.status_painter import paint_status  # loads Pillow, which start-up avoids
 
         self._screen.set_overlay(paint_status(self._contents, self._render_text), Layer.STATUS)
 

@@ -164,9 +164,7 @@ class CaptureController(Listener):
             raise CaptureError(f"Nothing can be recorded in {folder}: {reason(error)}.") from error
 
     def _open_manager(self) -> "CaptureManager":
-        from terzetto.capture.manager import (
-            CaptureManager,  # FFmpeg is loaded only for those who capture
-        )
+        from terzetto.capture.manager import CaptureManager  # loads FFmpeg, which start-up avoids
 
         self._manager = self._manager or CaptureManager(self)
         return self._manager

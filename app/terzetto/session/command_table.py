@@ -149,7 +149,9 @@ def _choices(session: Session, section: str, key: str) -> Iterator[Command]:
         )
 
 
-def _is_possible(session: Session, key: str, value: object) -> bool:
+def _is_possible(session: Session, key: str, value: Any) -> bool:
+    if key == "backend":  # once stored, one that the window lacks would keep it from starting
+        return bool(session.video.candidates_for(value))
     return key != "filter" or value in session.video.filters(session.settings.current.video.backend)
 
 

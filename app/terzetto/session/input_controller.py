@@ -11,6 +11,7 @@ from terzetto.controls.aim import Point
 from terzetto.controls.pointer import Click
 from terzetto.controls.router import DIRECTIONS, InputRouter, Step
 from terzetto.controls.settings import Device
+from terzetto.errors import as_sentence
 from terzetto.osd.crosshair import paint_crosshair
 from terzetto.osd.pages import Layer, Screen, View
 from terzetto.session.frontend import Cursor, Frontend
@@ -28,7 +29,7 @@ log = logging.getLogger(__name__)
 QUICK_MENU = "quick-menu"  # the command's name
 IDLE_TICK_SECONDS, BUSY_TICK_SECONDS = 0.1, 1 / 60
 CURSOR_SECONDS = 2.0  # how long the cursor stays visible after the mouse has moved
-REPEAT_DELAY_SECONDS, REPEAT_SECONDS = 0.4, 0.12  # key repeat in the quick menu
+REPEAT_DELAY_SECONDS, REPEAT_SECONDS = 0.4, 0.12  # for a held key or pad button
 STEPS = {step.value: step for step in Step}
 
 
@@ -53,22 +54,21 @@ class InputController:
         self.cursor = Cursor.ARROW
         self._output: Size | None = None
         self._crosshairs: dict[int, Point] = {}
-        self._repeating: tuple[Step, float] | None = None  # a held direction, and its next repeat
+        self._repeating: tuple[str, float] | None = None  # a held command, and its next repeat
         self._mouse_moved_at = -math.inf
         self._mouse_is_taken = False
         self._screen_saver = ScreenSaver()
         self._painter = Worker("menu painter", messenger.warn)
         self._closing = threading.Event()
-        self._pads: threading.Thread | None = None
+        self._pads: threading.Thread | None = None  # a daemon, as its loop must not block an exit
 
     @property
     def tick_seconds(self) -> float:
-        return BUSY_TICK_SECONDS if self._crosshairs or self.view else IDLE_TICK_SECONDS
+        is_busy = self._crosshairs or self.view or self._repeating
+        return BUSY_TICK_SECONDS if is_busy else IDLE_TICK_SECONDS
 
     def start_pads(self, mappings: Path) -> None:
-        self._pads = threading.Thread(
-            target=self._run_pads, args=[mappings], name="pads", daemon=True
-        )
+        self._pads = threading.Thread(None, self._run_pads, "pads", [mappings], daemon=True)
         self._pads.start()
 
     def apply(self, settings: Settings) -> None:
@@ -104,7 +104,7 @@ class InputController:
         if self.menu.is_open and not self._playback.is_paused:
             self.menu.dismiss()
         if self._repeating and time.monotonic() >= self._repeating[1]:
-            self._step(self._repeating[0], REPEAT_SECONDS)
+            self._press(self._repeating[0], REPEAT_SECONDS)
         if layout := self._screen.layout():
             self._follow_window(layout)
         self._choose_cursor()
@@ -118,9 +118,13 @@ class InputController:
             self._pads.join()
 
     def _run_pads(self, mappings: Path) -> None:
-        from terzetto.controls.gamepads import Gamepads  # loads SDL, so not on the window's thread
+        try:
+            from terzetto.controls.gamepads import Gamepads  # loads SDL, which start-up avoids
 
-        Gamepads(self.router, self._announce_pad, self._messenger.warn).run(mappings, self._closing)
+            pads = Gamepads(self.router, self._announce_pad, self._messenger.warn)
+            pads.run(mappings, self._closing)
+        except Exception as error:
+            self._messenger.warn(str(as_sentence(error, "The pad reader")))
 
     def _announce_pad(self, player: int | None, name: str, is_connected: bool) -> None:
         if player is None:  # only a brief message: some keyboards and mice report as joysticks
@@ -137,22 +141,24 @@ class InputController:
     def _on_command(self, name: str, is_down: bool) -> None:
         if self._closing.is_set():
             return
-        if step := STEPS.get(name):
-            if is_down:
-                self._step(step, REPEAT_DELAY_SECONDS)
-            elif self._repeating and self._repeating[0] is step:
-                self._repeating = None
-            return
-        release = self._commands[name].release
-        if not is_down:
-            if release:
-                release()
-        elif self._frontend.takes_hotkeys and not (release and self.menu.is_open):
-            self._commands.run(name)
+        if is_down:
+            self._press(name, REPEAT_DELAY_SECONDS)
+        elif self._repeating and self._repeating[0] == name:
+            self._repeating = None
+        elif name in self._commands and (release := self._commands[name].release):
+            release()
 
-    def _step(self, step: Step, repeat_after: float) -> None:
-        self._repeating = (step, time.monotonic() + repeat_after) if step in DIRECTIONS else None
-        self.menu.step(step)
+    def _press(self, name: str, repeat_after: float) -> None:
+        """Run a command, or take a step in the quick menu."""
+        step = STEPS.get(name)
+        repeats = step in DIRECTIONS if step else self._commands[name].repeats
+        self._repeating = (name, time.monotonic() + repeat_after) if repeats else None
+        if step:
+            self.menu.step(step)
+        elif self._frontend.takes_hotkeys and not (
+            self._commands[name].release and self.menu.is_open
+        ):
+            self._commands.run(name)
 
     def _choose_cursor(self) -> None:
         device = self.router.pointer_device if self._playback.is_playing else None

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
-from contextlib import ExitStack
 from functools import cached_property, partial
 from typing import TypeVar
 
@@ -11,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terzetto.controls.router import InputRouter
-from terzetto.errors import TerzettoError
+from terzetto.errors import TerzettoError, as_sentence
 from terzetto.osd.status import Status
 from terzetto.session.capture_controller import CaptureController
 from terzetto.session.commands import Command, Commands
@@ -65,7 +64,7 @@ class Session:
         self.input = InputController(frontend, messenger, router, screen, menu, playback)
         self.display_loss = DisplayLoss(playback.close, self.capture.close)
 
-        self._applied = settings.current
+        self._applied, self._applied_to = settings.current, playback.game
         settings.on_change = self._apply_settings
         playback.on_game_changed = self._follow_game
         playback.notices.on_change = partial(messenger.post, self._follow_notices)
@@ -127,29 +126,27 @@ class Session:
         in_order = (
             self.input.close,
             self.playback.close,
-            self._close_capture,  # once the game has given its last field
+            self.capture.close,  # once the game has given its last field
             self.status.close,
             self.video.close,
             self.worker.close,  # once the render thread has read back the last screenshot
             self.library.close,
             self.settings.close,
         )
-        with ExitStack() as steps:  # each step is taken, even if an earlier one fails
-            for step in reversed(in_order):
-                steps.callback(step)
+        for step in in_order:
+            try:
+                step()
+            except Exception as error:  # the other parts, and the window, must still close
+                sentence = as_sentence(error, "Closing")
+                self.failure = self.failure or sentence
         if self.launch.kiosk and isinstance(self.playback.save_failure, SaveAtRiskError):
             self.failure = self.playback.save_failure
 
-    def _close_capture(self) -> None:
-        try:
-            self.capture.close()
-        except TerzettoError as error:
-            self.failure = self.failure or error
-
     def _apply_settings(self) -> None:
         """Pass the current settings to every part of the session, and then to the window."""
-        old, new = self._applied, self.settings.current
-        self._applied = new
+        old, new, game = self._applied, self.settings.current, self.playback.game
+        is_same_game = game is not None and game is self._applied_to
+        self._applied, self._applied_to = new, game
         if self.is_closed:
             return
         self.video.apply(new.video)
@@ -157,16 +154,16 @@ class Session:
         self.playback.emulator.apply(new)
         self.capture.apply(new)
         self.input.apply(new)
-        if self.playback.game and (new.console, new.saves) != (old.console, old.saves):
+        if is_same_game and (new.console, new.saves) != (old.console, old.saves):
             self.messenger.tell("This takes effect when a disc is next opened")
         self._frontend.refresh(Change.SETTINGS)
 
     def _follow_game(self) -> None:
         game = self.playback.game
         self.input.menu.dismiss()
+        self.messenger.tell("")  # first, or it would erase a warning about this game's settings
         self.settings.follow_game(game.id if game else None)
         self.library.follow_game(game)
-        self.messenger.tell("")
         if self.launch.kiosk and not game:
             self._frontend.quit(TerzettoError("The game could not be started again."))
 

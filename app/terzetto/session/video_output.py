@@ -14,6 +14,8 @@ from terzetto.video.renderer import VideoError
 from terzetto.video.settings import Backend, VideoSettings
 from terzetto.video.thread import RenderThread
 
+NO_SUCH_BACKEND = "This window needs Vulkan or OpenGL; it has no {} back end."
+
 
 class VideoOutput:
     """Call its methods on the window's thread. It calls `fail` once every back end has failed."""
@@ -45,20 +47,21 @@ class VideoOutput:
 
     def start(self) -> None:
         """Raises VideoError if this kind of window cannot have the chosen back end."""
-        wanted, possible = self._settings.backend, self._frontend.backends
-        candidates = [each for each in backends.candidates(wanted) if each in possible]
-        if not candidates:
-            raise VideoError(f"This window needs Vulkan or OpenGL; it has no {wanted} back end.")
+        if not (candidates := self.candidates_for(wanted := self._settings.backend)):
+            raise VideoError(NO_SUCH_BACKEND.format(wanted))
         self._try(candidates)
+
+    def candidates_for(self, wanted: Backend) -> list[Backend]:
+        """The back ends that this window would try for a value of `video.backend`, in order."""
+        return [each for each in backends.candidates(wanted) if each in self._frontend.backends]
 
     def apply(self, settings: VideoSettings) -> None:
         before, self._settings = self._settings, settings
         if self._needs_new_renderer(before, settings):
-            try:
-                self.start()
+            if candidates := self.candidates_for(settings.backend):
+                self._try(candidates)
                 return
-            except VideoError as error:
-                self._warn(str(error))
+            self._warn(NO_SUCH_BACKEND.format(settings.backend))
         if self._is_open and settings != before:
             self._pass_on_settings(warns=settings.filter != before.filter)
 
