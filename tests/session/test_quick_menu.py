@@ -82,6 +82,8 @@ def test_a_notice_is_answered_from_it(player, app):
     answers, notices = [], app.session.playback.notices
     actions = tuple(Action(title, partial(answers.append, title)) for title in ("Tea", "Coffee"))
     notices.show(Notice("drink", "What will you have?", actions))
+    player.open()
+    assert player.view.page.items[player.view.selected].note == "What will you have?"
     player.choose("Coffee")
     app.wait(lambda: answers == ["Coffee"])
     assert (notices.current, app.changes.count(Change.NOTICES)) == ((), 2)

@@ -3,6 +3,7 @@ import pytest
 from terzetto.core.region import RegionChoice
 from terzetto.errors import TerzettoError
 from terzetto.video.renderer import VideoError
+from terzetto.video.settings import Backend
 from tests.support.fakes import nvram_image
 from tests.support.session import FakeFrontend
 from tests.support.settings import read_settings
@@ -60,6 +61,17 @@ def test_only_a_change_during_the_game_is_said_to_need_a_restart(app):
     session.playback.open(path)
     app.settle()
     assert app.told.count(later) == 1
+
+
+def test_a_warning_about_a_games_own_settings_is_not_erased_as_it_starts(app):
+    session, path = app.session, app.session.playback.game.discs.current
+    session.settings.store({("video", "backend"): Backend.OPENGL}, session.settings.game)
+    session.playback.eject()
+    app.settle()
+    app.show_warning = app.told.append  # as in the kiosk, where they share one line
+    session.playback.open(path)
+    app.settle()
+    assert "no opengl back end" in app.told[-1]
 
 
 def test_a_window_that_cannot_be_remade_is_a_failure_and_not_a_warning(app):

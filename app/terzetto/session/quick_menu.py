@@ -116,9 +116,11 @@ class QuickMenu:
         tr, settings = self.tr, self._settings.current
         volume = tr("Muted") if settings.sound.muted else f"{settings.sound.volume}%"
         has_discs = len(game.discs.paths) > 1 or len(game.discs.joined) > 1
+        answers = list(self._answers())
+        question = answers[-1].note if answers else ""  # the newest is seen as the menu opens
         items = [
-            Item(tr("Back to the game"), self._resuming()),
-            *self._answers(),
+            Item(tr("Back to the game"), self._resuming(), note=question),
+            *answers,
             Item(tr("Save state"), partial(self._read_slots, to_save=True)),
             Item(tr("Load state"), partial(self._read_slots, to_save=False)),
             *[Item(tr("Change disc"), partial(self._enter, self._disc_page))] * has_discs,

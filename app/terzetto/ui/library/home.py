@@ -24,9 +24,7 @@ if TYPE_CHECKING:
     from terzetto.ui.library.page import LibraryPage
 
 ANY_SIZE = QSizePolicy.Policy.Ignored
-RESCAN_SECONDS = (
-    10  # coming back to the window view_modes for new games, but no more often than this
-)
+RESCAN_SECONDS = 10  # returning to the window scans for new games, but no more often than this
 
 
 class Home(QStackedWidget):
