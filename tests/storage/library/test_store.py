@@ -96,3 +96,10 @@ def test_recent_games_need_not_be_in_a_folder_and_can_be_cleared(store, tmp_path
     store.clear_recent()
     assert store.recent() == []
     assert store.catalogue().histories["key0"] == History(seconds_played=9)
+
+
+def test_a_library_whose_folder_is_not_made_yet_can_be_written(tmp_path, warnings):
+    store = Store(tmp_path / "first start" / "library.sqlite", warnings.append)
+    assert store.is_writable
+    store.begin_play(tmp_path / "game.iso", "key", 1.0, "key")
+    assert list(store.catalogue().histories) == ["key"]

@@ -66,7 +66,8 @@ class Database:
 
     @property
     def is_writable(self) -> bool:
-        return os.access(self.path.parent, os.W_OK)
+        folder = self.path.parent  # the first transaction makes it
+        return os.access(folder, os.W_OK) or not os.path.exists(folder)  # noqa: PTH110
 
     def lock(self, purpose: str) -> FileLock:
         return FileLock(self.path.with_name(f".{self.path.name}.{purpose}.lock"))
