@@ -3,8 +3,6 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-import pytest
-
 from terzetto.video import shaders
 from terzetto.video.filters import FILTERS
 from terzetto.video.vulkan.renderer import VulkanRenderer
@@ -13,9 +11,13 @@ from tests.support.pictures import assert_alike, every_rule, render
 BUILD_SCRIPT = Path(__file__).parents[2] / "scripts" / "build-shaders"
 
 
-@pytest.mark.parametrize("module", shaders.all_modules(), ids=lambda module: module.path)
-def test_the_committed_spirv_was_compiled_from_this_source(module):
-    assert module.is_current(), "Run scripts/build-shaders."
+def test_the_committed_spirv_was_compiled_from_this_source(tmp_path):
+    def to_compile(*words):
+        command = [sys.executable, BUILD_SCRIPT, "--list", *words]
+        return subprocess.check_output(command, text=True).split()
+
+    assert shaders.VERTEX_MODULE.path in to_compile("--into", tmp_path)
+    assert to_compile() == [], "Run scripts/build-shaders."
 
 
 def test_freshly_compiled_shaders_draw_the_same(vulkan, tmp_path, monkeypatch):

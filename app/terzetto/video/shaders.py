@@ -1,9 +1,7 @@
 """The files under shaders/: GLSL bodies, the wrappers round them, their SPIR-V, and tables."""
 
-import hashlib
 import posixpath
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -21,7 +19,7 @@ STAGE_SUFFIXES = {Stage.FRAGMENT: "frag", Stage.COMPUTE: "comp"}
 
 @dataclass(frozen=True)
 class Module:
-    """One SPIR-V file. Beside it lies the hash of the source that it was compiled from."""
+    """One SPIR-V file."""
 
     stage: str  # as glslang spells it
     body: str | None = None
@@ -31,19 +29,8 @@ class Module:
         folder, name = posixpath.split(self.body or "triangle")
         return posixpath.join(folder, "spirv", f"{name}.{self.stage}.spv")
 
-    @property
-    def hash_path(self) -> str:
-        return self.path.removesuffix("spv") + "sha256"
-
     def source(self) -> str:
         return _wrapped(f"vulkan.{self.stage}", self.body)
-
-    def source_hash(self) -> str:
-        return hashlib.sha256(self.source().encode()).hexdigest()
-
-    def is_current(self) -> bool:
-        recorded = SHADERS / self.hash_path
-        return recorded.is_file() and recorded.read_text().strip() == self.source_hash()
 
     def spirv(self) -> bytes:
         return (SHADERS / self.path).read_bytes()
@@ -54,19 +41,6 @@ VERTEX_MODULE = Module("vert")
 
 def module(body: str, stage: Stage) -> Module:
     return Module(STAGE_SUFFIXES[stage], body)
-
-
-def all_modules() -> list[Module]:
-    return [VERTEX_MODULE, *(module(body, stage) for body in sorted(bodies()) for stage in Stage)]
-
-
-def bodies(folder: str = "") -> Iterator[str]:
-    for entry in (SHADERS / folder).iterdir():
-        path = posixpath.join(folder, entry.name)
-        if entry.is_dir():
-            yield from bodies(path)
-        elif path.endswith(BODY_SUFFIX):
-            yield path.removesuffix(BODY_SUFFIX)
 
 
 def opengl_sources(body: str) -> tuple[str, str]:
