@@ -1,6 +1,7 @@
 """The app, with a game that saves in every field. What it has saved last is in `last-save`."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -26,5 +27,6 @@ def save_and_run(console, controllers):
 if __name__ == "__main__":
     writer.QUIET_SECONDS = writer.LONGEST_DELAY_SECONDS = 3600  # so only closing writes the save
     note = Path(os.environ["LAST_SAVE"])
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may be running under nohup
     Console.run_field = save_and_run
     sys.exit(main())
