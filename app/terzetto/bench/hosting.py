@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
-from terzetto.assets import demo_disc
 from terzetto.bench.measure import milliseconds
-from terzetto.bench.options import count
+from terzetto.bench.options import add_count, add_disc
 from terzetto.bench.report import Row, Table
 from terzetto.bench.scenes import Scene
 
@@ -17,21 +16,15 @@ WAIT_REPEATS = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
-        "game",
-        nargs="?",
-        type=Path,
-        default=demo_disc(),
-        metavar="GAME",
-        help="the game to run (default: the demo)",
+    add_disc(parser)
+    parser.add_argument(
+        "--core", type=Path, required=True, metavar="LIBRARY", help="the libretro core to run"
     )
-    add("--core", type=Path, required=True, metavar="LIBRARY", help="the libretro core to run")
-    add("--frames", type=count, default=1200, metavar="N", help="fields to time (default: 1200)")
+    add_count(parser, "--frames", 1200, "fields to time")
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:
-    scene = Scene(arguments.game.stem, arguments.game, arguments.frames)
+    scene = Scene(arguments.disc.stem, arguments.disc, arguments.frames)
     started = time.perf_counter()
     with scene.on_core(arguments.core) as core:
         waits = {"start_ms": 1000 * (time.perf_counter() - started)}

@@ -11,7 +11,7 @@ from statistics import median
 
 from terzetto.assets import demo_disc
 from terzetto.bench.measure import milliseconds
-from terzetto.bench.options import count
+from terzetto.bench.options import add_count
 from terzetto.bench.report import Row, Table
 from terzetto.bench.scenes import Scene, scenes_in
 from terzetto.console.compiler import prepare
@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a folder of discs (default: the demo)",
     )
     add("--scenes", type=Path, metavar="TABLE", help="pad scripts, as for the discs suite")
-    add("--frames", type=count, default=3700, metavar="N", help="fields to play (default: 3700)")
+    add_count(parser, "--frames", 3700, "fields to play")
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:

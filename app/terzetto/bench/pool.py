@@ -13,7 +13,7 @@ from itertools import cycle, islice
 from statistics import median
 from typing import TYPE_CHECKING
 
-from terzetto.bench.options import add_gpu, count
+from terzetto.bench.options import add_count, add_gpu
 from terzetto.bench.report import Row, Table
 from terzetto.session.launch import prepare_for_real_time
 from terzetto.video.filters import FILTERS
@@ -34,13 +34,7 @@ FRAME_SECONDS = 1 / 60
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--changes",
-        type=count,
-        default=120,
-        metavar="N",
-        help="filter changes to make (default: 120)",
-    )
+    add_count(parser, "--changes", 120, "filter changes to make")
     add_gpu(parser)
 
 

@@ -2,20 +2,15 @@
 
 import argparse
 import json
-from pathlib import Path
 
+from terzetto.cli.play import add_data_dir
 from terzetto.doctor.report import as_text, gather
 from terzetto.storage.folders import Folders
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
-    parser.add_argument(
-        "--data-dir",
-        type=Path,
-        metavar="DIR",
-        help="the folder that you give to --data-dir when playing",
-    )
+    add_data_dir(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from terzetto.cli.play import add_data_dir
 from terzetto.cli.progress import progress_line
 from terzetto.core.nvram import read_volume
 from terzetto.errors import TerzettoError
@@ -35,12 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             metavar="MEMORY",
             help="whose saves to use: a disc image, a save folder or an NVRAM file",
         )
-        add(
-            "--data-dir",
-            type=Path,
-            metavar="DIR",
-            help="the folder that you give to --data-dir when playing",
-        )
+        add_data_dir(each)
         return add
 
     add = command("list", _list, "list the saves and the free space")

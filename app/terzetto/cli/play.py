@@ -80,8 +80,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="quit after N video fields (60 a second, or 50 in PAL)",
     )
-    add("--data-dir", type=Path, metavar="DIR", help="keep settings, saves and screenshots in DIR")
-
+    add_data_dir(parser)
     add_capture_flags(parser)
     add_console_flags(parser)
     add_core_flags(parser)
@@ -96,6 +95,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--crop", metavar="X[,Y]", help="hide X pixels at each side, and Y at the top and bottom")
     add("--show-fps", action=argparse.BooleanOptionalAction, help="show the frame rate")
     add("--show-graph", action=argparse.BooleanOptionalAction, help="show a graph of frame times")
+
+
+def add_data_dir(parser: argparse.ArgumentParser) -> None:
+    text = "the folder for settings, saves and screenshots, in place of the usual ones"
+    parser.add_argument("--data-dir", type=Path, metavar="DIR", help=text)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -37,9 +37,9 @@ class DiscSet(NamedTuple):
         return _place(self.own) is not None
 
 
-def disc_set(path: Path, progress: Progress | None = None) -> list[Path]:
+def disc_set(path: Path) -> list[Path]:
     """All that a playlist lists, or else all discs of the file's set, in order."""
-    found = find_set(path, progress or no_progress)
+    found = find_set(path, no_progress)
     return found.listed or found.paths
 
 

@@ -7,7 +7,6 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication, QTextCursor
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
     QPlainTextEdit,
     QVBoxLayout,
     QWidget,
@@ -15,6 +14,7 @@ from PySide6.QtWidgets import (
 
 from terzetto.session.session import Session
 from terzetto.storage.files import write_output
+from terzetto.ui.helpers import FileMode, file_dialog, lay_out
 
 SIZE = (720, 480)
 
@@ -37,20 +37,15 @@ class DebugLogDialog(QDialog):
         self.copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(text))
         self.save.clicked.connect(self._ask_where)
         buttons.rejected.connect(self.reject)
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.page)
-        layout.addWidget(buttons)
+        lay_out(QVBoxLayout(self), self.page, buttons)
 
     def _ask_where(self) -> None:
-        dialog = QFileDialog(self, self.tr("Save the debug log"))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog = file_dialog(self, self.tr("Save the debug log"), FileMode.AnyFile, self._save_as)
         dialog.selectFile("debug-log.txt")
-        dialog.fileSelected.connect(self._save_as)
         dialog.open()
 
-    def _save_as(self, name: str) -> None:
+    def _save_as(self, path: Path) -> None:
         text = self._text.encode(errors="replace")
-        writing = self._session.worker.submit(write_output, Path(name), text)
+        writing = self._session.worker.submit(write_output, path, text)
         messenger = self._session.messenger
-        messenger.when_done(writing, lambda _: messenger.tell("Saved {0}", Path(name).name))
+        messenger.when_done(writing, lambda _: messenger.tell("Saved {0}", path.name))

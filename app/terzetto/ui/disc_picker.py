@@ -6,22 +6,20 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from terzetto.disc import DISC_SUFFIXES
 from terzetto.disc.suffixes import SHEET_SUFFIXES, is_disc_name
+from terzetto.ui.helpers import FileMode, file_dialog
 
 DRAG_EVENTS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)
 
 
 def ask_for_disc(window: QWidget, use: Callable[[Path], object]) -> None:
     patterns = " ".join(f"*{suffix}" for suffix in sorted(DISC_SUFFIXES))
-    dialog = QFileDialog(window, window.tr("Open a 3DO disc"))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog = file_dialog(window, window.tr("Open a 3DO disc"), FileMode.ExistingFile, use)
     kinds = [window.tr("Disc images ({0})").format(patterns), window.tr("All files (*)")]
     dialog.setNameFilters(kinds)
-    dialog.fileSelected.connect(lambda name: use(Path(name)))
     dialog.open()
 
 

@@ -4,8 +4,6 @@ import contextlib
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
@@ -23,6 +21,7 @@ from terzetto.storage.files import write_atomically
 from terzetto.ui.actions import Actions
 from terzetto.ui.dialogs import Dialogs
 from terzetto.ui.disc_picker import DropFilter
+from terzetto.ui.helpers import lay_out, rgb_image
 from terzetto.ui.input.keyboard import Keyboard
 from terzetto.ui.input.mouse import MouseOverPicture
 from terzetto.ui.library import Home
@@ -196,12 +195,8 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.view)
         centre = QWidget()
         self.setCentralWidget(centre)
-        layout = QVBoxLayout(centre)
-        layout.setSpacing(0)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.notice_list)
-        layout.addWidget(self.warning_bar)
-        layout.addWidget(self._pages, stretch=1)
+        parts = self.notice_list, self.warning_bar, self._pages
+        lay_out(QVBoxLayout(centre), *parts, grows=self._pages, flush=True).setSpacing(0)
 
     def _connect(self) -> None:
         session = self.session
@@ -239,16 +234,10 @@ class MainWindow(QMainWindow):
             QGuiApplication.clipboard().setImage(image)
             self.session.messenger.tell("Picture copied")
 
-        self.session.take_picture(as_shown, _as_image, put_on_clipboard)
+        self.session.take_picture(as_shown, rgb_image, put_on_clipboard)
 
     def _show_data_folder(self) -> None:
         folder = self.session.launch.folders.data
         with contextlib.suppress(OSError):  # the file manager will say that it is not there
             folder.mkdir(parents=True, exist_ok=True)
         QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
-
-
-def _as_image(picture: NDArray[np.uint8]) -> QImage:
-    (height, width, _), pixels = picture.shape, picture.tobytes()
-    image = QImage(pixels, width, height, 3 * width, QImage.Format.Format_RGB888)
-    return image.copy()  # `image` does not own its pixels

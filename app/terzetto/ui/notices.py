@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLay
 from terzetto.emulation.notices import Notice
 from terzetto.session.playback import Playback
 from terzetto.ui.actions import literal
+from terzetto.ui.helpers import lay_out
 from terzetto.ui.signals import SessionSignals
 
 MOST_WARNINGS = 3
@@ -28,9 +29,7 @@ class WarningBar(QFrame):
         dismiss.setAccessibleName(self.tr("Dismiss these problems"))
         dismiss.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys belong to the game
         dismiss.clicked.connect(lambda: self._show([]))
-        layout = QHBoxLayout(self)
-        layout.addWidget(self._label, stretch=1)
-        layout.addWidget(dismiss)
+        lay_out(QHBoxLayout(self), self._label, dismiss, grows=self._label)
         self.hide()
 
     def add(self, warning: str) -> None:

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from terzetto.ui.helpers import lay_out
+
 WIDTH = 420
 
 
@@ -24,9 +26,7 @@ class ProgressWindow(QDialog):
         self._bar.setAccessibleName(self.tr("Progress"))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         buttons.rejected.connect(self.reject)
-        layout = QVBoxLayout(self)
-        for widget in (self._label, self._bar, buttons):
-            layout.addWidget(widget)
+        lay_out(QVBoxLayout(self), self._label, self._bar, buttons)
 
     def report(self, text: str, fraction: float) -> None:
         """An empty text hides the window."""

@@ -1,7 +1,7 @@
 """The dialog that shows every save state slot, with its picture and time."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QImage, QPixmap
+from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -15,6 +15,7 @@ from terzetto.disc import disc_title
 from terzetto.session.session import Session
 from terzetto.storage.states.store import AUTOMATIC, SLOT_NUMBERS, Slot
 from terzetto.storage.states.thumbnails import THUMBNAIL_SIZE
+from terzetto.ui.helpers import lay_out, rgb_image
 from terzetto.ui.signals import SessionSignals, while_alive
 
 PICTURE = QSize(*THUMBNAIL_SIZE)
@@ -38,9 +39,7 @@ class StatesDialog(QDialog):
         self.load = buttons.addButton(self.tr("&Load"), Role.ActionRole)
         self.save = buttons.addButton(self.tr("&Save here"), Role.ActionRole)
         self.undo = buttons.addButton(self.tr("&Undo the last save"), Role.ResetRole)
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.tiles)
-        layout.addWidget(buttons)
+        lay_out(QVBoxLayout(self), self.tiles, buttons)
         self.load.setDefault(True)
 
         buttons.rejected.connect(self.reject)
@@ -86,9 +85,7 @@ class StatesDialog(QDialog):
             picture = QPixmap(PICTURE)
             picture.fill(self.palette().window().color())
         else:
-            pixels, (width, height) = slot.thumbnail.tobytes(), THUMBNAIL_SIZE
-            image = QImage(pixels, width, height, 3 * width, QImage.Format.Format_RGB888)
-            picture = QPixmap.fromImage(image)
+            picture = QPixmap.fromImage(rgb_image(slot.thumbnail))
         icon = QIcon(picture)
         icon.addPixmap(picture, QIcon.Mode.Selected)  # not tinted
         return icon

@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
-from terzetto.assets import demo_disc
 from terzetto.bench.measure import milliseconds, output_of
-from terzetto.bench.options import count
+from terzetto.bench.options import add_count, add_disc
 from terzetto.bench.report import Row, Table
 from terzetto.bench.scenes import Scene
 from terzetto.console.compiler import prepare
@@ -22,17 +21,11 @@ BYTES_IN_A_MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
-        "disc",
-        nargs="?",
-        type=Path,
-        default=demo_disc(),
-        metavar="DISC",
-        help="the disc to run (default: the demo)",
+    add_disc(parser)
+    add_count(parser, "--frames", 600, "fields to play")
+    parser.add_argument(
+        "--compile", action="store_true", help="also time the compiling of a first start"
     )
-    add("--frames", type=count, default=600, metavar="N", help="fields to play (default: 600)")
-    add("--compile", action="store_true", help="also time the compiling of a first start")
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:

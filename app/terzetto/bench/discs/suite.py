@@ -16,7 +16,7 @@ import numpy as np
 
 from terzetto.bench.discs.likeness import compare
 from terzetto.bench.discs.timing import Milliseconds, part_shares, time_scene
-from terzetto.bench.options import count
+from terzetto.bench.options import add_count
 from terzetto.bench.report import Cell, Row, Table
 from terzetto.bench.scenes import Scene, scenes_in
 from terzetto.console.compiler import prepare
@@ -33,13 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", type=Path, metavar="FOLDER")
     add("--core", type=Path, metavar="LIBRARY", help="a libretro 3DO core to run beside ours")
-    add(
-        "--frames",
-        type=count,
-        default=900,
-        metavar="N",
-        help="fields to run on each disc (default: 900)",
-    )
+    add_count(parser, "--frames", 900, "fields to run on each disc")
     add(
         "--scenes",
         type=Path,

@@ -8,12 +8,10 @@ import json
 import logging
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from statistics import median
 
-from terzetto.assets import demo_disc
 from terzetto.bench.measure import has_display, output_of
-from terzetto.bench.options import count
+from terzetto.bench.options import add_count, add_disc
 from terzetto.bench.report import Row, Table
 from terzetto.console.compiler import prepare
 
@@ -21,16 +19,8 @@ log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
-        "disc",
-        nargs="?",
-        type=Path,
-        default=demo_disc(),
-        metavar="DISC",
-        help="the disc to open (default: the demo)",
-    )
-    add("--runs", type=count, default=5, metavar="N", help="times to start the app (default: 5)")
+    add_disc(parser)
+    add_count(parser, "--runs", 5, "times to start the app")
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:

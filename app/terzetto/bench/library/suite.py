@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from terzetto.assets import demo_disc
 from terzetto.bench.measure import best_of, milliseconds, output_of
-from terzetto.bench.options import count
+from terzetto.bench.options import add_count
 from terzetto.bench.report import Row, Table
 from terzetto.storage.folders import Folders
 from terzetto.storage.library.scanner import Scanner
@@ -19,13 +19,7 @@ REPEATS = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--games",
-        type=count,
-        default=5000,
-        metavar="N",
-        help="games in the library (default: 5000)",
-    )
+    add_count(parser, "--games", 5000, "games in the library")
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:

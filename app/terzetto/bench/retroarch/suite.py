@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from terzetto.bench.options import add_window, count
+from terzetto.bench.options import add_count, add_window
 from terzetto.bench.report import Row, Table
 from terzetto.bench.video.marks import Run, follow, follow_app, marks_for, rates
 from terzetto.errors import TerzettoError
@@ -55,15 +55,14 @@ COMPARED = ("thread_cpu_ms", "process_cpu_ms", "first_frame_ms", "peak_megabytes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
+    parser.add_argument(
         "--retroarch",
         type=_words,
         required=True,
         metavar="COMMAND",
         help="the command that starts RetroArch",
     )
-    add("--runs", type=count, default=5, metavar="N", help="runs of each program (default: 5)")
+    add_count(parser, "--runs", 5, "runs of each program")
     add_window(parser)
 
 

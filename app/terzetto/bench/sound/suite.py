@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 
 from terzetto.bench.library.suite import make_games
-from terzetto.bench.options import count
+from terzetto.bench.options import add_count
 from terzetto.bench.report import Table
 from terzetto.bench.sound.tone import delay_of, glitch_times
 from terzetto.children import child_command
@@ -34,15 +34,8 @@ SETTLING_SECONDS = 3  # after the first sound, while the renderer starts
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--seconds", type=count, default=600, metavar="N", help="how long to listen (default: 600)")
-    add(
-        "--games",
-        type=count,
-        default=1000,
-        metavar="N",
-        help="files for the library to scan (default: 1000)",
-    )
+    add_count(parser, "--seconds", 600, "how long to listen")
+    add_count(parser, "--games", 1000, "files for the library to scan")
 
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:

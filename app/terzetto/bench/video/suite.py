@@ -11,7 +11,7 @@ from dataclasses import replace
 from statistics import median
 
 from terzetto.bench.measure import has_display
-from terzetto.bench.options import add_window, count
+from terzetto.bench.options import add_count, add_window
 from terzetto.bench.report import Cell, Row, Table
 from terzetto.bench.video.marks import follow_app, marks_for, rates
 from terzetto.errors import TerzettoError
@@ -49,13 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=GPU_PROBE.size,
         help="the output size in the gpu part (default: 1920x1080)",
     )
-    add(
-        "--frames",
-        type=count,
-        default=10_000,
-        metavar="N",
-        help="frames to draw in the steady part (default: 10000)",
-    )
+    add_count(parser, "--frames", 10_000, "frames to draw in the steady part")
     add_window(parser)
 
 

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from terzetto.controls.bindings import Target
 from terzetto.controls.settings import PLAYERS, Control
+from terzetto.ui.helpers import lay_out
 from terzetto.ui.input import pad_drawing
 from terzetto.ui.input.rebinder import Rebinder
 from terzetto.ui.input.titles import control_titles, describe
@@ -157,13 +158,8 @@ class ControllerPanel(QWidget):
         self.player.addItems([self.tr("Player {0}").format(n + 1) for n in range(len(PLAYERS))])
         self.picture = PadPicture(rebinder)
         self.hint = Hint()
-        top = QHBoxLayout()
-        top.addWidget(self.player)
-        top.addWidget(self.hint, stretch=1)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addLayout(top)
-        column.addWidget(self.picture)
+        top = lay_out(QHBoxLayout(), self.player, self.hint, grows=self.hint)
+        lay_out(QVBoxLayout(self), top, self.picture, flush=True)
         self._watch = QTimer(self, interval=WATCH_MS)
         self._watch.timeout.connect(self._light)
         self.player.currentIndexChanged.connect(self._show)

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 from terzetto.controls.bindings import Target
 from terzetto.controls.inputs import is_on_pad
 from terzetto.controls.settings import HOTKEYS
+from terzetto.ui.helpers import lay_out
 from terzetto.ui.input.rebinder import Rebinder
 from terzetto.ui.input.titles import describe
 from terzetto.ui.theme import Hint
@@ -41,14 +42,8 @@ class HotkeyPanel(QWidget):
             for name, titles in rebinder.command_titles.items()
         }
         self.table.setCurrentItem(next(iter(self.rows.values())))
-        top = QHBoxLayout()
-        for widget in (self.search, self.change, self.clear):
-            top.addWidget(widget)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addLayout(top)
-        column.addWidget(self.hint)
-        column.addWidget(self.table)
+        top = lay_out(QHBoxLayout(), self.search, self.change, self.clear)
+        lay_out(QVBoxLayout(self), top, self.hint, self.table, flush=True)
 
         self.search.textChanged.connect(self._show)
         self.table.itemActivated.connect(self._listen)

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from terzetto.ui.helpers import lay_out
 from terzetto.ui.library.model import Category, Column, Query
 
 MARGIN, SPACING = 16, 12
@@ -111,11 +112,10 @@ class TopBar(QWidget):
         folders = QPushButton(self.tr("Folders"))
         folders.setMenu(folders_menu)
 
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(MARGIN, SPACING, MARGIN, SPACING)
+        parts = self.categories, self.search, self.order, self.view_modes, folders
+        layout = lay_out(QHBoxLayout(self), *parts, grows=self.search)
         layout.setSpacing(SPACING)
-        for widget in (self.categories, self.search, self.order, self.view_modes, folders):
-            layout.addWidget(widget, stretch=widget is self.search)
+        layout.setContentsMargins(MARGIN, SPACING, MARGIN, SPACING)
         self.categories.chosen.connect(lambda category: self.change(category=category))
         self.search.textChanged.connect(lambda text: self.change(search=text))
         self.order.activated.connect(self.sort_by)
@@ -154,11 +154,10 @@ class StatusLine(QFrame):
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName(self.tr("Progress of the scan"))
         self.progress.setFixedSize(*PROGRESS_SIZE)
-        layout = QHBoxLayout(self)
+        parts = self.detail, self._scanning, self.progress, self.count
+        layout = lay_out(QHBoxLayout(self), *parts, grows=self.detail)
         layout.setContentsMargins(MARGIN, SPACING // 2, MARGIN, SPACING // 2)
         layout.setSpacing(SPACING)
-        for widget in (self.detail, self._scanning, self.progress, self.count):
-            layout.addWidget(widget, stretch=widget is self.detail)
         self.hide_progress()
 
     def show_progress(self, done: int, total: int) -> None:

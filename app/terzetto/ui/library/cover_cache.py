@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtGui import QImage, QPixmap
 
 from terzetto.storage.library.records import Game
+from terzetto.ui.helpers import rgb_image
 from terzetto.workers import Worker
 
 if TYPE_CHECKING:
@@ -60,11 +61,9 @@ class CoverCache(QObject):
         game, pixel_ratio = request
         pictures = self._pictures = self._pictures or Pictures(self._screenshots)
         size, image = PICTURE_SIZE * pixel_ratio, QImage()
-        width, height = size.width(), size.height()
         try:
             if picture := pictures.of(game):
-                pixels = framed(picture, (width, height)).tobytes()
-                image = QImage(pixels, width, height, 3 * width, QImage.Format.Format_RGB888).copy()
+                image = rgb_image(framed(picture, (size.width(), size.height())))
         finally:
             self._made.emit(request, image)
 

@@ -2,18 +2,18 @@
 
 import time
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QMenu, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from terzetto.session.commands import Command
 from terzetto.session.session import Session
 from terzetto.settings.stack import GameId
 from terzetto.storage.library.records import Catalogue, History
 from terzetto.ui.actions import Actions
+from terzetto.ui.helpers import FileMode, file_dialog
 from terzetto.ui.library.controller import LibraryController
 from terzetto.ui.library.menus import FoldersMenu, RecentMenu
 from terzetto.ui.library.pad import PadBrowser
@@ -142,8 +142,5 @@ class Home(QStackedWidget):
                 page.setFocus()
 
     def _ask_for_folder(self) -> None:
-        dialog = QFileDialog(self.window(), self.tr("Add a folder of 3DO discs"))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.Directory)  # files show, to help find the place
-        dialog.fileSelected.connect(lambda name: self.library.add_folder(Path(name)))
-        dialog.open()
+        title = self.tr("Add a folder of 3DO discs")
+        file_dialog(self.window(), title, FileMode.Directory, self.library.add_folder).open()

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from terzetto.names import printable
 from terzetto.storage.library.records import Catalogue, History
+from terzetto.ui.helpers import lay_out
 from terzetto.ui.library.bars import StatusLine, TopBar, ViewMode
 from terzetto.ui.library.commands import GameMenu
 from terzetto.ui.library.controller import LibraryController
@@ -99,11 +100,8 @@ class LibraryPage(QWidget):
         self._views.addWidget(self.list)
         self.empty = QLabel(alignment=Qt.AlignmentFlag.AlignCenter, wordWrap=True)
         self.empty.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        for widget in (self.bar, self._views, self.status):
-            layout.addWidget(widget, stretch=widget is self._views)
+        parts = self.bar, self._views, self.status
+        lay_out(QVBoxLayout(self), *parts, grows=self._views, flush=True).setSpacing(0)
         self._show_view_mode(ViewMode.GRID)
 
     def _connect(self) -> None:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QFont, QIcon
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from terzetto.assets import ICON_FILE
+from terzetto.ui.helpers import lay_out
 
 ICON_SIZE = 128
 TITLE_SCALE = 2.6
@@ -30,15 +31,11 @@ class Welcome(QWidget):
 
         buttons = QHBoxLayout()
         buttons.addStretch()
-        buttons.addWidget(self.open_button)
-        buttons.addWidget(self.folder_button)
-        buttons.addWidget(self.demo_button)
-        buttons.addStretch()
+        lay_out(buttons, self.open_button, self.folder_button, self.demo_button).addStretch()
 
         layout = QVBoxLayout(self)
         layout.addStretch(2)
-        layout.addWidget(self._icon())
-        layout.addWidget(self._title())
+        lay_out(layout, self._icon(), self._title())
         layout.addWidget(_centred(self.tr("Play 3DO discs. No BIOS is needed.")))
         layout.addSpacing(GAP)
         layout.addLayout(buttons)

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
-    QFileDialog,
     QGridLayout,
     QHBoxLayout,
     QLabel,
@@ -21,6 +20,7 @@ from terzetto.core.nvram import CAPACITY
 from terzetto.storage.files import write_output
 from terzetto.storage.saves import manager
 from terzetto.storage.saves.copies import SUFFIX
+from terzetto.ui.helpers import FileMode, file_dialog, lay_out
 from terzetto.ui.notices import WarningBar
 from terzetto.ui.saves.model import SavesModel
 from terzetto.ui.saves.views import FileList, VersionList
@@ -29,7 +29,6 @@ from terzetto.ui.theme import Heading, Hint
 SIZE = QSize(800, 500)
 VERSIONS_WIDTH = 220
 BAR_HEIGHT = 8
-Mode = QFileDialog.FileMode
 
 
 class SavesDialog(QDialog):
@@ -96,17 +95,13 @@ class SavesDialog(QDialog):
         grid.addWidget(self.warning_bar, 1, 0, 1, 3)
         grid.addWidget(self.versions, 2, 0)
         grid.addWidget(self.files, 2, 1)
-        column = QVBoxLayout()
+        buttons = self.add, self.replace, self.export, self.extract, self.delete
+        column = lay_out(QVBoxLayout(), *buttons)
         grid.addLayout(column, 2, 2)
-        for button in (self.add, self.replace, self.export, self.extract, self.delete):
-            column.addWidget(button)
         column.addStretch()
         column.addWidget(self.close_game)
         grid.addWidget(self.restore, 3, 0)
-        space = QHBoxLayout()
-        grid.addLayout(space, 3, 1)
-        space.addWidget(self._used, stretch=1)
-        space.addWidget(self._space)
+        grid.addLayout(lay_out(QHBoxLayout(), self._used, self._space, grows=self._used), 3, 1)
         grid.addWidget(self.status, 4, 0, 1, 2)
         grid.addWidget(self._close, 4, 2)
         grid.setRowStretch(2, 1)
@@ -154,27 +149,20 @@ class SavesDialog(QDialog):
         self.extract.setEnabled(bool(listing.volume.files))
         self.close_game.setVisible(self._is_in_use)
 
-    def _ask(self, title: str, mode: Mode, take: Callable[[list[Path]], object]) -> QFileDialog:
-        dialog = QFileDialog(self, title)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(mode)
-        dialog.filesSelected.connect(lambda names: take([Path(name) for name in names]))
-        return dialog
-
     def _open(self) -> None:
         title = self.tr("Open a disc or a save memory")
-        self._ask(title, Mode.ExistingFile, lambda paths: self.other_wanted.emit(paths[0])).open()
+        file_dialog(self, title, FileMode.ExistingFile, self.other_wanted.emit).open()
 
     def _add(self) -> None:
-        def add(paths: list[Path]) -> None:
+        def add(*paths: Path) -> None:
             outcome = self.tr("Added. Any save of the same name is in the version before.")
             self._model.change(lambda memory: manager.add_saves(memory, paths), outcome)
 
-        self._ask(self.tr("Add saves"), Mode.ExistingFiles, add).open()
+        file_dialog(self, self.tr("Add saves"), FileMode.ExistingFiles, add).open()
 
     def _replace(self) -> None:
         title = self.tr("Replace all the saves")
-        dialog = self._ask(title, Mode.ExistingFile, lambda paths: self._replace_with(paths[0]))
+        dialog = file_dialog(self, title, FileMode.ExistingFile, self._replace_with)
         patterns = " ".join(f"*{suffix}" for suffix in manager.IMAGE_SUFFIXES)
         dialog.setNameFilters(
             [self.tr("Save memories ({0})").format(patterns), self.tr("All files (*)")]
@@ -197,14 +185,13 @@ class SavesDialog(QDialog):
     def _export(self) -> None:
         names = self.files.selected_names
 
-        def export(paths: list[Path]) -> None:
+        def export(path: Path) -> None:
             self._model.export(
-                lambda image: write_output(paths[0], manager.exported_image(image, names)),
-                self.tr("Exported to {0}").format(paths[0]),
+                lambda image: write_output(path, manager.exported_image(image, names)),
+                self.tr("Exported to {0}").format(path),
             )
 
-        dialog = self._ask(self.tr("Export saves"), Mode.AnyFile, export)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog = file_dialog(self, self.tr("Export saves"), FileMode.AnyFile, export)
         dialog.setDefaultSuffix(SUFFIX)
         dialog.selectFile(self._model.listing.title + SUFFIX)
         dialog.open()
@@ -212,10 +199,10 @@ class SavesDialog(QDialog):
     def _extract(self) -> None:
         names = self.files.selected_names
 
-        def extract(paths: list[Path]) -> None:
+        def extract(path: Path) -> None:
             self._model.export(
-                lambda image: manager.extract_saves(image, names, paths[0]),
-                self.tr("Extracted to {0}").format(paths[0]),
+                lambda image: manager.extract_saves(image, names, path),
+                self.tr("Extracted to {0}").format(path),
             )
 
-        self._ask(self.tr("Extract saves to a folder"), Mode.Directory, extract).open()
+        file_dialog(self, self.tr("Extract saves to a folder"), FileMode.Directory, extract).open()

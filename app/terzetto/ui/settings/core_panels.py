@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
-    QFileDialog,
     QFormLayout,
     QHBoxLayout,
     QLabel,
@@ -23,10 +22,10 @@ from terzetto.schema import Page
 from terzetto.session.core_chooser import LIBRARY
 from terzetto.session.session import Session
 from terzetto.settings.sections import SETTINGS
+from terzetto.ui.helpers import FileMode, IgnoresWheel, file_dialog, lay_out
 from terzetto.ui.settings.editors import Choice, Link
 from terzetto.ui.settings.pages import Panel
 from terzetto.ui.settings.scope import Scope, translated
-from terzetto.ui.settings.wheel import IgnoresWheel
 from terzetto.ui.signals import while_alive
 from terzetto.ui.theme import Hint
 
@@ -42,11 +41,9 @@ def core_panels(session: Session) -> list[Panel]:
 
 
 def ask_for_core(parent: QWidget, use: Callable[[str], None]) -> None:
-    dialog = QFileDialog(parent, parent.tr("Choose a libretro core"))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    title = parent.tr("Choose a libretro core")
+    dialog = file_dialog(parent, title, FileMode.ExistingFile, lambda path: use(str(path)))
     dialog.setNameFilter(parent.tr("Libretro cores (*{0})").format(LIBRARY_SUFFIX))
-    dialog.fileSelected.connect(use)
     dialog.open()
 
 
@@ -61,10 +58,7 @@ class CoreChoice(QWidget):
         self.browse.setAccessibleName(self.tr("Browse for a core"))
         self.browse.clicked.connect(lambda: ask_for_core(self, link.set))
         self.setFocusProxy(self.choice)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.choice, stretch=1)
-        row.addWidget(self.browse)
+        lay_out(QHBoxLayout(self), self.choice, self.browse, grows=self.choice, flush=True)
         session.cores.search(on_change=while_alive(self, self.choice.offer))
         link.keep_showing(self._offer_cores)
 

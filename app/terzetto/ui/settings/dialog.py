@@ -20,6 +20,7 @@ from terzetto.schema import Page
 from terzetto.session.session import Session
 from terzetto.settings.sections import Changes
 from terzetto.settings.stack import GameId
+from terzetto.ui.helpers import lay_out
 from terzetto.ui.notices import WarningBar
 from terzetto.ui.settings.pages import PageView, Panel, page_contents
 from terzetto.ui.settings.scope import Scope, translated
@@ -89,10 +90,8 @@ class SettingsDialog(QDialog):
         label = QLabel(self.tr("Settings &for"))
         label.setBuddy(self.game_choice)
         self.game_choice.setFixedWidth(PAGE_LIST_WIDTH * 3 // 2)
-        top = QHBoxLayout()
-        top.addWidget(label)
-        top.addWidget(self.game_choice)
-        top.addWidget(self._scope_hint, stretch=1)
+        parts = label, self.game_choice, self._scope_hint
+        top = lay_out(QHBoxLayout(), *parts, grows=self._scope_hint)
         self.page_list.setFixedWidth(PAGE_LIST_WIDTH)
         self.page_list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         grid = QGridLayout(self)

@@ -1,6 +1,7 @@
 """A widget for each type of setting. Each is tied to its value in both directions."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, get_origin
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -8,7 +9,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
-    QFileDialog,
     QHBoxLayout,
     QLineEdit,
     QPushButton,
@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 from terzetto.errors import TerzettoError
 from terzetto.schema import Setting, Text
 from terzetto.settings.sections import parse_setting
+from terzetto.ui.helpers import FileMode, IgnoresWheel, file_dialog, lay_out
 from terzetto.ui.settings.scope import Scope, translated
-from terzetto.ui.settings.wheel import IgnoresWheel
 
 UNLIMITED = (-1e9, 1e9)
 DECIMALS = 2
@@ -149,19 +149,14 @@ class PathEntry(QWidget):
         browse.setAccessibleName(self.tr("Choose: {0}").format(title))
         browse.clicked.connect(self._browse)
         self.setFocusProxy(self._entry)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self._entry)
-        layout.addWidget(browse)
+        lay_out(QHBoxLayout(self), self._entry, browse, flush=True)
 
     def _browse(self) -> None:
-        dialog = QFileDialog(self, translated(self._about.title), self._entry.text())
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        mode = QFileDialog.FileMode
-        dialog.setFileMode(mode.Directory if self._about.text is Text.FOLDER else mode.ExistingFile)
-        dialog.fileSelected.connect(self._take)
+        mode = FileMode.Directory if self._about.text is Text.FOLDER else FileMode.ExistingFile
+        dialog = file_dialog(self, translated(self._about.title), mode, self._take)
+        dialog.selectFile(self._entry.text())
         dialog.open()
 
-    def _take(self, path: str) -> None:
-        self._entry.setText(path)
+    def _take(self, path: Path) -> None:
+        self._entry.setText(str(path))
         self._entry.commit()

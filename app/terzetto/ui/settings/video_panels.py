@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QFormLayout, QSlider, QWidget
 from terzetto.schema import Page
 from terzetto.session.session import Session
 from terzetto.settings.sections import SETTINGS
+from terzetto.ui.helpers import IgnoresWheel
 from terzetto.ui.settings.editors import Choice, Link
 from terzetto.ui.settings.pages import Panel
 from terzetto.ui.settings.scope import Scope, translated
-from terzetto.ui.settings.wheel import IgnoresWheel
 from terzetto.ui.signals import while_alive
 from terzetto.ui.theme import Hint
 from terzetto.video.filters import FILTERS
