@@ -9,6 +9,7 @@ from PIL import Image
 
 from terzetto.cli.main import main
 from terzetto.core.nvram import SaveFile, blank_nvram, read_volume, write_volume
+from terzetto.storage.states.file import read_state
 from tests.support.demo import DEMO_DISC, locate_ship
 from tests.support.discs import chdman
 from tests.support.machine import program_disc
@@ -157,3 +158,20 @@ def test_a_bad_press_lists_the_buttons(capsys, press):
     with pytest.raises(SystemExit):
         run(f"--demo --frames 1 --press={press}")
     assert "down, up, right, left, a, b, c, p, x, r, l" in capsys.readouterr().err
+
+
+def test_a_higher_scale_gives_a_larger_sharper_picture_and_changes_nothing_else(tmp_path):
+    for scale in (1, 3):
+        outputs = f"--frame-out {scale}.png --wav-out {scale}.wav --state-out {scale}.state"
+        assert run(f"--demo --frames 90 --internal-scale {scale} {outputs}") == 0
+    enlarged = picture("1.png").repeat(3, axis=0).repeat(3, axis=1)
+
+    assert 0.5 < (picture("3.png") == enlarged).all(axis=2).mean() < 1
+    assert (tmp_path / "1.wav").read_bytes() == (tmp_path / "3.wav").read_bytes()
+    assert read_state(tmp_path / "1.state") == read_state(tmp_path / "3.state")
+
+
+@pytest.mark.parametrize("flags", ["0", "9", "2 --core core.so"])
+def test_a_scale_that_cannot_be_drawn_is_refused(flags, capsys):
+    assert run(f"--demo --frames 1 --internal-scale {flags}") == 1
+    assert capsys.readouterr().err.startswith("terzetto: --internal-scale")

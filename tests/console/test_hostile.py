@@ -1,7 +1,7 @@
 """Whatever a disc runs, each field ends and nothing outside the machine is touched.
 
-A hang fails these through the suite's time-out. A stray write lands in the ROM, which comes last
-in the structure, or in the guards on either side of it.
+A hang fails these through the suite's time-out. A stray write lands in the ROM, or in the guards
+on either side of the structure.
 """
 
 import ctypes
@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from terzetto import Console, ConsoleSettings, palette_pass
+from terzetto.console import Replayer
 from terzetto.console import console as console_module
 from terzetto.console.bus import read_device, write_device
 from terzetto.console.cel import flags as f
@@ -26,8 +27,9 @@ SEEDS = range(12)
 @pytest.fixture(params=[False, True], ids=["timed cels", "instant cels"])
 def console(request, monkeypatch):
     arena = bytearray(2 * GUARD + ctypes.sizeof(Machine))
-    monkeypatch.setattr(console_module, "Machine", lambda: Machine.from_buffer(arena, GUARD))
+    monkeypatch.setattr(console_module, "allocate", lambda _: Machine.from_buffer(arena, GUARD))
     console = Console(DEMO_DISC, settings=ConsoleSettings(instant_cels=request.param))
+    console.keep_draw_log()
     console.run_field()
     yield console
     assert arena[:GUARD] == arena[-GUARD:] == bytes(GUARD)
@@ -46,8 +48,10 @@ def scramble(console, seed):
 
 
 def survive(console, fields=2):
+    replayer = Replayer(2)
     for _ in range(fields):
         field = console.run_field()
+        assert replayer.draw(field).width == 640
         assert palette_pass(field.picture).shape[:2] in {(240, 320), (480, 320)}
         assert 730 < len(field.audio) < 740
 

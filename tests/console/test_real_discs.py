@@ -26,6 +26,7 @@ def test_it_starts_and_runs_the_same_without_shortcuts_and_through_states(disc):
         state = quick.save_state()
         quick = Console(disc)
         quick.load_state(state)
+        quick.keep_draw_log()
         assert play(quick, 47) == play(plain, 47)
     assert quick.save_state() == plain.save_state()
     assert "eventbroker" in plain.debug_log

@@ -15,7 +15,7 @@ from terzetto.console.arm.decode import execute
 from terzetto.console.arm.state import SEQUENTIAL
 from terzetto.console.bus import read_device, write_device
 from terzetto.console.compiler import prepare
-from terzetto.console.compiler.layout import raw_bytes
+from terzetto.console.compiler.layout import allocate, raw_bytes
 from terzetto.console.machine import FIELD_DONE, Machine
 from terzetto.console.output import Output
 from terzetto.console.scheduler import run_machine
@@ -35,7 +35,7 @@ class Bench:
 
     def __init__(self, region=Region.NTSC, **settings):
         prepare()
-        self.m = Machine()
+        self.m = allocate(Machine)
         self.ram = np.frombuffer(raw_bytes(self.m.ram), np.uint32, RAM_SIZE // 4)
         self._output = Output(self.m)
         power.apply_settings(self.m, ConsoleSettings(**settings))

@@ -3,6 +3,7 @@
 import argparse
 import logging
 import wave
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -13,7 +14,8 @@ from terzetto.cli.console_flags import add_console_flags, console_flags, trouble
 from terzetto.cli.core_flags import add_core_flags, check_options, core_flags
 from terzetto.cli.progress import progress_line
 from terzetto.core import Core, Field
-from terzetto.core.field import SAMPLE_RATE
+from terzetto.core.console_settings import LARGEST_SCALE
+from terzetto.core.field import SAMPLE_RATE, AnyPicture
 from terzetto.core.nvram import NVRAM_SIZE, is_intact
 from terzetto.core.presses import Press, held_at
 from terzetto.emulation.cores import CoreContext, as_hosted, close_content, load_core, open_content
@@ -31,6 +33,7 @@ from terzetto.storage.saves.copies import LARGEST_SAVE_RAM, keep_dated_copy
 from terzetto.storage.screenshots import encode_png
 from terzetto.storage.states.file import pack_state, read_state
 from terzetto.video.reference import palette_pass
+from terzetto.workers import Worker
 
 log = logging.getLogger(__name__)
 
@@ -60,6 +63,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "first field is 1, and LENGTH is 4 if left out",
     )
     add("--frame-out", type=Path, metavar="PNG", help="save the last picture")
+    add(
+        "--internal-scale",
+        type=int,
+        default=1,
+        metavar="N",
+        help=f"draw that picture at N times the console's resolution, from 1 to {LARGEST_SCALE}",
+    )
     add("--wav-out", type=Path, metavar="WAV", help="save all the sound")
     add("--state-in", type=Path, metavar="FILE", help="start from this save state")
     add("--state-out", type=Path, metavar="FILE", help="save the state at the end")
@@ -92,8 +102,8 @@ def run(arguments: argparse.Namespace) -> int:
             with _naming(arguments.state_in), merger.ignoring():
                 core.load_state(state)
         try:
-            field = _play(core, arguments)
-            _save(arguments.frame_out, lambda: encode_png(palette_pass(field.picture)))
+            picture = _play(core, arguments)
+            _save(arguments.frame_out, lambda: encode_png(palette_pass(picture)))
             _save(arguments.state_out, lambda: pack_state(core.save_state()))
         finally:
             core.close()  # a hosted core reports its last saves only on closing
@@ -152,6 +162,10 @@ def _refuse_if_damaged(path: Path, saves: bytes) -> None:
 def _check(arguments: argparse.Namespace) -> None:
     if arguments.frames < 1:
         raise TerzettoError("--frames needs a number from 1 up.")
+    if not 1 <= arguments.internal_scale <= LARGEST_SCALE:
+        raise TerzettoError(f"--internal-scale needs a number from 1 to {LARGEST_SCALE}.")
+    if arguments.internal_scale > 1 and arguments.core:
+        raise TerzettoError("--internal-scale is for our own console; a core has its own options.")
     if arguments.wav_out and arguments.frames > LONGEST_WAV:
         raise TerzettoError(f"A WAV file holds the sound of {LONGEST_WAV} fields at most.")
     names = ("disc", "bios", "kanji_rom", "core", "nvram", "frame_out", "wav_out", "log_out")
@@ -163,14 +177,39 @@ def _check(arguments: argparse.Namespace) -> None:
                 raise TerzettoError(f"{path.name} is named twice, and would be overwritten.")
 
 
-def _play(console: Core, arguments: argparse.Namespace) -> Field:
-    with _sound_file(arguments.wav_out) as record:
-        for frame in range(1, arguments.frames + 1):
-            field = console.run_field([held_at(arguments.press, frame)])
-            record(field)
+def _play(console: Core, arguments: argparse.Namespace) -> AnyPicture:
+    """Returns the last picture."""
+
+    def fields() -> Iterator[Field]:
+        with _sound_file(arguments.wav_out) as record:
+            for frame in range(1, arguments.frames + 1):
+                record(field := console.run_field([held_at(arguments.press, frame)]))
+                yield field
+
+    picture = _last_picture(
+        console, fields(), arguments.internal_scale if arguments.frame_out else 1
+    )
     if trouble := trouble_with_advice(console):
         log.warning("%s To save its debug log, use --log-out.", trouble)
-    return field
+    return picture
+
+
+def _last_picture(console: Core, fields: Iterator[Field], scale: int) -> AnyPicture:
+    """At a higher scale, a worker replays each field while the console runs the next."""
+    if scale == 1:
+        return deque(fields, maxlen=1)[0].picture
+    from terzetto.console import Console, Replayer  # a hosted core's run does not need them
+
+    assert isinstance(console, Console)
+    console.keep_draw_log()
+    replayer, field = Replayer(scale), next(fields)
+    with closing(Worker("replayer")) as worker:
+        replaying = worker.submit(lambda: None)
+        for following in fields:
+            replaying.result()
+            replaying, field = worker.submit(replayer.skip, field), following
+        replaying.result()
+    return replayer.draw(field)
 
 
 @contextmanager

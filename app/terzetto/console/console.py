@@ -13,7 +13,7 @@ from terzetto.boot import plan_boot
 from terzetto.console import power
 from terzetto.console.clio.state import WATCHDOG_PIN_DRIVEN
 from terzetto.console.compiler import prepare
-from terzetto.console.compiler.layout import raw_bytes
+from terzetto.console.compiler.layout import allocate, raw_bytes
 from terzetto.console.diagnosis import Diagnosis, is_halted
 from terzetto.console.drive.firmware import Firmware
 from terzetto.console.machine import DRIVE_COMMAND, FIELD_DONE, SECTOR_WANTED, SOFT_RESET, Machine
@@ -61,7 +61,7 @@ class Console:
         prepare()
         opened = _opened(disc)
         self._own_disc = None if opened is disc else opened
-        self.machine = Machine()
+        self.machine = allocate(Machine)
         self._settings = settings if seed is None else replace(settings, seed=seed)
         self._drive = Firmware(self.machine, opened, settings.real_seeks)
         self._output = Output(self.machine)
@@ -107,6 +107,10 @@ class Console:
     def has_started(self) -> bool:
         """Whether there has been a picture or sound since the console started."""
         return self._diagnosis.has_started
+
+    def keep_draw_log(self, is_wanted: bool = True) -> None:
+        """Give each field its `draw_log`, for a `Replayer`. Each call starts the log afresh."""
+        self.machine.draw_log.is_wanted, self.machine.draw_log.is_recording = is_wanted, False
 
     def reset(self) -> None:
         self._restart(self._settings.seed)

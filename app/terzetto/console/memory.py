@@ -2,7 +2,8 @@
 
 from terzetto.console.compiler.marks import inline
 from terzetto.console.machine import Machine
-from terzetto.core.console_settings import RAM_SIZE
+from terzetto.console.video.state import PAGE_WORDS
+from terzetto.core.console_settings import DRAM_SIZE, RAM_SIZE
 
 DMA_ADDRESS = 0xFF_FFFF  # the chips have 24 address lines
 
@@ -33,10 +34,20 @@ def dma_read_half(m: Machine, address: int) -> int:
 
 
 @inline
+def stamp_pixel(m: Machine, address: int) -> None:
+    """Note for the draw log that the pixel at this address is written, if it is in VRAM."""
+    if DRAM_SIZE <= address < RAM_SIZE:
+        m.draw_log.pixel_stamps[(address - DRAM_SIZE) >> 1] = 1
+        m.draw_log.page_stamps[(address - DRAM_SIZE) // (4 * PAGE_WORDS)] = 1
+
+
+@inline
 def dma_write_half(m: Machine, address: int, value: int) -> None:
+    stamp_pixel(m, _within_ram(address))
     m.ram.halves[_within_ram(address) >> 1 ^ HALF_ORDER] = value
 
 
 @inline
 def dma_write_byte(m: Machine, address: int, value: int) -> None:
+    stamp_pixel(m, _within_ram(address))
     m.ram.bytes[_within_ram(address) ^ BYTE_ORDER] = value

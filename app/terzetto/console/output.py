@@ -15,10 +15,12 @@ class Output:
         self._pixels = raw_bytes(machine.scanout.pixels)
         self._lines = raw_bytes(machine.scanout.lines)
         self._samples = raw_bytes(machine.output.samples)
+        self._draw_log = machine.draw_log
+        self._log_words = np.frombuffer(raw_bytes(machine.draw_log.words), np.uint32)
         self._earlier = [(0, b"")] * 2  # the last even and odd fields' buffer addresses and pixels
 
     def take_field(self) -> Field:
-        out = self._scanout
+        out, log = self._scanout, self._draw_log
         pixels = bytes(self._pixels[: 2 * out.width * out.height])
         samples = bytes(self._samples[: 4 * self._host_output.sample_count])
         self._host_output.sample_count = 0
@@ -27,6 +29,7 @@ class Output:
             np.ndarray((len(samples) // 4, 2), np.int16, samples),
             self._machine.clio.odd_field,
             self._is_interlaced(out.buffer, pixels),
+            self._log_words[: log.length].copy() if log.is_recording else None,
         )
 
     def _is_interlaced(self, buffer: int, pixels: bytes) -> bool:

@@ -44,6 +44,7 @@ def apply_settings(m: Machine, settings: ConsoleSettings) -> None:
 def forget_derived(m: Machine) -> None:
     """Invalidate the caches that depend on machine state, after that state was replaced."""
     m.translation.step_count = m.workspace.config.key = m.output.sample_count = 0
+    m.draw_log.is_recording = m.draw_log.stamps_cel = False
 
 
 def power_on(m: Machine, region: Region, seed: int | None) -> None:

@@ -9,6 +9,7 @@ from terzetto.console.clio.interrupts import interrupt_is_asserted
 from terzetto.console.clio.timers import update_timers
 from terzetto.console.clock import NEVER, end_slice
 from terzetto.console.compiler.marks import inline, unit
+from terzetto.console.draw_log.pages import begin_log
 from terzetto.console.dsp.frames import catch_up_dsp
 from terzetto.console.machine import (
     AUDIO_EVENT,
@@ -79,6 +80,8 @@ def _start_field(m: Machine) -> None:
     begin_field(m)
     begin_scan(m)
     m.cel.free_time = FREE_DRAWING_TIME
+    if m.draw_log.is_wanted:
+        begin_log(m)
 
 
 @unit

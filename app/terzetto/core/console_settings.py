@@ -7,6 +7,7 @@ from terzetto.errors import TerzettoError
 DRAM_SIZE = 0x20_0000
 RAM_SIZE = 0x30_0000  # VRAM follows DRAM, and is ordinary memory too
 ROM_SIZE = 0x10_0000  # of each bank
+LARGEST_SCALE = 8  # times the resolution, for a replayer
 
 
 SLOWEST_CPU, FASTEST_CPU = 0.5, 8.0

@@ -79,6 +79,7 @@ class Field:
     odd: bool = False  # which field of the interlaced frame this is
     # The program shows another buffer in each field of a frame, so the two are meant to be woven.
     interlaced: bool = False
+    draw_log: NDArray[np.uint32] | None = None  # see console/draw_log; None if none was kept
 
     @property
     def is_blank(self) -> bool:

@@ -19,8 +19,8 @@ from terzetto.console.bus import read_device, write_device
 from terzetto.console.clock import end_slice
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
-from terzetto.console.memory import BYTE_ORDER
-from terzetto.core.console_settings import RAM_SIZE
+from terzetto.console.memory import BYTE_ORDER, stamp_pixel
+from terzetto.core.console_settings import DRAM_SIZE, RAM_SIZE
 
 # Bits of an instruction's `form`, which is its bits 27 to 20.
 LOAD = 0x01
@@ -62,9 +62,12 @@ def keep_prefetched(m: Machine) -> None:
 
 @inline
 def _write(m: Machine, address: int, value: int, is_byte: bool, watched: bool) -> None:
-    if address >= RAM_SIZE:
-        write_device(m, address, (value & 0xFF) * 0x0101_0101 if is_byte else value & WORD)
-        return
+    if address >= DRAM_SIZE:  # so that the usual store, to DRAM, passes a single test
+        if address >= RAM_SIZE:
+            write_device(m, address, (value & 0xFF) * 0x0101_0101 if is_byte else value & WORD)
+            return
+        stamp_pixel(m, address if is_byte else address & ~3)
+        stamp_pixel(m, address if is_byte else address | 2)
     if 0 <= address - m.cpu.next_pc < 8:
         keep_prefetched(m)
     before = m.ram.words[address >> 2]

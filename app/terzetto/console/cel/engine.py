@@ -1,19 +1,26 @@
 """Works through the cel list while the CPU waits for the bus, pausing when an interrupt is due."""
 
 from terzetto.console.cel.axis_aligned import is_axis_aligned, project_axis_aligned_row
-from terzetto.console.cel.ccb import depth_of, is_like_frame_buffer, load_ccb
+from terzetto.console.cel.ccb import depth_of, load_ccb
 from terzetto.console.cel.coverage_masks import mask_area, project_small_texels
 from terzetto.console.cel.decode_config import prepare_config
 from terzetto.console.cel.flags import CLOCKWISE, COUNTER_CLOCKWISE, LAST, PACKED
 from terzetto.console.cel.paint import prepare_canvas
-from terzetto.console.cel.projector import extent, lower_edge, project_row, quad_between, upper_edge
-from terzetto.console.cel.source import row_stride, skipped_texels, unpack_row, unpacked_width
-from terzetto.console.cel.state import IDLE, LONGEST_ROW, PAUSED, CelEngine
+from terzetto.console.cel.projector import advance_rows, extent, project_row, row_outline
+from terzetto.console.cel.source import (
+    advance_source,
+    longest_row,
+    row_stride,
+    skipped_texels,
+    unpack_row,
+)
+from terzetto.console.cel.state import IDLE, PAUSED, CelEngine
 from terzetto.console.cel.super_clipping import cel_has_left, clips_rows, texels_before_leaving
 from terzetto.console.cel.timing import ccb_time, prepare_costs, row_time
 from terzetto.console.clio.interrupts import interrupt_is_asserted
 from terzetto.console.clock import SECOND
 from terzetto.console.compiler.marks import inline, unit
+from terzetto.console.draw_log.cels import log_cel
 from terzetto.console.machine import Machine
 from terzetto.core.console_settings import RAM_SIZE
 
@@ -25,7 +32,7 @@ FREE_DRAWING_TIME = SECOND
 def _visible_lines(m: Machine, texels: int) -> int:
     """How many lines of the clip window a row of this length can touch."""
     canvas = m.workspace.canvas
-    outline = quad_between(upper_edge(m.cel), lower_edge(m.cel), 0, texels)
+    outline = row_outline(m.cel, texels)
     (left, right), (top, bottom) = extent(outline, 0), extent(outline, 1)
     if max(left, 0) >= min(right, canvas.right) or not m.cel.flags & (
         CLOCKWISE | COUNTER_CLOCKWISE
@@ -36,23 +43,15 @@ def _visible_lines(m: Machine, texels: int) -> int:
 
 @inline
 def _project(m: Machine, texels: int) -> None:
-    if m.options.fast_paths and is_axis_aligned(m.cel):
+    is_fast = m.options.fast_paths and not m.draw_log.stamps_cel  # only the general rule stamps
+    if is_fast and is_axis_aligned(m.cel):
         project_axis_aligned_row(m, texels)
         return
-    area = mask_area(m.cel, texels) if m.options.fast_paths else 0
+    area = mask_area(m.cel, texels) if is_fast else 0
     if area:
         project_small_texels(m, texels, area)
     else:
         project_row(m, texels)
-
-
-@inline
-def _advance(cel: CelEngine, rows: int) -> None:
-    cel.rows_left -= rows
-    cel.x += rows * cel.vdx
-    cel.y += rows * cel.vdy
-    cel.hdx += rows * cel.hddx
-    cel.hdy += rows * cel.hddy
 
 
 @inline
@@ -66,7 +65,7 @@ def _draw_row(m: Machine) -> int:
     """Draw a row and return its time. An invisible row is not unpacked, but takes time too."""
     cel, space, stride = m.cel, m.workspace, row_stride(m)
     is_packed = (cel.flags & PACKED) != 0
-    texels = LONGEST_ROW if is_packed else max(unpacked_width(cel) - skipped_texels(cel), 0)
+    texels = longest_row(cel)
     if clips_rows(cel):
         texels = texels_before_leaving(m, texels)
     has_left = texels == 0 and clips_rows(cel)
@@ -81,9 +80,8 @@ def _draw_row(m: Machine) -> int:
     time = row_time(m, texels, min(words, stride) if is_packed else words, lines)
     cel.last_row_pixels = space.canvas.pixels_written
 
-    if cel.rows_left & 1 or not is_like_frame_buffer(cel):
-        cel.source += 4 * stride
-    _advance(cel, cel.rows_left if has_left and cel_has_left(m) else 1)
+    advance_source(cel, stride)
+    advance_rows(cel, cel.rows_left if has_left and cel_has_left(m) else 1)
     return time
 
 
@@ -117,6 +115,9 @@ def run_cels(m: Machine, deadline: int) -> None:
         else:
             _spend(m, ccb_time(load_ccb(m)))
             _prepare_rows(m)
+            m.draw_log.stamps_cel = False
+            if m.draw_log.is_recording and cel.rows_left > 0:
+                log_cel(m)
 
         takes_time = not m.options.instant_cels or cel.free_time <= 0
         if (takes_time and interrupt_is_asserted(m)) or (cel.pause_requested and not cel.rows_left):

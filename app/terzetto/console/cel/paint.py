@@ -4,7 +4,7 @@ from terzetto.console.cel.decoder import NEEDS_BLEND, blend
 from terzetto.console.cel.state import SPAN_START, WIDEST_SPAN
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
-from terzetto.console.memory import HALF_ORDER, word_index
+from terzetto.console.memory import HALF_ORDER, stamp_pixel, word_index
 
 _WIDTH_BY_BIT = (32, 512, 256, 1024, 64, 128, 256, 1024)
 
@@ -42,6 +42,12 @@ def paint_pixel(m: Machine, x: int, y: int, decoded: int, may_need_blend: bool) 
         under = m.ram.halves[_half(_row_word(m.cel.read_base, canvas.read_pitch, y), x, y)]
         decoded = blend(m, decoded, under)
     m.ram.halves[_half(_row_word(m.cel.write_base, canvas.write_pitch, y), x, y)] = decoded
+
+
+@inline
+def stamp_painted(m: Machine, x: int, y: int) -> None:
+    half = _half(_row_word(m.cel.write_base, m.workspace.canvas.write_pitch, y), x, y)
+    stamp_pixel(m, 2 * (half ^ HALF_ORDER))
 
 
 @inline

@@ -6,7 +6,7 @@ filling, so neighbours share edges exactly, and a texel left with no area is all
 
 from terzetto.console.bits import divide_toward_zero, signed
 from terzetto.console.cel.flags import CLOCKWISE, COUNTER_CLOCKWISE, NO_REGION_FILL
-from terzetto.console.cel.paint import paint_pixel
+from terzetto.console.cel.paint import paint_pixel, stamp_painted
 from terzetto.console.cel.state import ROW_START, CelEngine
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
@@ -32,6 +32,15 @@ def lower_edge(cel: CelEngine) -> Edge:
 
 
 @inline
+def advance_rows(cel: CelEngine, rows: int) -> None:
+    cel.rows_left -= rows
+    cel.x += rows * cel.vdx
+    cel.y += rows * cel.vdy
+    cel.hdx += rows * cel.hddx
+    cel.hdy += rows * cel.hddy
+
+
+@inline
 def corner(edge: Edge, column: int) -> Point:
     return (edge[0] + column * edge[2]) >> 16, (edge[1] + column * edge[3]) >> 16
 
@@ -39,6 +48,11 @@ def corner(edge: Edge, column: int) -> Point:
 @inline
 def quad_between(upper: Edge, lower: Edge, first: int, last: int) -> Quad:
     return corner(upper, first), corner(upper, last), corner(lower, last), corner(lower, first)
+
+
+@inline
+def row_outline(cel: CelEngine, texels: int) -> Quad:
+    return quad_between(upper_edge(cel), lower_edge(cel), 0, texels)
 
 
 @inline
@@ -64,6 +78,14 @@ def _ordered(a: int, b: int) -> tuple[int, int]:
 
 
 @inline
+def in_order(a: int, b: int, c: int, d: int) -> tuple[int, int, int, int]:
+    (a, b), (c, d) = _ordered(a, b), _ordered(c, d)
+    (a, c), (b, d) = _ordered(a, c), _ordered(b, d)
+    b, c = _ordered(b, c)
+    return a, b, c, d
+
+
+@inline
 def _span(left: int, right: int, flags: int) -> Span:
     is_drawn = left != NO_CROSSING and (flags & (CLOCKWISE if left & 1 else COUNTER_CLOCKWISE)) != 0
     return (left >> 1, right >> 1) if is_drawn else (0, 0)
@@ -72,11 +94,9 @@ def _span(left: int, right: int, flags: int) -> Span:
 @inline
 def spans_on_line(quad: Quad, y: int, flags: int) -> tuple[Span, Span]:
     """What a texel covers of one line. The second span is empty except where a cel folds over."""
-    a, b = _ordered(_crossing(quad[0], quad[1], y), _crossing(quad[1], quad[2], y))
-    c, d = _ordered(_crossing(quad[2], quad[3], y), _crossing(quad[3], quad[0], y))
-    a, c = _ordered(a, c)
-    b, d = _ordered(b, d)
-    b, c = _ordered(b, c)
+    first, second = _crossing(quad[0], quad[1], y), _crossing(quad[1], quad[2], y)
+    third, fourth = _crossing(quad[2], quad[3], y), _crossing(quad[3], quad[0], y)
+    a, b, c, d = in_order(first, second, third, fourth)
     return _span(a, b, flags), _span(c, d, flags)
 
 
@@ -94,6 +114,8 @@ def _fill_texel(m: Machine, quad: Quad, decoded: int) -> None:
                 end = min(left + 1 if one_dot else right, canvas.right) if y >= 0 else 0
                 for x in range(max(left, 0), end):
                     paint_pixel(m, x, y, decoded, True)
+                    if m.draw_log.stamps_cel:
+                        stamp_painted(m, x, y)
                 canvas.pixels_written += max(end - max(left, 0), 0)
                 if one_dot:
                     return

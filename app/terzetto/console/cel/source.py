@@ -30,6 +30,18 @@ def row_stride(m: Machine) -> int:
 
 
 @inline
+def longest_row(cel: CelEngine) -> int:
+    """The texels in each row; for a packed cel, the most that there can be."""
+    return LONGEST_ROW if cel.flags & PACKED else max(unpacked_width(cel) - skipped_texels(cel), 0)
+
+
+@inline
+def advance_source(cel: CelEngine, stride: int) -> None:
+    if cel.rows_left & 1 or not is_like_frame_buffer(cel):
+        cel.source += 4 * stride
+
+
+@inline
 def _peek(m: Machine, position: int) -> int:
     """The 32 bits at a bit address."""
     index = position >> 5

@@ -4,6 +4,7 @@ Every load gives an `int` and every store truncates, in CPython and in compiled 
 """
 
 import ctypes
+import mmap
 from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar
 
 T = TypeVar("T")
@@ -55,3 +56,10 @@ def raw_bytes(part: Any) -> memoryview:
 
 def clear(part: Any) -> None:
     ctypes.memset(ctypes.addressof(part), 0, ctypes.sizeof(part))
+
+
+def allocate(layout: type[T]) -> T:
+    """A structure of zeros, whose pages take up memory only once they are used."""
+    c_type: Any = layout
+    made: T = c_type.from_buffer(mmap.mmap(-1, ctypes.sizeof(c_type), access=mmap.ACCESS_COPY))
+    return made

@@ -4,6 +4,7 @@ from terzetto.console.clio.beam import last_line, line_at, start_of_line
 from terzetto.console.clock import NEVER
 from terzetto.console.compiler.layout import Array
 from terzetto.console.compiler.marks import inline, routine, unit
+from terzetto.console.draw_log.pages import log_scan
 from terzetto.console.machine import SCAN_EVENT, Machine
 from terzetto.console.madam.state import (
     DISPLAY_LIST_CHANNEL,
@@ -92,6 +93,8 @@ def _output_line(m: Machine, y: int) -> None:
 
     upper_row = display.current & ~2 if doubled else display.current
     _copy_row(m, upper_row, out.pixels, y, 0xFFFF if shown else 0)
+    if m.draw_log.is_recording and shown and not doubled and not flags & BLEND_WITH_PREVIOUS:
+        log_scan(m, y, upper_row)
     if doubled or flags:
         _copy_row(m, upper_row + 2 if doubled else display.previous, out.second_rows, y, 0xFFFF)
     out.has_second_row[y] = doubled or flags != 0

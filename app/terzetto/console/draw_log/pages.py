@@ -1,0 +1,104 @@
+"""Logs what happens to VRAM apart from cels: stores, SPORT and scan-out."""
+
+from terzetto.console.bits import WORD
+from terzetto.console.compiler.marks import inline, routine, unit
+from terzetto.console.draw_log.state import (
+    LOG_WORDS,
+    PATCH,
+    PATCH_MASK,
+    PATCH_WORDS,
+    SCAN,
+    SERIAL_PAGE,
+    SPORT_READ,
+    VRAM_PAGES,
+    VRAM_START,
+    VRAM_WORDS,
+)
+from terzetto.console.machine import Machine
+from terzetto.console.memory import word_index
+from terzetto.console.video.state import PAGE_WORDS
+
+
+@inline
+def add_record(m: Machine, kind: int, size: int) -> int:
+    """Make room for a record, and return where its words go. A full log stops recording."""
+    log, start = m.draw_log, m.draw_log.length & (LOG_WORDS - 1)
+    log.words[start], log.words[start + 1] = kind, size
+    if start + 2 + size < LOG_WORDS:
+        log.length = start + 2 + size
+    else:
+        log.is_recording = False
+    return start + 2
+
+
+@routine
+def _stamp_page(m: Machine, page: int, stamp: int) -> None:
+    page &= VRAM_PAGES - 1
+    m.draw_log.page_stamps[page] = stamp
+    for n in range(2 * PAGE_WORDS):
+        m.draw_log.pixel_stamps[2 * PAGE_WORDS * page + n] = stamp
+
+
+@inline
+def _is_busy(m: Machine, page: int) -> bool:
+    """Whether the log already holds a cel that the console has yet to finish on this page."""
+    return m.cel.rows_left > 0 and m.draw_log.busy_first <= page <= m.draw_log.busy_last
+
+
+@routine
+def _log_patch(m: Machine, page: int) -> None:
+    log, start = m.draw_log, add_record(m, PATCH, PATCH_WORDS)
+    first = (page & (VRAM_PAGES - 1)) * PAGE_WORDS
+    log.words[start] = page
+    for n in range(PAGE_WORDS):
+        log.words[start + 1 + n] = m.ram.words[VRAM_START + first + n]
+    for group in range(PATCH_WORDS - PATCH_MASK):
+        bits = 0
+        for n in range(32):
+            bits |= log.pixel_stamps[2 * first + 32 * group + n] << n
+        log.words[start + PATCH_MASK + group] = bits
+    if not _is_busy(m, page):
+        _stamp_page(m, page, 0)
+
+
+@unit
+def log_stamped(m: Machine, first: int, last: int) -> None:
+    """Log the stamped pixels of the pages that hold these places, which are about to be used."""
+    for page in range(max(first, 0) // PAGE_WORDS, min(last // PAGE_WORDS + 1, VRAM_PAGES)):
+        if m.draw_log.page_stamps[page]:
+            _log_patch(m, page)
+
+
+@unit
+def begin_log(m: Machine) -> None:
+    log = m.draw_log
+    log.length = log.work = 0
+    if not log.is_recording:
+        log.is_recording = True
+        log.busy_first, log.busy_last = 0, VRAM_PAGES
+        for page in range(VRAM_PAGES):
+            _stamp_page(m, page, 1)
+        start = add_record(m, SERIAL_PAGE, PAGE_WORDS)
+        for n in range(PAGE_WORDS):
+            log.words[start + n] = m.display.serial_page[n]
+
+
+@unit
+def log_sport(m: Machine, kind: int, page: int, mask: int) -> None:
+    """Call it before the operation."""
+    if _is_busy(m, page):  # a replayer would do the two in the wrong order
+        _stamp_page(m, page, 1)
+    elif kind != SPORT_READ and mask == WORD and m.draw_log.page_stamps[page]:
+        _stamp_page(m, page, 0)
+    log_stamped(m, page * PAGE_WORDS, page * PAGE_WORDS)
+    words, start = m.draw_log.words, add_record(m, kind, 3)
+    words[start], words[start + 1], words[start + 2] = page, mask, m.display.fill_word
+
+
+@inline
+def log_scan(m: Machine, y: int, address: int) -> None:
+    first = word_index(address) - VRAM_START
+    if 0 <= first <= VRAM_WORDS - m.scanout.width:
+        log_stamped(m, first, first + m.scanout.width - 1)
+        words, start = m.draw_log.words, add_record(m, SCAN, 3)
+        words[start], words[start + 1], words[start + 2] = y, first, address >> 1 & 1

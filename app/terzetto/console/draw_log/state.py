@@ -1,0 +1,54 @@
+"""The draw log's format and its place in the machine.
+
+The log is a run of records. Each is its kind, its number of words, and then those words. A place
+in VRAM is counted in words from VRAM's start.
+"""
+
+from typing import Annotated
+
+from terzetto.console.compiler.layout import I64, U8, U32, Array, Flag, Struct, array, state
+from terzetto.console.video.state import PAGE_WORDS
+from terzetto.core.console_settings import DRAM_SIZE, RAM_SIZE
+
+VRAM_START, VRAM_WORDS = DRAM_SIZE // 4, (RAM_SIZE - DRAM_SIZE) // 4
+VRAM_PAGES = VRAM_WORDS // PAGE_WORDS
+
+# A field that passes either limit has no log, and shows at the console's own resolution.
+LOG_WORDS = 1 << 22
+MOST_WORK = 1 << 24  # its cels' texels and the pixels in their boxes, which bounds the time taken
+
+PATCH = 1  # a page's number, its words, and a bit for each of its pixels that is to be copied
+SPORT_FILL, SPORT_READ, SPORT_WRITE = 2, 3, 4  # a page's number, the bits to change, the fill word
+SERIAL_PAGE = 5  # the words that SPORT holds, as a log starts afresh
+SCAN = 6  # a line of the screen, its place, and 1 if it shows the words' lower pixels
+CEL = 7  # the words named below; then each row's start in the log and its length; then the texels
+
+PATCH_MASK = 1 + PAGE_WORDS  # bit 2n is word n's upper pixel, and bit 2n + 1 its lower
+PATCH_WORDS = PATCH_MASK + 2 * PAGE_WORDS // 32
+
+# A cel's registers, as they were before its first row.
+FLAGS, PIXC, CONTROL, PRE0, PRE1, POSITION_VH, SOURCE, ROWS = range(8)
+X, Y, HDX, HDY, VDX, VDY, HDDX, HDDY = range(8, 16)
+COLUMNS = 16  # the texels in its longest row
+CORNERS = 17  # x and y of four, clockwise from the first texel's, in 16ths of a pixel
+LEFT, TOP, RIGHT, BOTTOM = range(25, 29)  # the pixels that it may touch
+# Places of the first pair of lines, and words from one pair to the next.
+TARGET, TARGET_PITCH, BACKGROUND, BACKGROUND_PITCH, TEXTURE, TEXTURE_PITCH = range(29, 35)
+CEL_WORDS = 35  # with a TEXTURE_PITCH, its texels are pixels in VRAM and are not logged
+
+SUBPIXELS = 16
+
+
+@state
+class DrawLog(Struct):
+    is_wanted: Flag
+    is_recording: Flag  # once cleared, the next field's log starts afresh from the native VRAM
+    stamps_cel: Flag  # the current cel cannot be replayed, so its pixels are logged as patches
+    length: I64
+    work: I64
+    busy_first: I64  # the pages of the last cel logged, which the console may still be drawing
+    busy_last: I64
+    # A stamp marks a write that the log lacks. Comparing would miss black written over black.
+    page_stamps: Annotated[Array[int], array(U8, VRAM_PAGES)]
+    pixel_stamps: Annotated[Array[int], array(U8, 2 * VRAM_WORDS)]
+    words: Annotated[Array[int], array(U32, LOG_WORDS + (1 << 13))]  # a row may run past the limit

@@ -1,0 +1,335 @@
+"""The draw log, and the replayer that draws it at a higher resolution."""
+
+import random
+from itertools import product
+
+import numpy as np
+import pytest
+
+from terzetto import Button, Console
+from terzetto.console import Replayer
+from terzetto.console.cel import flags as f
+from terzetto.console.cel.engine import run_cels
+from terzetto.console.draw_log import state as log
+from terzetto.console.draw_log.pages import begin_log, log_scan
+from terzetto.core import Field, Region
+from terzetto.core.field import LINE_WORDS, Picture
+from tests.support.cels import (
+    BUFFER,
+    HD_ONE,
+    ONE,
+    SOURCE,
+    USUAL,
+    Easel,
+    ccb,
+    preamble,
+    put_random_texels,
+    random_cel,
+)
+from tests.support.demo import DEMO_DISC
+from tests.support.exact_replay import ExactReplayer, records
+from tests.support.machine import MADAM, SPORT, WORD
+
+OTHER_BUFFER = BUFFER + 2 * 320 * 240
+WHITE, ADD = 0x7FFF, 0x1F80_1F80
+STORE_R0_AT_R1, STORE_BYTE_R0_AT_R1 = 0xE581_0000, 0xE5C1_0000
+scales = pytest.mark.parametrize("scale", [2, 3, 8])
+
+
+class LoggingEasel(Easel):
+    """An easel that shows its buffer, and logs from one `show` to the next."""
+
+    def __init__(self, scale):
+        super().__init__()
+        self.scale, self.replayer = scale, Replayer(scale)
+        begin_log(self.m)
+
+    def take_log(self):
+        for y in range(240):
+            log_scan(self.m, y, BUFFER + 1280 * (y // 2) + 2 * (y % 2))
+        field = self._output.take_field()
+        begin_log(self.m)
+        return field.draw_log
+
+    def show(self):
+        native = Picture(self.pixels.astype(np.uint16), np.zeros((240, LINE_WORDS), np.uint32))
+        return self.replayer.draw(Field(native, None, draw_log=self.take_log())).pixels
+
+    @property
+    def enlarged(self):
+        return self.pixels.repeat(self.scale, axis=0).repeat(self.scale, axis=1)
+
+    def store(self, address, value, instruction=STORE_R0_AT_R1):
+        self.m.cpu.r[0], self.m.cpu.r[1] = value, address
+        self.execute(instruction)
+
+    def aim_at(self, write_base, read_base=None):
+        self.write(MADAM + 0x138, read_base or write_base)
+        self.write(MADAM + 0x13C, write_base)
+
+    def quad(self, corners, size=(1, 1), colour=WHITE, half=ONE // 2, **registers):
+        """A cel of one colour on four whole-pixel corners, rounded as the OS's MapCel does."""
+        (width, height), (a, b, c, d) = size, map(np.array, corners)
+        pre = self.put_texture([[colour] * width] * height)
+        hd, vd = (b - a) * HD_ONE / width, (d - a) * ONE / height
+        hdd = (c - d - b + a) * HD_ONE / (width * height)
+        steps = ([int(each) for each in vector] for vector in (a * ONE + half, hd, vd, hdd))
+        return ccb(pre, registers.pop("flags", USUAL), *steps, **registers)
+
+
+DIAMOND = (160, 20), (260, 120), (160, 220), (60, 120)
+
+
+def is_sharper(pixels, scale):
+    """Whether some pixel's samples differ from each other."""
+    blocks = pixels.reshape(240, scale, 320, scale)
+    return (blocks != blocks[:, :1, :, :1]).any()
+
+
+@pytest.mark.parametrize("region", Region)
+def test_logging_changes_no_picture_sound_or_state(region):
+    plain, logged = Console(DEMO_DISC, region), Console(DEMO_DISC, region)
+    logged.keep_draw_log()
+    replayer = Replayer(2)
+    for _ in range(90):
+        one, other = plain.run_field([Button.A]), logged.run_field([Button.A])
+        assert one.draw_log is None
+        assert np.array_equal(one.picture.pixels, other.picture.pixels)
+        assert np.array_equal(one.audio, other.audio)
+        picture = replayer.draw(other)
+    assert plain.save_state() == logged.save_state()
+    assert (picture.height, picture.width) == (2 * one.picture.height, 2 * one.picture.width)
+
+
+def test_the_log_alone_gives_every_pixel_of_the_demo_through_a_state_load_and_a_reset():
+    console, exact = Console(DEMO_DISC), ExactReplayer()
+    console.keep_draw_log()
+    scanned = 0
+    for number in range(60):
+        if number == 20:
+            state = console.save_state()
+        elif number == 35:
+            console.load_state(state)
+        elif number == 45:
+            console.reset()
+        field = console.run_field([Button.LEFT])
+        for y, line in exact.replay(field.draw_log).items():
+            assert np.array_equal(line, field.picture.pixels[y]), (number, y)
+            scanned += 1
+    assert scanned > 40 * 240
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_log_alone_gives_what_random_cels_draw(seed):
+    rng, easel, exact = random.Random(seed), LoggingEasel(1), ExactReplayer()
+    put_random_texels(rng, easel)
+    easel.draw(*(random_cel(rng) for _ in range(60)))
+    words = easel.take_log()
+    lines = np.array(list(exact.replay(words).values()))
+
+    assert sum(kind == log.CEL for kind, _ in records(words)) > 20
+    assert np.array_equal(lines, easel.pixels)
+
+
+@scales
+def test_sprites_at_whole_scales_are_the_native_picture_enlarged(scale):
+    rng, easel = random.Random(scale), LoggingEasel(scale)
+    put_random_texels(rng, easel)
+    cels = [random_cel(rng) for _ in range(150)]
+    for cel in cels:
+        across, down = (rng.choice([1, 1, -1, 2, -3]) for _ in "xy")
+        level, turned = (across * HD_ONE, 0, 0, down * ONE), (0, across * HD_ONE, down * ONE, 0)
+        cel[6:12] = *rng.choice([level, level, turned]), 0, 0
+    easel.draw(*cels)
+    assert np.array_equal(easel.show(), easel.enlarged)
+
+
+@pytest.mark.parametrize("half", [0, ONE // 2], ids=["whole", "with MapCel's half"])
+@pytest.mark.parametrize("scale", [3, 4])
+def test_a_mesh_has_no_hole_or_overlap(scale, half):
+    rng, easel = random.Random(scale), LoggingEasel(scale)
+    points = {
+        (i, j): [n * 30 - 30 + rng.choice([0, rng.randint(-6, 6)]) for n in (i, j)]
+        for i, j in product(range(14), range(11))
+    }
+    for i, j in product(range(13), range(10)):
+        corners = points[i, j], points[i + 1, j], points[i + 1, j + 1], points[i, j + 1]
+        size = rng.choice([1, 5, 16, 64]), rng.choice([1, 7, 32])
+        easel.draw(easel.quad(corners, size, 1 << 5, half, pixc=ADD))  # adds one level of green
+    assert set(np.unique(easel.show() >> 5 & 31)) == {1}
+
+
+@pytest.mark.parametrize("flags", [USUAL, USUAL ^ f.CLOCKWISE, USUAL ^ f.COUNTER_CLOCKWISE])
+@pytest.mark.parametrize(
+    "corners",
+    [
+        DIAMOND,
+        DIAMOND[::-1],
+        ((40, 30), (280, 60), (60, 200), (270, 220)),
+        ((40, 30), (280, 40), (90, 70), (30, 220)),
+        ((160, 20), (160, 20), (290, 200), (30, 210)),
+    ],
+    ids=["clockwise", "counter-clockwise", "bow tie", "fold", "triangle"],
+)
+def test_a_cel_covers_what_the_console_covers_with_the_same_texels(corners, flags):
+    easel = LoggingEasel(3)
+    cel = easel.quad(corners, (64, 64), flags=flags)
+    easel.put_texture(
+        [[1 + x // 32 << 10 | 1 + y // 32 << 5 for x in range(64)] for y in range(64)]
+    )
+    easel.draw(cel)
+    assert ((easel.show() ^ easel.enlarged) & 0x7FFE == 0).mean() > 0.98
+
+
+@scales
+def test_an_edge_steps_by_samples_also_when_rendered_to_a_texture_first(scale):
+    easel = LoggingEasel(scale)
+    easel.draw(easel.quad(DIAMOND))
+    direct = easel.show()
+    assert is_sharper(direct, scale)
+
+    easel = LoggingEasel(scale)
+    easel.aim_at(OTHER_BUFFER)
+    easel.draw(easel.quad(DIAMOND))
+    easel.aim_at(BUFFER)
+    pre = preamble(320, 120, stride=320)
+    easel.draw(ccb([pre[0], pre[1] | f.LIKE_FRAME_BUFFER], source=OTHER_BUFFER))
+    assert np.array_equal(easel.show() & WHITE, direct & WHITE)
+
+
+def test_a_page_copy_keeps_its_detail_and_a_masked_fill_its_mask():
+    easel = LoggingEasel(3)
+    easel.draw(easel.quad(DIAMOND))
+    expected = easel.show().copy()
+    for first, second in ((0, 75), (75, 0)):
+        for page in range(75):
+            easel.read(SPORT + 4 * (first + page))
+            easel.write(SPORT + 4 * (second + page), WORD)
+            easel.write(SPORT + 0x4000 + 4 * (first + page), WORD)
+    easel.write(SPORT + 0x2000, WORD)
+    for page in range(75):
+        easel.write(SPORT + 0x4000 + 4 * page, 0x001F_0000)
+    expected.reshape(120, 6, -1)[:, :3] |= 0x1F
+    assert np.array_equal(easel.show(), expected)
+
+
+def test_black_that_the_cpu_writes_over_black_leaves_no_trail():
+    easel = LoggingEasel(4)
+    easel.draw(easel.quad(((10, 0), (20, 3), (13, 8), (2, 5))))
+    assert easel.show()[easel.enlarged == 0].any()
+    for x, pair in product(range(24), range(5)):
+        easel.store(BUFFER + 4 * x + 1280 * pair, 0)
+    assert not easel.show().any()
+
+
+def test_a_byte_from_the_cpu_makes_only_its_own_pixel_native():
+    easel = LoggingEasel(4)
+    easel.draw(easel.quad(((0, 0), (1, 2), (0, 4), (-9, 2))))
+    expected = easel.show().copy()
+    easel.store(BUFFER + 1, 0x55, STORE_BYTE_R0_AT_R1)
+    expected[:4, :4] = easel.pixels[0, 0]
+    assert np.array_equal(easel.show(), expected)
+    assert len(np.unique(expected[4:8, :4])) == 2
+
+
+def dotted(easel):
+    return easel.quad(DIAMOND, (8, 8), flags=USUAL | f.NO_REGION_FILL)
+
+
+def reading_its_own_pixels(easel):
+    easel.store(BUFFER, WORD)
+    pre = preamble(100, 50, stride=320)
+    pre[1] |= f.LIKE_FRAME_BUFFER
+    return ccb(pre, xy=(ONE, ONE), hd=(HD_ONE, HD_ONE // 3), source=BUFFER)
+
+
+def blended_with_dram(easel):
+    easel.aim_at(BUFFER, read_base=SOURCE)
+    return easel.quad(DIAMOND, pixc=ADD)
+
+
+def partly_in_dram(easel):
+    easel.aim_at(BUFFER - 1280 * 60)
+    return easel.quad(DIAMOND)
+
+
+def far_too_large(easel):
+    return ccb(
+        easel.put_texture([[WHITE] * 40]), hd=(2000 * HD_ONE, 700 * HD_ONE), vd=(0, 50 * ONE)
+    )
+
+
+def plumb_line(easel):
+    return easel.quad(((88, 60), (89, 60), (90, 157), (89, 157)), half=0)
+
+
+def level_line(easel):
+    return easel.quad(((40, 60), (40, 59), (297, 60), (297, 61)), half=0)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        dotted,
+        reading_its_own_pixels,
+        blended_with_dram,
+        partly_in_dram,
+        far_too_large,
+        plumb_line,
+        level_line,
+    ],
+)
+def test_a_cel_that_cannot_be_replayed_shows_as_the_console_drew_it(make):
+    easel = LoggingEasel(3)
+    easel.show()
+    easel.draw(make(easel))
+    assert easel.pixels.any()
+    assert np.array_equal(easel.show(), easel.enlarged)
+
+
+def test_a_cel_may_blend_with_another_buffer():
+    easel = LoggingEasel(3)
+    easel.aim_at(OTHER_BUFFER)
+    easel.draw(easel.quad(DIAMOND, colour=1 << 5))
+    easel.aim_at(BUFFER, read_base=OTHER_BUFFER)
+    easel.draw(easel.quad(((0, 0), (320, 0), (320, 240), (0, 240)), colour=2 << 5, pixc=ADD))
+    green = easel.show() >> 5 & 31
+    assert (set(np.unique(green)), is_sharper(green, 3)) == ({2, 3}, True)
+
+
+@pytest.mark.parametrize("interruption", ["store", "fill"])
+def test_vram_may_be_written_and_shown_while_a_cel_is_half_drawn(interruption):
+    easel = LoggingEasel(2)
+    easel.start(easel.quad(((0, 0), (64, 0), (64, 64), (0, 64)), (64, 64)))
+    for _ in range(10):
+        run_cels(easel.m, 0)
+    assert 0 < easel.m.cel.rows_left < 64
+    for page in range(20):
+        if interruption == "fill":
+            easel.write(SPORT + 0x4000 + 4 * page, WORD)
+        else:
+            easel.store(BUFFER + 1280 * page, 0x1234_1234)
+    easel.show()
+    easel.finish()
+    assert np.array_equal(easel.show(), easel.enlarged)
+
+
+@pytest.mark.parametrize("size", [(1, 1), (320, 240)], ids=["pixels", "texels"])
+def test_a_field_that_draws_too_much_is_native_and_the_next_is_sharp_again(size):
+    easel = LoggingEasel(2)
+    screen = easel.quad(((0, 0), (320, 0), (320, 240), (0, 240)), size, colour=1 << 5)
+    easel.draw(*[screen] * 250)
+    easel.draw(easel.quad(DIAMOND))
+    assert np.array_equal(easel.show(), easel.enlarged)
+    assert np.array_equal(easel.show(), easel.enlarged)
+    easel.draw(easel.quad(DIAMOND, colour=0x1F))
+    assert is_sharper(easel.show(), 2)
+
+
+def test_a_picture_of_480_lines_is_enlarged_as_it_is():
+    pixels = np.arange(480 * 320, dtype=np.uint16).reshape(480, 320)
+    field = Field(Picture(pixels, np.zeros((480, LINE_WORDS), np.uint32), pixels[::-1]), None)
+    picture = Replayer(2).draw(field)
+    assert np.array_equal(picture.pixels[1::2, 1::2], pixels)
+    assert np.array_equal(picture.previous[::2, ::2], pixels[::-1])
+    assert len(picture.lines) == 960
