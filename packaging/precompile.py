@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 
+import terzetto.console.replay  # noqa: F401 - for its units
 from terzetto.console.compiler import cache, linker, target
 
 if __name__ == "__main__":

@@ -11,12 +11,12 @@ import numpy as np
 import pytest
 
 from terzetto import Console, ConsoleSettings, palette_pass
-from terzetto.console import Replayer
 from terzetto.console import console as console_module
 from terzetto.console.bus import read_device, write_device
 from terzetto.console.cel import flags as f
 from terzetto.console.compiler.layout import raw_bytes
 from terzetto.console.machine import Machine
+from terzetto.console.replay import Replayer
 from tests.support.demo import DEMO_DISC
 from tests.support.machine import CLIO, MADAM, SPORT
 

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from terzetto import Button, Console
-from terzetto.console import Replayer
 from terzetto.console.cel import flags as f
 from terzetto.console.cel.engine import run_cels
 from terzetto.console.draw_log import state as log
 from terzetto.console.draw_log.pages import begin_log, log_scan
+from terzetto.console.replay import Replayer
 from terzetto.core import Field, Region
 from terzetto.core.field import LINE_WORDS, Picture
 from tests.support.cels import (

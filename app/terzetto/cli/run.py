@@ -198,7 +198,8 @@ def _last_picture(console: Core, fields: Iterator[Field], scale: int) -> AnyPict
     """At a higher scale, a worker replays each field while the console runs the next."""
     if scale == 1:
         return deque(fields, maxlen=1)[0].picture
-    from terzetto.console import Console, Replayer  # a hosted core's run does not need them
+    from terzetto.console import Console
+    from terzetto.console.replay import Replayer  # importing it has it compiled
 
     assert isinstance(console, Console)
     console.keep_draw_log()

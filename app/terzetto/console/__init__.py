@@ -1,7 +1,6 @@
 """The 3DO, a package for each chip. It knows no window, wall clock or file."""
 
 from terzetto.console.console import Console
-from terzetto.console.replay import Replayer
 from terzetto.core.console_settings import ConsoleSettings
 
-__all__ = ["Console", "ConsoleSettings", "Replayer"]
+__all__ = ["Console", "ConsoleSettings"]

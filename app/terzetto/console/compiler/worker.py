@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import sys
+from importlib import import_module
 from typing import Any
 
 import numba
@@ -22,6 +23,7 @@ def _signature(unit: Unit) -> Any:
 
 def _declare_everything() -> None:
     install()
+    import_module("terzetto.console.replay")  # not a statement, which would key every unit to it
     for function in ROUTINES:
         numba.extending.register_jitable(no_cfunc_wrapper=True, **_OPTIONS)(function)
     for unit in UNITS:
