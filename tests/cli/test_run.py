@@ -175,3 +175,14 @@ def test_a_higher_scale_gives_a_larger_sharper_picture_and_changes_nothing_else(
 def test_a_scale_that_cannot_be_drawn_is_refused(flags, capsys):
     assert run(f"--demo --frames 1 --internal-scale {flags}") == 1
     assert capsys.readouterr().err.startswith("terzetto: --internal-scale")
+
+
+def test_the_replayer_is_compiled_along_with_the_console():
+    script = """
+from terzetto.cli.main import main
+from terzetto.console.compiler import linker
+find = linker.object_code
+linker.object_code = lambda progress: print("compiling") or find(progress)
+main("run --demo --frames 1 --internal-scale 2 --frame-out 2.png".split())
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "compiling\n"

@@ -11,6 +11,7 @@ from terzetto.console.cel import flags as f
 from terzetto.console.cel.engine import run_cels
 from terzetto.console.draw_log import state as log
 from terzetto.console.draw_log.pages import begin_log, log_scan
+from terzetto.console.memory import dma_write_byte, dma_write_half
 from terzetto.console.replay import Replayer
 from terzetto.core import Field, Region
 from terzetto.core.field import LINE_WORDS, Picture
@@ -39,8 +40,8 @@ scales = pytest.mark.parametrize("scale", [2, 3, 8])
 class LoggingEasel(Easel):
     """An easel that shows its buffer, and logs from one `show` to the next."""
 
-    def __init__(self, scale):
-        super().__init__()
+    def __init__(self, scale, **settings):
+        super().__init__(**settings)
         self.scale, self.replayer = scale, Replayer(scale)
         begin_log(self.m)
 
@@ -78,6 +79,14 @@ class LoggingEasel(Easel):
 
 
 DIAMOND = (160, 20), (260, 120), (160, 220), (60, 120)
+
+
+def random_sprite(rng):
+    """An upright or quarter-turned cel at a whole-number scale."""
+    cel, (across, down) = random_cel(rng), (rng.choice([1, 1, -1, 2, -3]) for _ in "xy")
+    level, turned = (across * HD_ONE, 0, 0, down * ONE), (0, across * HD_ONE, down * ONE, 0)
+    cel[6:12] = *rng.choice([level, level, turned]), 0, 0
+    return cel
 
 
 def is_sharper(pixels, scale):
@@ -132,15 +141,68 @@ def test_the_log_alone_gives_what_random_cels_draw(seed):
 
 
 @scales
-def test_sprites_at_whole_scales_are_the_native_picture_enlarged(scale):
-    rng, easel = random.Random(scale), LoggingEasel(scale)
+@pytest.mark.parametrize("fast_paths", [True, False])
+def test_sprites_at_whole_scales_are_the_native_picture_enlarged(scale, fast_paths):
+    rng, easel = random.Random(scale), LoggingEasel(scale, fast_paths=fast_paths)
     put_random_texels(rng, easel)
-    cels = [random_cel(rng) for _ in range(150)]
-    for cel in cels:
-        across, down = (rng.choice([1, 1, -1, 2, -3]) for _ in "xy")
-        level, turned = (across * HD_ONE, 0, 0, down * ONE), (0, across * HD_ONE, down * ONE, 0)
-        cel[6:12] = *rng.choice([level, level, turned]), 0, 0
-    easel.draw(*cels)
+    easel.draw(*(random_sprite(rng) for _ in range(150)))
+    assert np.array_equal(easel.show(), easel.enlarged)
+
+
+@pytest.mark.parametrize(
+    "registers",
+    [{0x138: BUFFER + 4}, {0x130: 0x0101}, {0x138: BUFFER - 38396, 0x13C: BUFFER - 38400}],
+    ids=["blended with the next pixel", "lines that overlap", "blended and partly in DRAM"],
+)
+def test_logging_changes_no_cel_whose_pixels_depend_on_their_order(registers):
+    rng, plain, logged = random.Random(0), Easel(), LoggingEasel(2)
+    put_random_texels(rng, plain, logged)
+    for easel, (offset, value) in product((plain, logged), registers.items()):
+        easel.write(MADAM + offset, value)
+    for _ in range(20):
+        cels = [random_sprite(rng) for _ in range(10)]
+        assert plain.draw(*cels) == logged.draw(*cels)
+        assert np.array_equal(plain.ram, logged.ram)
+        assert np.array_equal(logged.show(), logged.enlarged)
+
+
+@pytest.mark.parametrize("write", [dma_write_half, dma_write_byte])
+def test_what_dma_writes_is_shown(write):
+    easel = LoggingEasel(2)
+    easel.show()
+    write(easel.m, BUFFER + 2, 0x55)
+    assert easel.pixels.any()
+    assert np.array_equal(easel.show(), easel.enlarged)
+
+
+@pytest.mark.parametrize("use", ["texture", "background", "page copy", "masked fill"])
+def test_a_store_reaches_the_shadow_before_it_is_used(use):
+    easel = LoggingEasel(2)
+    easel.show()
+    easel.aim_at(BUFFER, read_base=OTHER_BUFFER)
+    easel.store(BUFFER if use == "masked fill" else OTHER_BUFFER, 0x1234_1234)
+    if use == "texture":
+        pre = preamble(4, 1, stride=320)
+        easel.draw(ccb([pre[0], pre[1] | f.LIKE_FRAME_BUFFER], source=OTHER_BUFFER))
+    elif use == "background":
+        easel.draw(ccb(easel.put_texture([[1 << 5]]), pixc=ADD))
+    elif use == "page copy":
+        easel.read(SPORT + 4 * 75)
+        easel.write(SPORT, WORD)
+    else:
+        easel.write(SPORT + 0x4000, 0x001F_001F)
+    assert easel.pixels[0, 0] & 0x7C00
+    assert np.array_equal(easel.show(), easel.enlarged)
+
+
+def test_a_page_that_sport_read_before_the_log_began_can_be_written():
+    easel = LoggingEasel(3)
+    easel.store(OTHER_BUFFER + 8, 0x1234_5678)
+    easel.read(SPORT + 4 * 75)
+    easel.m.draw_log.is_recording = False
+    easel.show()
+    easel.write(SPORT, WORD)
+    assert easel.pixels.any()
     assert np.array_equal(easel.show(), easel.enlarged)
 
 
@@ -324,6 +386,13 @@ def test_a_field_that_draws_too_much_is_native_and_the_next_is_sharp_again(size)
     assert np.array_equal(easel.show(), easel.enlarged)
     easel.draw(easel.quad(DIAMOND, colour=0x1F))
     assert is_sharper(easel.show(), 2)
+
+
+def test_page_fills_count_towards_the_work_that_a_field_may_take():
+    easel = LoggingEasel(2)
+    for _ in range(log.MOST_WORK // 1024):
+        easel.write(SPORT + 0x4000, WORD)
+    assert easel.take_log() is None
 
 
 def test_a_picture_of_480_lines_is_enlarged_as_it_is():

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 from terzetto.assets import demo_disc
@@ -68,7 +69,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=int,
         default=1,
         metavar="N",
-        help=f"draw that picture at N times the console's resolution, from 1 to {LARGEST_SCALE}",
+        help="draw the --frame-out picture at N times the console's resolution, from 1 to "
+        f"{LARGEST_SCALE}",
     )
     add("--wav-out", type=Path, metavar="WAV", help="save all the sound")
     add("--state-in", type=Path, metavar="FILE", help="start from this save state")
@@ -141,6 +143,8 @@ def _started(
         running.callback(close_content, game)
         if saves and not isinstance(game, Path) and not arguments.state_in:  # a state has its own
             _refuse_if_damaged(arguments.nvram, saves)
+        if arguments.internal_scale > 1:  # to be compiled with the console, under its progress line
+            import_module("terzetto.console.replay")
         with progress_line("Compiling the console, for this first start only") as report:
             make_core = load_core(settings, CoreContext(log.info, seed=arguments.seed), report)
         is_misfit = saves is not None and len(saves) != NVRAM_SIZE and not isinstance(game, Path)
@@ -199,7 +203,7 @@ def _last_picture(console: Core, fields: Iterator[Field], scale: int) -> AnyPict
     if scale == 1:
         return deque(fields, maxlen=1)[0].picture
     from terzetto.console import Console
-    from terzetto.console.replay import Replayer  # importing it has it compiled
+    from terzetto.console.replay import Replayer
 
     assert isinstance(console, Console)
     console.keep_draw_log()

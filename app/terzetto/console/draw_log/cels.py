@@ -21,10 +21,11 @@ from terzetto.console.draw_log.outline import (
     is_in_reach,
     snapped_corners,
 )
-from terzetto.console.draw_log.pages import add_record, log_stamped
+from terzetto.console.draw_log.pages import add_record, add_work, log_stamped
 from terzetto.console.draw_log.state import (
     BACKGROUND,
     BACKGROUND_PITCH,
+    BLENDS,
     BOTTOM,
     CEL,
     CEL_WORDS,
@@ -38,7 +39,6 @@ from terzetto.console.draw_log.state import (
     HDY,
     LEFT,
     LOG_WORDS,
-    MOST_WORK,
     PIXC,
     POSITION_VH,
     PRE0,
@@ -183,16 +183,27 @@ def _log_what_it_uses(m: Machine, texture: Places) -> None:
 
 
 @inline
-def _is_order_free(m: Machine, box: Box, source: Places) -> bool:
-    """Whether the cel stays in VRAM, and no pixel of it depends on another that it writes."""
+def _is_order_free(m: Machine, box: Box) -> bool:
+    """Whether the pixels of this box come out the same in whatever order they are painted."""
     cel, canvas = m.cel, m.workspace.canvas
     target = _places(cel.write_base, canvas.write_pitch, box)
     background = _places(cel.read_base, canvas.read_pitch, box)
     is_in_place = cel.read_base == cel.write_base and canvas.read_pitch == canvas.write_pitch
-    is_apart = _is_in_vram(background) and not _overlap(background, target)
-    has_background = is_in_place or is_apart or not m.workspace.config.reads_buffer
+    is_apart = is_in_place or not _overlap(background, target)
     has_own_lines = 4 * box[2] <= canvas.write_pitch + 4 * box[0]
-    return _is_in_vram(target) and has_background and has_own_lines and not _overlap(source, target)
+    is_in_ram = target[1] < VRAM_WORDS
+    return is_in_ram and has_own_lines and (is_apart or not m.workspace.config.reads_buffer)
+
+
+@inline
+def _can_replay(m: Machine, box: Box, source: Places) -> bool:
+    """Whether the cel stays in VRAM, and no pixel of it depends on another that it writes."""
+    cel, canvas = m.cel, m.workspace.canvas
+    target = _places(cel.write_base, canvas.write_pitch, box)
+    background = _places(cel.read_base, canvas.read_pitch, box)
+    has_background = _is_in_vram(background) or not m.workspace.config.reads_buffer
+    is_in_vram = _is_in_vram(target) and has_background
+    return is_in_vram and _is_order_free(m, box) and not _overlap(source, target)
 
 
 @inline
@@ -205,11 +216,12 @@ def _finish_record(m: Machine, at: int, corners: tuple[Corners, Corners], box: B
     words[at + TARGET], words[at + TARGET_PITCH] = _place(cel.write_base), canvas.write_pitch // 4
     words[at + BACKGROUND] = _place(cel.read_base)
     words[at + BACKGROUND_PITCH] = canvas.read_pitch // 4
+    words[at + BLENDS] = m.workspace.config.needs_blend
     words[at - 1] = log.length - at
 
     first, last = _places(cel.write_base, canvas.write_pitch, box)
     log.busy_first, log.busy_last = first // PAGE_WORDS, last // PAGE_WORDS
-    log.work += (box[2] - box[0]) * (box[3] - box[1])
+    add_work(m, (box[2] - box[0]) * (box[3] - box[1]))
 
 
 @inline
@@ -226,25 +238,27 @@ def _log_cel(m: Machine) -> bool:
     log.words[at + COLUMNS] = columns = _log_rows(m, at, not has_texture)
     source = texture if has_texture else (_place(log.words[at + SOURCE]), _place(cel.source) - 1)
     load_registers(cel, log.words, at)
-    log.work += log.length - start
+    add_work(m, log.length - start)
 
     xs, ys = exact_corners(cel, columns, cel.rows_left)
     corners = snapped_corners(cel, columns, cel.rows_left)
     box = _box(m, corners, SUBPIXELS, 0)
     is_in_dram = _places(cel.write_base, m.workspace.canvas.write_pitch, box)[1] < 0
     is_unseen = box[0] >= box[2] or box[1] >= box[3] or is_in_dram
-    is_sound = is_in_reach(xs) and is_in_reach(ys) and (is_unseen or _is_order_free(m, box, source))
+    is_sound = is_in_reach(xs) and is_in_reach(ys) and (is_unseen or _can_replay(m, box, source))
     if log.is_recording and is_sound and columns and not is_unseen:
         _finish_record(m, at, corners, box)
     else:
         log.length = start
-    log.is_recording = log.is_recording and log.work < MOST_WORK
     return is_sound or not columns
 
 
 @inline
 def _is_straight_line(cel: CelEngine) -> bool:
-    """The OS draws a level or plumb line as a texel that leans by a pixel, which never shows."""
+    """Whether this is a horizontal or vertical line as the OS draws it: one slanted texel.
+
+    The slant is a single pixel, so it would show only at a higher resolution.
+    """
     is_one_texel = longest_row(cel) == 1 and cel.rows_left == 1 and not cel.hddx | cel.hddy
     is_plumb = abs(cel.hdx) == PIXEL and not cel.hdy and abs(cel.vdx) == ONE_PIXEL
     is_level = abs(cel.hdy) == PIXEL and not cel.hdx and abs(cel.vdy) == ONE_PIXEL
@@ -258,3 +272,7 @@ def log_cel(m: Machine) -> None:
     log.busy_last = -1
     is_dotted = (cel.flags & NO_REGION_FILL) != 0 and not is_axis_aligned(cel)
     log.stamps_cel = is_dotted or _is_straight_line(cel) or not _log_cel(m)
+    window = 0, 0, m.workspace.canvas.right, m.workspace.canvas.bottom
+    if log.stamps_cel and not _is_order_free(m, window):
+        # Stamping paints in another order than the fast paths do, which would change this cel.
+        log.stamps_cel = log.is_recording = False

@@ -4,6 +4,7 @@ from terzetto.console.bits import WORD
 from terzetto.console.compiler.marks import inline, routine, unit
 from terzetto.console.draw_log.state import (
     LOG_WORDS,
+    MOST_WORK,
     PATCH,
     PATCH_MASK,
     PATCH_WORDS,
@@ -29,6 +30,14 @@ def add_record(m: Machine, kind: int, size: int) -> int:
     else:
         log.is_recording = False
     return start + 2
+
+
+@inline
+def add_work(m: Machine, amount: int) -> None:
+    """Count texels or pixels that a replayer must handle. Too many stop the recording."""
+    log = m.draw_log
+    log.work += amount
+    log.is_recording = log.is_recording and log.work < MOST_WORK
 
 
 @routine
@@ -85,7 +94,7 @@ def begin_log(m: Machine) -> None:
 
 @unit
 def log_sport(m: Machine, kind: int, page: int, mask: int) -> None:
-    """Call it before the operation."""
+    """Log a page's fill, read or write. Call it before SPORT touches the page."""
     if _is_busy(m, page):  # a replayer would do the two in the wrong order
         _stamp_page(m, page, 1)
     elif kind != SPORT_READ and mask == WORD and m.draw_log.page_stamps[page]:
@@ -93,6 +102,7 @@ def log_sport(m: Machine, kind: int, page: int, mask: int) -> None:
     log_stamped(m, page * PAGE_WORDS, page * PAGE_WORDS)
     words, start = m.draw_log.words, add_record(m, kind, 3)
     words[start], words[start + 1], words[start + 2] = page, mask, m.display.fill_word
+    add_work(m, 2 * PAGE_WORDS)
 
 
 @inline

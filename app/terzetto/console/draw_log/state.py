@@ -15,7 +15,7 @@ VRAM_PAGES = VRAM_WORDS // PAGE_WORDS
 
 # A field that passes either limit has no log, and shows at the console's own resolution.
 LOG_WORDS = 1 << 22
-MOST_WORK = 1 << 24  # its cels' texels and the pixels in their boxes, which bounds the time taken
+MOST_WORK = 1 << 24  # texels, and pixels in cels' boxes and SPORT's pages; it bounds replay time
 
 PATCH = 1  # a page's number, its words, and a bit for each of its pixels that is to be copied
 SPORT_FILL, SPORT_READ, SPORT_WRITE = 2, 3, 4  # a page's number, the bits to change, the fill word
@@ -34,7 +34,8 @@ CORNERS = 17  # x and y of four, clockwise from the first texel's, in 16ths of a
 LEFT, TOP, RIGHT, BOTTOM = range(25, 29)  # the pixels that it may touch
 # Places of the first pair of lines, and words from one pair to the next.
 TARGET, TARGET_PITCH, BACKGROUND, BACKGROUND_PITCH, TEXTURE, TEXTURE_PITCH = range(29, 35)
-CEL_WORDS = 35  # with a TEXTURE_PITCH, its texels are pixels in VRAM and are not logged
+BLENDS = 35  # 1 if any of its texels has yet to pass through the pixel processor
+CEL_WORDS = 36  # with a TEXTURE_PITCH, its texels are pixels in VRAM and are not logged
 
 SUBPIXELS = 16
 

@@ -6,6 +6,7 @@ from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.draw_log.state import (
     BACKGROUND,
     BACKGROUND_PITCH,
+    BLENDS,
     TARGET,
     TARGET_PITCH,
     TEXTURE_PITCH,
@@ -52,7 +53,7 @@ def _span_start(r: Replay, first: int, pitch: int, x: int, y: int) -> int:
 def paint_texels(r: Replay, at: int, x: int, y: int, count: int) -> None:
     count &= SPAN - 1
     target = _span_start(r, at + TARGET, at + TARGET_PITCH, x, y)
-    if r.machine.workspace.config.needs_blend:
+    if number(r, at + BLENDS):
         background = _span_start(r, at + BACKGROUND, at + BACKGROUND_PITCH, x, y)
         for n in range(count):
             texel = r.texels[n]
