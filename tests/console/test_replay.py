@@ -259,6 +259,16 @@ def test_an_edge_steps_by_samples_also_when_rendered_to_a_texture_first(scale):
     assert np.array_equal(easel.show() & WHITE, direct & WHITE)
 
 
+def test_a_texture_in_the_shadow_skips_the_texels_that_the_console_skips():
+    easel = LoggingEasel(2)
+    for x in range(8):
+        easel.store(OTHER_BUFFER + 4 * x, (x + 1) * 0x0020_0400)
+    pre = preamble(8, 1, stride=320)
+    easel.draw(ccb([pre[0] | 3 << 24, pre[1] | f.LIKE_FRAME_BUFFER], source=OTHER_BUFFER))
+    assert np.count_nonzero(easel.pixels) == 10
+    assert np.array_equal(easel.show(), easel.enlarged)
+
+
 def test_a_page_copy_keeps_its_detail_and_a_masked_fill_its_mask():
     easel = LoggingEasel(3)
     easel.draw(easel.quad(DIAMOND))
