@@ -171,7 +171,7 @@ def test_a_higher_scale_gives_a_larger_sharper_picture_and_changes_nothing_else(
     assert read_state(tmp_path / "1.state") == read_state(tmp_path / "3.state")
 
 
-@pytest.mark.parametrize("flags", ["0", "9", "2 --core core.so"])
+@pytest.mark.parametrize("flags", ["0", "9", "2", "2 --frame-out a.png --core core.so"])
 def test_a_scale_that_cannot_be_drawn_is_refused(flags, capsys):
     assert run(f"--demo --frames 1 --internal-scale {flags}") == 1
     assert capsys.readouterr().err.startswith("terzetto: --internal-scale")

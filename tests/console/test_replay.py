@@ -9,6 +9,7 @@ import pytest
 from terzetto import Button, Console
 from terzetto.console.cel import flags as f
 from terzetto.console.cel.engine import run_cels
+from terzetto.console.cel.registers import Register
 from terzetto.console.draw_log import state as log
 from terzetto.console.draw_log.pages import begin_log, log_scan
 from terzetto.console.memory import dma_write_byte, dma_write_half
@@ -384,6 +385,19 @@ def test_vram_may_be_written_and_shown_while_a_cel_is_half_drawn(interruption):
     easel.show()
     easel.finish()
     assert np.array_equal(easel.show(), easel.enlarged)
+
+
+@pytest.mark.parametrize("register", [Register.STOP, Register.CLIP, Register.WRITE_BASE])
+def test_a_cel_that_is_stopped_or_changed_halfway_shows_as_the_console_left_it(register):
+    easel = LoggingEasel(2)
+    easel.start(easel.quad(((0, 0), (64, 0), (64, 64), (0, 64)), (64, 64)))
+    for _ in range(10):
+        run_cels(easel.m, 0)
+    easel.write(MADAM + register, 0)
+    if register != Register.STOP:
+        easel.finish()
+    for _ in range(2):
+        assert np.array_equal(easel.show(), easel.enlarged)
 
 
 @pytest.mark.parametrize("size", [(1, 1), (320, 240)], ids=["pixels", "texels"])

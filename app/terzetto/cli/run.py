@@ -168,6 +168,8 @@ def _check(arguments: argparse.Namespace) -> None:
         raise TerzettoError("--frames needs a number from 1 up.")
     if not 1 <= arguments.internal_scale <= LARGEST_SCALE:
         raise TerzettoError(f"--internal-scale needs a number from 1 to {LARGEST_SCALE}.")
+    if arguments.internal_scale > 1 and not arguments.frame_out:
+        raise TerzettoError("--internal-scale changes only the picture, so it needs --frame-out.")
     if arguments.internal_scale > 1 and arguments.core:
         raise TerzettoError("--internal-scale is for our own console; a core has its own options.")
     if arguments.wav_out and arguments.frames > LONGEST_WAV:
@@ -190,9 +192,7 @@ def _play(console: Core, arguments: argparse.Namespace) -> AnyPicture:
                 record(field := console.run_field([held_at(arguments.press, frame)]))
                 yield field
 
-    picture = _last_picture(
-        console, fields(), arguments.internal_scale if arguments.frame_out else 1
-    )
+    picture = _last_picture(console, fields(), arguments.internal_scale)
     if trouble := trouble_with_advice(console):
         log.warning("%s To save its debug log, use --log-out.", trouble)
     return picture

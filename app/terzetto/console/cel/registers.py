@@ -112,6 +112,8 @@ def set_plut_pair(m: Machine, pair: int, word: int) -> None:
 @routine
 def write_cel_register(m: Machine, offset: int, value: int) -> None:
     cel = m.cel
+    if cel.rows_left > 0 and offset != Register.CONTINUE and offset != Register.PAUSE:
+        m.draw_log.is_recording = False  # it holds the whole cel, which may now end differently
     if PLUT <= offset < CEL_REGISTERS_END:
         set_plut_pair(m, offset >> 2 & 15, value)
     match _register_at(offset):
