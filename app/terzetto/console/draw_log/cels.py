@@ -21,7 +21,7 @@ from terzetto.console.draw_log.outline import (
     is_in_reach,
     snapped_corners,
 )
-from terzetto.console.draw_log.pages import add_record, add_work, log_stamped
+from terzetto.console.draw_log.pages import add_record, add_work, log_stamped, place_of
 from terzetto.console.draw_log.state import (
     BACKGROUND,
     BACKGROUND_PITCH,
@@ -54,13 +54,11 @@ from terzetto.console.draw_log.state import (
     TOP,
     VDX,
     VDY,
-    VRAM_START,
     VRAM_WORDS,
     X,
     Y,
 )
 from terzetto.console.machine import Machine
-from terzetto.console.memory import word_index
 from terzetto.console.video.state import PAGE_WORDS
 
 Box = tuple[int, int, int, int]  # left, top, and one past right and bottom
@@ -108,7 +106,7 @@ def _log_texels(m: Machine, texels: int) -> int:
 
 @inline
 def _log_rows(m: Machine, at: int, with_texels: bool) -> int:
-    """Step through the rows, even those that shrinking hides. Returns the longest's length."""
+    """Log the rows, even those that shrinking hides. Returns the most texels in any of them."""
     cel, log, longest = m.cel, m.draw_log, longest_row(m.cel)
     entry, columns = at + CEL_WORDS, 0
     while cel.rows_left > 0 and log.is_recording:
@@ -124,7 +122,7 @@ def _log_rows(m: Machine, at: int, with_texels: bool) -> int:
 
 @inline
 def _covered(corners: Corners, size: int, margin: int, limit: int) -> tuple[int, int]:
-    """The pixels from 0 to `limit` between corners that count `size` to a pixel."""
+    """The pixels that the corners span, clipped to 0..`limit`. A pixel is `size` of their units."""
     a, b, c, d = corners
     first, end = min(a, b, c, d) // size - margin, -(-max(a, b, c, d) // size) + margin
     return max(first, 0), min(end, limit)
@@ -138,15 +136,20 @@ def _box(m: Machine, corners: tuple[Corners, Corners], size: int, margin: int) -
 
 
 @inline
-def _place(address: int) -> int:
-    return word_index(address) - VRAM_START
-
-
-@inline
 def _places(address: int, pitch: int, box: Box) -> Places:
     """Where a box of a picture lies, given its address and the bytes in a pair of its lines."""
     first, last = (box[1] >> 1) * pitch // 4 + box[0], ((box[3] - 1) >> 1) * pitch // 4 + box[2] - 1
-    return _place(address) + first, _place(address) + last
+    return place_of(address) + first, place_of(address) + last
+
+
+@inline
+def _target(m: Machine, box: Box) -> Places:
+    return _places(m.cel.write_base, m.workspace.canvas.write_pitch, box)
+
+
+@inline
+def _background(m: Machine, box: Box) -> Places:
+    return _places(m.cel.read_base, m.workspace.canvas.read_pitch, box)
 
 
 @inline
@@ -172,10 +175,8 @@ def _texture(m: Machine) -> Places:
 @inline
 def _log_what_it_uses(m: Machine, texture: Places) -> None:
     """Bring the log up to date on all that the cel may read or write."""
-    cel, canvas = m.cel, m.workspace.canvas
-    box = _box(m, exact_corners(cel, longest_row(cel), cel.rows_left), PIXEL, 1)
-    target = _places(cel.write_base, canvas.write_pitch, box)
-    background = _places(cel.read_base, canvas.read_pitch, box)
+    box = _box(m, exact_corners(m.cel, longest_row(m.cel), m.cel.rows_left), PIXEL, 1)
+    target, background = _target(m, box), _background(m, box)
     log_stamped(m, target[0], target[1])
     log_stamped(m, texture[0], texture[1])
     if m.workspace.config.reads_buffer:
@@ -186,8 +187,7 @@ def _log_what_it_uses(m: Machine, texture: Places) -> None:
 def _is_order_free(m: Machine, box: Box) -> bool:
     """Whether the pixels of this box come out the same in whatever order they are painted."""
     cel, canvas = m.cel, m.workspace.canvas
-    target = _places(cel.write_base, canvas.write_pitch, box)
-    background = _places(cel.read_base, canvas.read_pitch, box)
+    target, background = _target(m, box), _background(m, box)
     is_in_place = cel.read_base == cel.write_base and canvas.read_pitch == canvas.write_pitch
     is_apart = is_in_place or not _overlap(background, target)
     has_own_lines = 4 * box[2] <= canvas.write_pitch + 4 * box[0]
@@ -198,9 +198,7 @@ def _is_order_free(m: Machine, box: Box) -> bool:
 @inline
 def _can_replay(m: Machine, box: Box, source: Places) -> bool:
     """Whether the cel stays in VRAM, and no pixel of it depends on another that it writes."""
-    cel, canvas = m.cel, m.workspace.canvas
-    target = _places(cel.write_base, canvas.write_pitch, box)
-    background = _places(cel.read_base, canvas.read_pitch, box)
+    target, background = _target(m, box), _background(m, box)
     has_background = _is_in_vram(background) or not m.workspace.config.reads_buffer
     is_in_vram = _is_in_vram(target) and has_background
     return is_in_vram and _is_order_free(m, box) and not _overlap(source, target)
@@ -213,13 +211,13 @@ def _finish_record(m: Machine, at: int, corners: tuple[Corners, Corners], box: B
         words[at + CORNERS + 2 * n] = corners[0][n & 3]
         words[at + CORNERS + 2 * n + 1] = corners[1][n & 3]
     words[at + LEFT], words[at + TOP], words[at + RIGHT], words[at + BOTTOM] = box
-    words[at + TARGET], words[at + TARGET_PITCH] = _place(cel.write_base), canvas.write_pitch // 4
-    words[at + BACKGROUND] = _place(cel.read_base)
+    words[at + TARGET], words[at + TARGET_PITCH] = place_of(cel.write_base), canvas.write_pitch // 4
+    words[at + BACKGROUND] = place_of(cel.read_base)
     words[at + BACKGROUND_PITCH] = canvas.read_pitch // 4
     words[at + BLENDS] = m.workspace.config.needs_blend
     words[at - 1] = log.length - at
 
-    first, last = _places(cel.write_base, canvas.write_pitch, box)
+    first, last = _target(m, box)
     log.busy_first, log.busy_last = first // PAGE_WORDS, last // PAGE_WORDS
     add_work(m, (box[2] - box[0]) * (box[3] - box[1]))
 
@@ -236,21 +234,22 @@ def _log_cel(m: Machine) -> bool:
     log.words[at + TEXTURE] = texture[0]
     log.words[at + TEXTURE_PITCH] = row_stride(m) if has_texture else 0
     log.words[at + COLUMNS] = columns = _log_rows(m, at, not has_texture)
-    source = texture if has_texture else (_place(log.words[at + SOURCE]), _place(cel.source) - 1)
+    rows_read = place_of(log.words[at + SOURCE]), place_of(cel.source) - 1
+    source = texture if has_texture else rows_read
     load_registers(cel, log.words, at)
     add_work(m, log.length - start)
 
     xs, ys = exact_corners(cel, columns, cel.rows_left)
     corners = snapped_corners(cel, columns, cel.rows_left)
     box = _box(m, corners, SUBPIXELS, 0)
-    is_in_dram = _places(cel.write_base, m.workspace.canvas.write_pitch, box)[1] < 0
+    is_in_dram = _target(m, box)[1] < 0
     is_unseen = box[0] >= box[2] or box[1] >= box[3] or is_in_dram
-    is_sound = is_in_reach(xs) and is_in_reach(ys) and (is_unseen or _can_replay(m, box, source))
-    if log.is_recording and is_sound and columns and not is_unseen:
+    can_log = is_in_reach(xs) and is_in_reach(ys) and (is_unseen or _can_replay(m, box, source))
+    if log.is_recording and can_log and columns and not is_unseen:
         _finish_record(m, at, corners, box)
     else:
         log.length = start
-    return is_sound or not columns
+    return can_log or not columns
 
 
 @inline
@@ -260,9 +259,9 @@ def _is_straight_line(cel: CelEngine) -> bool:
     The slant is a single pixel, so it would show only at a higher resolution.
     """
     is_one_texel = longest_row(cel) == 1 and cel.rows_left == 1 and not cel.hddx | cel.hddy
-    is_plumb = abs(cel.hdx) == PIXEL and not cel.hdy and abs(cel.vdx) == ONE_PIXEL
-    is_level = abs(cel.hdy) == PIXEL and not cel.hdx and abs(cel.vdy) == ONE_PIXEL
-    return is_one_texel and (is_plumb or is_level)
+    is_vertical = abs(cel.hdx) == PIXEL and not cel.hdy and abs(cel.vdx) == ONE_PIXEL
+    is_horizontal = abs(cel.hdy) == PIXEL and not cel.hdx and abs(cel.vdy) == ONE_PIXEL
+    return is_one_texel and (is_vertical or is_horizontal)
 
 
 @unit

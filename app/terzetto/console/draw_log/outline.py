@@ -1,16 +1,14 @@
 """Where a cel's four corners lie at a higher resolution.
 
 Programs put corners on whole pixels, but the steps that they work out for the engine are rounded.
-Taken at their word, neighbours in a mesh would leave cracks, so corners go back to where they were
-meant to be.
+Those steps would leave cracks between the cels of a mesh, so corners are snapped back.
 """
 
 from terzetto.console.cel.state import CelEngine
 from terzetto.console.compiler.marks import inline
 from terzetto.console.draw_log.state import SUBPIXELS
 
-FRACTION_BITS = 20
-PIXEL = 1 << FRACTION_BITS
+PIXEL = 1 << 20  # as in HDX, the register with the finest fraction
 FARTHEST = PIXEL << 15  # the engine's own positions wrap here
 
 Corners = tuple[int, int, int, int]  # along one axis

@@ -21,6 +21,12 @@ from terzetto.console.video.state import PAGE_WORDS
 
 
 @inline
+def place_of(address: int) -> int:
+    """An address as words from VRAM's start, which is negative in DRAM."""
+    return word_index(address) - VRAM_START
+
+
+@inline
 def add_record(m: Machine, kind: int, size: int) -> int:
     """Make room for a record, and return where its words go. A full log stops recording."""
     log, start = m.draw_log, m.draw_log.length & (LOG_WORDS - 1)
@@ -107,7 +113,7 @@ def log_sport(m: Machine, kind: int, page: int, mask: int) -> None:
 
 @inline
 def log_scan(m: Machine, y: int, address: int) -> None:
-    first = word_index(address) - VRAM_START
+    first = place_of(address)
     if 0 <= first <= VRAM_WORDS - m.scanout.width:
         log_stamped(m, first, first + m.scanout.width - 1)
         words, start = m.draw_log.words, add_record(m, SCAN, 3)

@@ -24,7 +24,7 @@ from terzetto.console.draw_log.state import (
     TEXTURE_PITCH,
     TOP,
 )
-from terzetto.console.replay.spans import fetch_texels, number, paint_texels
+from terzetto.console.replay.spans import fetch_texels, log_word, paint_texels
 from terzetto.console.replay.state import SPAN, Replay, line_index
 
 CENTRE = SUBPIXELS // 2
@@ -38,7 +38,8 @@ Axes = tuple[Vector, Vector, Vector]
 @inline
 def _corner(r: Replay, at: int, n: int) -> Point:
     """In 16ths of a sample."""
-    return number(r, at + CORNERS + 2 * n) * r.scale, number(r, at + CORNERS + 2 * n + 1) * r.scale
+    first = at + CORNERS + 2 * n
+    return log_word(r, first) * r.scale, log_word(r, first + 1) * r.scale
 
 
 @inline
@@ -49,17 +50,17 @@ def _outline(r: Replay, at: int) -> Quad:
 @inline
 def _size(r: Replay, at: int) -> Point:
     """The cel's columns and rows. A texture in the shadow has a texel for each of its samples."""
-    detail = r.scale if number(r, at + TEXTURE_PITCH) else 1
-    return number(r, at + COLUMNS) * detail, number(r, at + ROWS) * detail
+    detail = r.scale if log_word(r, at + TEXTURE_PITCH) else 1
+    return log_word(r, at + COLUMNS) * detail, log_word(r, at + ROWS) * detail
 
 
 @inline
 def _find_rows(r: Replay, at: int) -> None:
-    texture, pitch = number(r, at + TEXTURE), number(r, at + TEXTURE_PITCH)
+    texture, pitch = log_word(r, at + TEXTURE), log_word(r, at + TEXTURE_PITCH)
     for row in range(_size(r, at)[1]):
         entry = at + CEL_WORDS + 2 * (row // r.scale if pitch else row)
-        r.row_starts[row] = line_index(r, texture, pitch, row) if pitch else number(r, entry)
-        r.row_lengths[row] = number(r, entry + 1) * (r.scale if pitch else 1)
+        r.row_starts[row] = line_index(r, texture, pitch, row) if pitch else log_word(r, entry)
+        r.row_lengths[row] = log_word(r, entry + 1) * (r.scale if pitch else 1)
 
 
 @inline
@@ -82,10 +83,10 @@ def _texel_along(sample: int, start: int, end: int, texels: int) -> int:
 def _draw_upright(r: Replay, at: int, start: Point, end: Point) -> None:
     """The fast path for a cel with level rows: a row's texels serve all the lines it covers."""
     (columns, rows), scale = _size(r, at), r.scale
-    left = max(_first_sample(min(start[0], end[0])), number(r, at + LEFT) * scale)
-    right = min(_first_sample(max(start[0], end[0])), number(r, at + RIGHT) * scale)
-    top = max(_first_sample(min(start[1], end[1])), number(r, at + TOP) * scale)
-    bottom = min(_first_sample(max(start[1], end[1])), number(r, at + BOTTOM) * scale)
+    left = max(_first_sample(min(start[0], end[0])), log_word(r, at + LEFT) * scale)
+    right = min(_first_sample(max(start[0], end[0])), log_word(r, at + RIGHT) * scale)
+    top = max(_first_sample(min(start[1], end[1])), log_word(r, at + TOP) * scale)
+    bottom = min(_first_sample(max(start[1], end[1])), log_word(r, at + BOTTOM) * scale)
     if left >= right or not _is_allowed(r, (end[0] > start[0]) == (end[1] > start[1])):
         return
     count, fetched = (right - left) & (SPAN - 1), -1
@@ -166,8 +167,8 @@ def _is_inside(axes: Axes, point: Vector, winding: float) -> bool:
 
 @routine
 def _draw_span(r: Replay, at: int, span: Point, y: int, is_clockwise: bool, is_fold: bool) -> None:
-    left = max(span[0], number(r, at + LEFT) * r.scale)
-    right = min(span[1], number(r, at + RIGHT) * r.scale)
+    left = max(span[0], log_word(r, at + LEFT) * r.scale)
+    right = min(span[1], log_word(r, at + RIGHT) * r.scale)
     if left >= right or not _is_allowed(r, is_clockwise):
         return
     quad, count, (columns, rows) = _outline(r, at), (right - left) & (SPAN - 1), _size(r, at)
@@ -199,7 +200,7 @@ def _is_folded(quad: Quad) -> bool:
 def _draw_quad(r: Replay, at: int, quad: Quad) -> None:
     is_folded, (_, down, twist) = _is_folded(quad), _axes(quad)
     clockwise_first = _cross(twist, down) < 0.0  # in a fold, the earlier row is drawn first
-    for y in range(number(r, at + TOP) * r.scale, number(r, at + BOTTOM) * r.scale):
+    for y in range(log_word(r, at + TOP) * r.scale, log_word(r, at + BOTTOM) * r.scale):
         first, second = _crossing(quad[0], quad[1], y), _crossing(quad[1], quad[2], y)
         third, fourth = _crossing(quad[2], quad[3], y), _crossing(quad[3], quad[0], y)
         a, b, c, d = in_order(first, second, third, fourth)

@@ -15,7 +15,7 @@ from terzetto.console.replay.state import SHADOW_SAMPLES, SPAN, Replay, line_ind
 
 
 @inline
-def number(r: Replay, index: int) -> int:
+def log_word(r: Replay, index: int) -> int:
     """A word of the log that may be negative."""
     return signed(r.machine.draw_log.words[index], 32)
 
@@ -36,7 +36,7 @@ def _fetch(r: Replay, count: int, from_shadow: bool, is_plain: bool) -> None:
 def fetch_texels(r: Replay, at: int, count: int) -> None:
     """Fill `texels` from `columns` and `rows`, for the cel whose record is at `at`."""
     count &= SPAN - 1
-    if not number(r, at + TEXTURE_PITCH):
+    if not log_word(r, at + TEXTURE_PITCH):
         _fetch(r, count, False, False)
     elif r.machine.workspace.config.is_plain:
         _fetch(r, count, True, True)
@@ -46,14 +46,14 @@ def fetch_texels(r: Replay, at: int, count: int) -> None:
 
 @inline
 def _span_start(r: Replay, first: int, pitch: int, x: int, y: int) -> int:
-    return (line_index(r, number(r, first), number(r, pitch), y) + x) & (SHADOW_SAMPLES - 1)
+    return (line_index(r, log_word(r, first), log_word(r, pitch), y) + x) & (SHADOW_SAMPLES - 1)
 
 
 @unit
 def paint_texels(r: Replay, at: int, x: int, y: int, count: int) -> None:
     count &= SPAN - 1
     target = _span_start(r, at + TARGET, at + TARGET_PITCH, x, y)
-    if number(r, at + BLENDS):
+    if log_word(r, at + BLENDS):
         background = _span_start(r, at + BACKGROUND, at + BACKGROUND_PITCH, x, y)
         for n in range(count):
             texel = r.texels[n]
