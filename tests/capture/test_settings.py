@@ -6,7 +6,7 @@ import pytest
 
 from terzetto.capture.address import StreamAddress
 from terzetto.capture.settings import CaptureError, size_named
-from terzetto.cli.capture_flags import add_capture_flags, capture_orders
+from terzetto.cli.capture_flags import add_capture_flags, capture_flags
 from terzetto.errors import TerzettoError
 from terzetto.settings.sections import parse_setting
 
@@ -91,6 +91,6 @@ def test_the_environments_key_completes_an_address_that_has_none(monkeypatch, ty
     monkeypatch.setenv("TERZETTO_STREAM_KEY", "other")
     add_capture_flags(parser := argparse.ArgumentParser())
 
-    orders = capture_orders(parser.parse_args(["--stream", f"rtmp://a.test/{typed}"]))
+    orders = capture_flags(parser.parse_args(["--stream", f"rtmp://a.test/{typed}"]))
 
     assert orders.stream.secret_url == f"rtmp://a.test/live/{key}"

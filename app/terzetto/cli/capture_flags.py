@@ -33,7 +33,7 @@ def add_capture_flags(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def capture_orders(arguments: argparse.Namespace) -> "CaptureFlags":
+def capture_flags(arguments: argparse.Namespace) -> "CaptureFlags":
     from terzetto.capture.activity import CaptureFlags
     from terzetto.capture.address import StreamAddress
     from terzetto.capture.encoder_config import container_of

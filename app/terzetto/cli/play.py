@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from terzetto.cli.capture_flags import add_capture_flags, capture_orders
+from terzetto.cli.capture_flags import add_capture_flags, capture_flags
 from terzetto.cli.console_flags import add_console_flags, console_flags
 from terzetto.cli.core_flags import add_core_flags, core_flags
 from terzetto.errors import TerzettoError
@@ -115,7 +115,7 @@ def run(arguments: argparse.Namespace) -> int:
         full_screen=arguments.fullscreen,
         kiosk=arguments.kiosk,
         field_limit=arguments.frames,
-        capture=capture_orders(arguments),
+        capture=capture_flags(arguments),
     )
     if launch.field_limit is not None and (launch.field_limit < 1 or launch.disc is None):
         raise TerzettoError("--frames needs a number from 1 up, and a disc or --demo to play.")

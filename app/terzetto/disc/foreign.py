@@ -25,7 +25,7 @@ _FILE_SIGNATURES: tuple[Signature, ...] = (
     (rb"PPF[123]|\xd6\xc3\xc4|%XDZ|PATCH|BPS1|UPS1", "a patch", _PATCH),
     (rb"(?i:\s*<(!doctype|html))", "a web page", "the download failed, so try it again"),
     (rb"MZ", "a Windows program", "if it is a self-extracting archive, unpack it first"),
-    (rb"MSCF|.{7}\*\*ACE|..-l[hz].-|\x60\xea|\x04\x22M\x18|LZIP", "a rare archive", _UNPACK),
+    (rb"MSCF|.{7}\*\*ACE|..-l[hz].-|\x60\xea|\x04\x22M\x18|LZIP", "an unusual archive", _UNPACK),
     (rb"CISO|ZISO|DAA\0|IsZ!|BWT5", "an image in a format that is not read", _CONVERT),
     (rb"\0PBP", "a PlayStation game", _EMULATOR),
     (rb"#RZIPv", "a RetroArch save", "open its disc, and import the save in the save manager"),

@@ -46,9 +46,7 @@ class CoreRunner:
         self._disk, self._remake_core = saves, remake_core
         self._has_rewound_a_save = False
         self.has_states = True  # False if the core's states fail, or are too large to rewind
-        self._pending_warning: str | None = (
-            None  # a warning, held until rewind or run-ahead is used
-        )
+        self._pending_warning: str | None = None  # held until rewind or run-ahead is used
         self._fields_since_snapshot = FIELDS_BETWEEN_SNAPSHOTS
         self._rewound_to: float | None = None  # the rewind position, which may be between snapshots
 

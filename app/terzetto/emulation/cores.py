@@ -85,10 +85,10 @@ def load_core(settings: Settings, context: CoreContext, compiling: Progress) -> 
     """Return a factory for the chosen core. Our console is compiled now, if it needs to be."""
     if settings.cores.path:
         return lambda content, nvram: start_hosted(settings, context, content, nvram)
-    return _load_console(settings, context, compiling)
+    return _console_maker(settings, context, compiling)
 
 
-def _load_console(settings: Settings, context: CoreContext, compiling: Progress) -> CoreMaker:
+def _console_maker(settings: Settings, context: CoreContext, compiling: Progress) -> CoreMaker:
     return load_console(context.console_choices(settings), compiling, context.seed)
 
 
@@ -104,7 +104,7 @@ def load_core_or_console(
         except TerzettoError as error:
             if not settings.cores.path or isinstance(content, Path):
                 raise
-            console = _load_console(settings, context, compiling)(content, nvram)
+            console = _console_maker(settings, context, compiling)(content, nvram)
             context.notify(f"{error} Terzetto's own console plays this disc instead.")
             return console
 

@@ -86,10 +86,11 @@ class Troubleshooter:
 
     def _mention_kanji_rom(self, game: Game) -> None:
         """Mention the Kanji ROM the first time that a Japanese game starts without one."""
+        if not (game.discs.is_3do and is_only_for_japan(game.discs.current)):
+            return
         settings = self._emulator.read_settings().effective(game.id.key)
         folder = _bios_folder(settings)
-        is_japanese = game.discs.is_3do and is_only_for_japan(game.discs.current)
-        if not is_japanese or with_roms_found(settings.console, folder).kanji_rom:
+        if with_roms_found(settings.console, folder).kanji_rom:
             return
         with suppress(OSError):
             if self._kanji_marker.exists():

@@ -62,7 +62,7 @@ class StatusContents(NamedTuple):
     frame_rate: str = ""
     intervals: tuple[float, ...] | None = None  # between frames, for a graph
     capture_rates: str = ""
-    width: float = 1.0  # of the window, in real pixels
+    width: float = 1.0  # of the window, in device pixels
     scale: float = 1.0  # by which text and margins are enlarged, as on a HiDPI screen
     notices: tuple[str, ...] = ()  # these stay in view, while a message lasts a few seconds
 

@@ -46,7 +46,7 @@ class Status:
         self._wants_frame_rate, self._wants_graph, self._statistics_due = frame_rate, graph, 0.0
 
     def tick(self, width: float, scale: float) -> None:
-        """Expire the message and update the statistics. `width` is the window's, in real pixels."""
+        """Expire the message and update the statistics. `width` is in device pixels."""
         now, contents = time.monotonic(), self._contents._replace(width=width, scale=scale)
         if now > self._message_ends:
             contents = contents._replace(message="")

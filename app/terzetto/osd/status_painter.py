@@ -1,7 +1,7 @@
 """How messages and statistics look."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,18 +26,21 @@ GRAPH: Colour = (110, 230, 140, 255)
 
 
 def paint_status(contents: StatusContents, render_text: RenderText) -> Overlay:
-    room, margin = (contents.width, contents.scale, render_text), round(MARGIN * contents.scale)
+    scale, margin = contents.scale, round(MARGIN * contents.scale)
+    text_box = partial(_text_box, window_width=contents.width, scale=scale, render_text=render_text)
     down_the_side, panels, top = [], [], margin
     if contents.frame_rate or contents.intervals is not None:
-        down_the_side.append(_statistics(contents.frame_rate, contents.intervals, *room[1:]))
+        down_the_side.append(
+            _statistics(contents.frame_rate, contents.intervals, scale, render_text)
+        )
     if contents.capture_rates:
-        down_the_side.append(_text_box(contents.capture_rates, LONGEST_RATES, *room))
-    down_the_side += [_text_box(text, text, *room) for text in contents.notices]
+        down_the_side.append(text_box(contents.capture_rates, LONGEST_RATES))
+    down_the_side += [text_box(text, text) for text in contents.notices]
     for pixels in down_the_side:
         panels.append(Panel(pixels, offset=(margin, top)))
         top += len(pixels) + margin
     if contents.message:
-        pixels = _text_box(contents.message, contents.message, *room)
+        pixels = text_box(contents.message, contents.message)
         panels.append(Panel(pixels, at_bottom=True, offset=(margin, margin)))
     return tuple(panels)
 

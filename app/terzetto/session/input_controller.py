@@ -47,8 +47,9 @@ class InputController:
     ) -> None:
         self._frontend, self._messenger = frontend, messenger
         self._screen, self._playback, self._commands = screen, playback, menu.commands
-        self.router, router.on_command = router, self._post_command
-        self.menu, menu.on_change = menu, self._show_menu
+        self.router, self.menu = router, menu
+        router.on_command = self._post_command
+        menu.on_change = self._show_menu
         self._applied: object = None  # the ports and bindings that the router has
         self.view: View | None = None  # what the quick menu shows; None while it is closed
         self.cursor = Cursor.ARROW

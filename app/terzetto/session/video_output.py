@@ -28,7 +28,7 @@ class VideoOutput:
         fail: Callable[[TerzettoError], None],
     ) -> None:
         self.thread = RenderThread(settings)
-        self.size = Size(960, 720)  # of the window, in real pixels
+        self.size = Size(960, 720)  # of the window, in device pixels
         self._settings, self._frontend, self._warn, self._fail = settings, frontend, warn, fail
         self._active_filter = VideoSettings().filter
         self._candidates: list[Backend] = []  # the one in use, then those to fall back on

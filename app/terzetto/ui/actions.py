@@ -37,9 +37,10 @@ class Actions(dict[str, QAction]):
     def refresh(self) -> None:
         for name, action in self.items():
             command = self._commands[name]
-            action.setEnabled(bool(command.enabled()))
+            is_enabled = bool(command.enabled())
+            action.setEnabled(is_enabled)
             if command.is_choice:  # such as a filter that the back end lacks
-                action.setVisible(bool(command.enabled()))
+                action.setVisible(is_enabled)
             if command.checked:
                 action.setChecked(command.checked())
 

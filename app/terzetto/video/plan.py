@@ -96,7 +96,7 @@ class Plan:
 class Layout(NamedTuple):
     """Where the picture lies in the window, for aiming the mouse and the light gun."""
 
-    output: Size  # the window, in real pixels
+    output: Size  # the window, in device pixels
     viewport: Rect
     visible: Rect  # the part of the machine's own picture that fills the viewport
     curvature: float = 0.0  # of the CRT filter's glass

@@ -62,7 +62,7 @@ def check_size(archive: JoinedFile, unpacked: int) -> None:
 
 
 def within_limits(archive: JoinedFile, members: Iterable[Member]) -> Iterator[Member]:
-    """Yield members while checking limits, since listing a tar's next unpacks the one before."""
+    """Yield members, checking limits after each: a tar is decompressed just to be listed."""
     total = 0
     for count, member in enumerate(members, 1):
         if count > MAX_ARCHIVE_MEMBERS:

@@ -96,18 +96,18 @@ class _Parser:
         if self._track is None:
             raise ValueError(f"has {keyword} before any TRACK line")
         if keyword == "PREGAP":
-            self._track.unstored_gap += _sectors(arguments)
+            self._track.unstored_gap += sectors_in(arguments)
         elif keyword == "POSTGAP":
-            self._postgap = _sectors(arguments)
+            self._postgap = sectors_in(arguments)
         elif not (match := _INDEX.match(arguments)):
             raise ValueError("should give a number and a time, as in INDEX 01 00:00:00")
         elif int(match[1]) == 1:
-            self._track.start = _sectors(match[2])
+            self._track.start = sectors_in(match[2])
         elif int(match[1]) == 0 and self._track in self.files[-1].tracks:
-            self._track.gap_start = _sectors(match[2])
+            self._track.gap_start = sectors_in(match[2])
 
 
-def _sectors(time: str) -> int:
+def sectors_in(time: str) -> int:
     if not (match := _TIME.match(time)):
         raise ValueError("should give a time as minutes:seconds:frames")
     minutes, seconds, frames = map(int, match.groups())

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from terzetto.disc.faults import damaged, fault, past_limit
 from terzetto.disc.formats.audio import samples_of
+from terzetto.disc.formats.cue_syntax import sectors_in
 from terzetto.disc.formats.data_file import open_data_file
 from terzetto.disc.formats.sheet import read_lines, require_file
 from terzetto.disc.image import Contents, StoredTrack
@@ -33,8 +34,7 @@ class _Track:
     def length(self, written: str | None) -> int:
         """A length in bytes, from a time or else from a count of samples or of bytes."""
         if written and ":" in written:
-            minutes, seconds, frames = map(int, written.split(":"))
-            return ((minutes * 60 + seconds) * 75 + frames) * self.stride
+            return sectors_in(written) * self.stride
         return int(written or 0) * (SAMPLE_BYTES if self.is_audio else 1)
 
 

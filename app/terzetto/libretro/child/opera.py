@@ -72,7 +72,7 @@ class OperaContent(Content):
         self._options.defaults = DEFAULTS | {REGION_OPTION: standard}
         # Its own "random" goes by the clock, so two starts within a second would be alike.
         seed = secrets.randbits(32) if settings.seed is None else (settings.seed + 1) % 2**32
-        self._options.default_values = {SEED_OPTION: f"{seed:#010x}"}
+        self._options.sent_for_default = {SEED_OPTION: f"{seed:#010x}"}
         rom = settings.bios or build_rom(plan_boot(disc, Region(standard)))
         (self._system / BIOS_FILE).write_bytes(rom)
         if kanji := settings.kanji_rom:

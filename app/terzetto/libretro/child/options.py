@@ -26,7 +26,7 @@ class Options:
         self.declared: dict[str, CoreOption] = {}
         self.chosen: dict[str, str] = {}  # by the player
         self.defaults: Mapping[str, str] = {}  # ours, in place of the core's
-        self.default_values: Mapping[str, str] = {}  # what the core is told where a default holds
+        self.sent_for_default: Mapping[str, str] = {}  # sent in place of an option's default
         self.fixed: dict[str, str] = {}  # by the host, and so not offered
         self.values_changed = False  # since the core last asked
         self.list_changed = False  # since the app was last told
@@ -41,7 +41,7 @@ class Options:
                 return None
             value = option.value_in(self.chosen)
             if value == option.default:
-                value = self.default_values.get(key, value)
+                value = self.sent_for_default.get(key, value)
         return self._strings.setdefault(value, value.encode())
 
     def declare_variables(self, address: int) -> None:

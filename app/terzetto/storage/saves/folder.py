@@ -105,7 +105,10 @@ class SaveFolder:
         self._warn(f"The game has saved over what you saved later on, which is kept as {kept}.")
 
     def peek(self, shows_damage: bool = True) -> bytes | None:
-        """What `load` would give, with nothing locked or written, or a damaged volume as it is."""
+        """What `load` would give, without locking or writing anything.
+
+        With `shows_damage`, a damaged volume is returned as it is, not replaced.
+        """
         try:
             image = read_kept(self._fallback_file) or read_kept(self._current)
             if not (shows_damage and image and self._fits(image) and image.startswith(LABEL_START)):

@@ -11,7 +11,7 @@ class Merged(NamedTuple):
 
 
 def merge(before: bytes, after: bytes, kept: bytes) -> Merged | None:
-    """`kept`, with the files that changed from `before` to `after`. None in mid-write."""
+    """Apply the changes from `before` to `after` to `kept`. None if `after` is half written."""
     if before in (after, kept):
         return Merged(kept if before == after else after)
     volumes = [read_volume(image) for image in (before, after, kept)]
