@@ -4,11 +4,16 @@ import shutil
 import sys
 
 import pytest
+from PIL import Image
 
 from terzetto.assets import demo_disc
 from terzetto.bench.app import measure
+from terzetto.bench.retroarch import screen
+from terzetto.bench.scenes import Scene
 from terzetto.cli.main import main
 from terzetto.errors import TerzettoError
+from terzetto.video.geometry import Size
+from terzetto.video.reference import palette_pass
 from terzetto.video.vulkan.renderer import VulkanRenderer
 from tests.support.cores import gambatte
 from tests.support.displays import x11  # noqa: F401
@@ -75,15 +80,36 @@ def test_both_programs_play_and_are_compared(bench, any_core, x11, tmp_path, mon
     )
 
     assert 0 in statuses
-    ((row,),) = (
+    (row,), (waits,) = (
         table["rows"] for table in json.loads((tmp_path / "out.json").read_text())["suites"]["app"]
     )
     assert row["scene"] == "demo"
     assert row["no_rewind_megabytes"] > row["their_megabytes"] > 1
     assert row["cpu_ratio"] == pytest.approx(row["our_cores"] / row["their_cores"], rel=0.1)
+    assert waits["our_paused_cores"] < row["our_cores"]
+    assert waits["their_picture_seconds"] is waits["their_paused_cores"] is None  # it has no window
 
 
-def test_a_talkative_program_behind_a_wrapper_script_is_measured():
+def test_the_picture_is_timed_from_when_it_fills_the_window_below_the_menu_bar():
+    scene = Scene("demo", demo_disc(), 0)
+    with scene.on_console() as console:
+        fields = [console.run_field() for _ in range(30)]
+    picture = Image.fromarray(palette_pass(fields[-1].picture)).resize((960, 720))
+    window = screen.Window("1", 100, 50, Size(960, 750))
+    desktop, shots = Image.new("L", (1280, 960)), []
+    other_page = Image.radial_gradient("L").resize((960, 720))
+    for seconds, shown in enumerate((other_page, Image.new("L", (960, 720)), picture, picture)):
+        desktop.paste(shown, (100, 80))
+        shots.append(screen.Shot(seconds, desktop.reduce(screen.SHRINK)))
+
+    pictures = screen.game_pictures(scene, 1)
+
+    assert screen.first_showing(pictures, shots, window, Size(960, 720)) == 2
+    assert screen.first_showing(pictures, shots[:2], window, Size(960, 720)) is None
+
+
+def test_a_talkative_program_behind_a_wrapper_script_is_measured(x11, monkeypatch):  # noqa: F811
+    monkeypatch.setenv("DISPLAY", x11.variables["DISPLAY"])
     usage = measure("It", ["sh", "-c", '"$@"; exit', "sh", *python(TALKER)], {}, 2, 1)
 
     assert usage.cores > 0 and usage.megabytes > 50

@@ -2,7 +2,9 @@
 
 Both play in real time from power-on, with no input, into a PulseAudio null sink. We have our
 default settings, and then rewind off. RetroArch has no rewind, menu or messages. CPU time is in
-cores, and memory is what is resident at the end. A ratio is ours over RetroArch's.
+cores, and memory is what is resident at the end of play. Each program is then paused. The time to
+the picture runs from the launch until screenshots show a picture of the game's that is not one flat
+colour. A ratio is ours over RetroArch's. This needs `pulseaudio`, `xdotool` and `xwininfo`.
 """
 
 import argparse
@@ -10,10 +12,12 @@ import logging
 import subprocess
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from statistics import geometric_mean
 from tempfile import TemporaryDirectory, TemporaryFile
+from threading import Event
 from typing import NamedTuple
 
 import psutil
@@ -22,7 +26,7 @@ from terzetto.bench.discs.suite import check_core
 from terzetto.bench.measure import stopped_early
 from terzetto.bench.options import DEFAULT_WINDOW, add_count, add_gpu
 from terzetto.bench.report import Row, Table
-from terzetto.bench.retroarch import frontend
+from terzetto.bench.retroarch import frontend, screen
 from terzetto.bench.scenes import Scene, add_scene_choice, chosen_scenes
 from terzetto.bench.sound.suite import null_sink
 from terzetto.bench.video.marks import kill, start
@@ -40,6 +44,9 @@ from terzetto.storage.folders import Folders
 
 log = logging.getLogger(__name__)
 
+PAUSE_KEY = "Pause"
+PAUSING_SECONDS = 1  # for a paused program to settle
+
 
 class Sample(NamedTuple):
     moment: float
@@ -51,6 +58,9 @@ class Usage(NamedTuple):
     cores: float
     megabytes: float
     log: str
+    shots: list[screen.Shot]  # of the screen while the disc loaded
+    window: screen.Window | None
+    paused_cores: float | None
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -66,20 +76,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> Iterator[Table]:
     frontend.check_display()
+    screen.check_tools()
     check_core(arguments.core)
     scenes = chosen_scenes(arguments)
     prepare()
     with TemporaryDirectory() as folder, null_sink(Path(folder)) as variables:
         variables["QT_QPA_PLATFORM"] = "xcb"
-        rows = [_compare(scene, arguments, variables) for scene in scenes]
-    summary: Row = {
-        key: geometric_mean(float(row[key] or 0) for row in rows)
-        for key in ("cpu_ratio", "memory_ratio")
-    }
-    yield Table("The whole app beside RetroArch with Opera", rows, summary)
+        playing, waiting = zip(
+            *(_compare(scene, arguments, variables) for scene in scenes), strict=True
+        )
+    yield Table("The whole app beside RetroArch with Opera", playing, _mean_ratios(playing))
+    yield Table("Starting and pausing", waiting, _mean_ratios(waiting))
 
 
-def _compare(scene: Scene, arguments: argparse.Namespace, variables: Mapping[str, str]) -> Row:
+def _mean_ratios(rows: Sequence[Row]) -> Row:
+    keys = (key for key in rows[0] if key.endswith("_ratio"))
+    ratios = {key: [float(ratio) for row in rows if (ratio := row[key])] for key in keys}
+    return {key: geometric_mean(each) if each else None for key, each in ratios.items()}
+
+
+def _compare(
+    scene: Scene, arguments: argparse.Namespace, variables: Mapping[str, str]
+) -> tuple[Row, Row]:
     log.info("%s", printable(scene.name))
     times = variables, arguments.loading, arguments.seconds
     with TemporaryDirectory() as name:
@@ -92,6 +110,11 @@ def _compare(scene: Scene, arguments: argparse.Namespace, variables: Mapping[str
         command = our_command(scene, arguments.gpu, folder / "plain", rewind=False)
         plain = measure("Terzetto", command, *times)
     frontend.common_device(plain.log, theirs.log, DEFAULT_WINDOW)
+    pictures = screen.game_pictures(scene, arguments.loading)
+    our_start, their_start = (
+        each.window and screen.first_showing(pictures, each.shots, each.window, DEFAULT_WINDOW)
+        for each in (ours, theirs)
+    )
     return {
         "scene": scene.name,
         "our_cores": ours.cores,
@@ -101,7 +124,19 @@ def _compare(scene: Scene, arguments: argparse.Namespace, variables: Mapping[str
         "no_rewind_megabytes": plain.megabytes,
         "their_megabytes": theirs.megabytes,
         "memory_ratio": plain.megabytes / theirs.megabytes,
+    }, {
+        "scene": scene.name,
+        "our_picture_seconds": our_start,
+        "their_picture_seconds": their_start,
+        "picture_ratio": _ratio(our_start, their_start),
+        "our_paused_cores": ours.paused_cores,
+        "their_paused_cores": theirs.paused_cores,
+        "paused_ratio": _ratio(ours.paused_cores, theirs.paused_cores),
     }
+
+
+def _ratio(ours: float | None, theirs: float | None) -> float | None:
+    return ours / theirs if ours is not None and theirs else None
 
 
 def our_command(scene: Scene, gpu: str, folder: Path, rewind: bool) -> list[str]:
@@ -124,6 +159,7 @@ def their_arguments(scene: Scene, core: Path, folder: Path) -> list[str]:
         core.absolute(),
         audio_enable="true",
         audio_driver="pulse",
+        input_pause_toggle=PAUSE_KEY.lower(),
         system_directory=folder,
         savefile_directory=folder,
         sort_savefiles_enable="false",
@@ -137,31 +173,56 @@ def measure(
     name: str, command: Sequence[str], variables: Mapping[str, str], loading: float, seconds: float
 ) -> Usage:
     """What a command uses, with its children, as it may be a wrapper script."""
-    with TemporaryFile("w+", errors="replace") as said:
+    has_loaded = Event()
+    with TemporaryFile("w+", errors="replace") as said, ThreadPoolExecutor(1) as watcher:
         with start(name, command, variables, said) as process:
             try:
-                before = _sample_after(loading, process)
-                after = before and _sample_after(seconds, process)
+                shots = watcher.submit(screen.watch, has_loaded)
+                _wait(loading, process)
+                has_loaded.set()
+                cores, megabytes = _use_over(seconds, process)
+                paused_cores = None
+                if window := screen.find_window(each.pid for each in _family(process)):
+                    screen.press(window, PAUSE_KEY)
+                    _wait(PAUSING_SECONDS, process)
+                    paused_cores, _ = _use_over(seconds, process)
+            except ChildProcessError:
+                said.seek(0)
+                raise stopped_early(name, said.read()) from None
             finally:
+                has_loaded.set()
                 kill(process)
-        said.seek(0)
-        if not (before and after):
-            raise stopped_early(name, said.read())
-        cores = (after.cpu_seconds - before.cpu_seconds) / (after.moment - before.moment)
         if cores <= 0:
             raise TerzettoError(f"{name} used no CPU time: it has hung, or runs in a sandbox.")
-        return Usage(cores, after.megabytes, said.read())
+        said.seek(0)
+        return Usage(cores, megabytes, said.read(), shots.result(), window, paused_cores)
 
 
-def _sample_after(seconds: float, process: "subprocess.Popen[str]") -> Sample | None:
-    """None as soon as the process ends."""
+def _wait(seconds: float, process: "subprocess.Popen[str]") -> None:
+    """Raises ChildProcessError as soon as the process ends."""
     with suppress(subprocess.TimeoutExpired):
         process.communicate(timeout=seconds)  # a program would stop if nothing read its output
     if process.poll() is not None:
-        return None
-    cpu_seconds = resident = 0.0
+        raise ChildProcessError
+
+
+def _use_over(seconds: float, process: "subprocess.Popen[str]") -> tuple[float, float]:
+    """The cores that a process uses in the next seconds, and the megabytes that it then holds."""
+    before = _sample(process)
+    _wait(seconds, process)
+    after = _sample(process)
+    cores = (after.cpu_seconds - before.cpu_seconds) / (after.moment - before.moment)
+    return cores, after.megabytes
+
+
+def _family(process: "subprocess.Popen[str]") -> list[psutil.Process]:
     parent = psutil.Process(process.pid)
-    for each in (parent, *parent.children(recursive=True)):
+    return [parent, *parent.children(recursive=True)]
+
+
+def _sample(process: "subprocess.Popen[str]") -> Sample:
+    cpu_seconds = resident = 0.0
+    for each in _family(process):
         with suppress(psutil.NoSuchProcess):
             times = each.cpu_times()
             cpu_seconds += times.user + times.system + times.children_user + times.children_system
