@@ -126,6 +126,7 @@ class FakeSoundDevice:
     """Takes a block at a time from its queue, `speed` times as fast as it should."""
 
     BLOCK = 512
+    least_fill = 0.026
 
     def __init__(self, clock, speed=1.0):
         self.clock = clock

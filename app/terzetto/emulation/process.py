@@ -57,7 +57,7 @@ def raise_thread_priority() -> None:
     from terzetto.sdl import sdl2  # SDL knows each system's way, such as RealtimeKit
 
     library = ctypes.CDLL(sdl2.dll.get_dll_file())  # the binding leaves out SDL's threads
-    if sys.platform == "linux":  # the general call would follow a hint that sdl.py sets
+    if sys.platform == "linux":  # the general call would take the highest priority there is
         library.SDL_LinuxSetThreadPriority(ctypes.c_int64(threading.get_native_id()), HIGH_NICENESS)
     else:
         library.SDL_SetThreadPriority(SDL_THREAD_PRIORITY_HIGH)

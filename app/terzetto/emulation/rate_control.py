@@ -10,13 +10,12 @@ from terzetto.core.field import SAMPLE_RATE
 from terzetto.emulation.resampler import Resampler, Samples
 
 # The fill is the queue's length in seconds, as found just before a field's sound is added.
-LEAST_TARGET = 0.026
 LARGEST_TARGET = 0.120
-STARTING_TARGET = 0.050  # the app is at its busiest as a game starts
+STARTING_MARGIN = 0.030  # the app is at its busiest as a game starts
 STARTING_DECAY = 0.003  # a second
 # How far the fill may exceed its target:
 EXCESS_AFTER_TRIMMING = 0.008
-LARGEST_MEAN_EXCESS = 0.012
+LARGEST_MEAN_EXCESS = 0.45  # as a share of the target
 LARGEST_EXCESS = 0.064
 
 USUAL_DIP = 0.012  # below the mean fill; the device drains in blocks
@@ -32,6 +31,8 @@ SMOOTHING = 0.05  # following each of the device's blocks would be heard as a wo
 class SoundDevice(Protocol):
     """A queue of stereo samples that drains at about SAMPLE_RATE."""
 
+    least_fill: float  # what it needs queued on an idle computer, in seconds
+
     @property
     def is_lost(self) -> bool: ...
 
@@ -45,23 +46,24 @@ class SoundDevice(Protocol):
 class TargetFill:
     """How much sound to keep queued: more soon after the queue has run low, and later less."""
 
-    def __init__(self) -> None:
-        self.seconds = self._starting = STARTING_TARGET
+    def __init__(self, least: float) -> None:
+        self._least = least
+        self.seconds = self._starting = least + STARTING_MARGIN
         self._deepest_dip = 0.0  # beyond the usual
 
     def note(self, dip: float, elapsed: float) -> None:
-        """Follow a tick that came `elapsed` after the last, and found the fill `dip` too low."""
+        """Update the target after `elapsed` seconds. `dip` is the mean fill minus the fill."""
         faded = self._deepest_dip * 0.5 ** (elapsed / DIP_HALF_LIFE_SECONDS)
         self._deepest_dip = min(max(faded, dip - USUAL_DIP), LARGEST_TARGET / MARGIN)
         self._starting -= STARTING_DECAY * elapsed
-        needed = LEAST_TARGET + MARGIN * self._deepest_dip
+        needed = self._least + MARGIN * self._deepest_dip
         self.seconds = min(max(needed, self._starting), LARGEST_TARGET)
 
 
 class RateControl:
     def __init__(self, device: SoundDevice, now: Callable[[], float] = time.perf_counter) -> None:
         self.times_empty = self.ticks_dropped = 0
-        self.target = TargetFill()
+        self.target = TargetFill(device.least_fill)
         self._device, self._now = device, now
         self._resampler = Resampler()
         self._mean_fill = self.target.seconds
@@ -86,7 +88,7 @@ class RateControl:
             self._is_trimming = True  # late fields may now come in a rush
         self._mean_fill += SMOOTHING * (fill - self._mean_fill)
         # The device has lost time. A larger target is there for a busy computer, so allows more.
-        self._is_trimming |= self._mean_fill - target > LARGEST_MEAN_EXCESS * target / LEAST_TARGET
+        self._is_trimming |= self._mean_fill - target > LARGEST_MEAN_EXCESS * target
         shortfall = (target - self._mean_fill) / ERROR_FOR_LARGEST_STRETCH
         ratio = 1 + LARGEST_STRETCH * max(-1.0, min(1.0, shortfall))
         self._device.enqueue(self._resampler.stretch(samples, ratio * stretch))
@@ -95,6 +97,6 @@ class RateControl:
         now = self._now()
         lateness, self._next_due = now - self._next_due, now + tick_seconds
         if lateness < LONGEST_STALL_SECONDS:
-            # An empty queue does not show how far below empty it would have been.
-            self.target.note(self._mean_fill - fill if fill else lateness, tick_seconds)
+            # The fill understates a stall if it reached 0, or if the device was stalled too.
+            self.target.note(max(self._mean_fill - fill, lateness), tick_seconds)
         return self.target.seconds

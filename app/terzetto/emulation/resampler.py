@@ -19,6 +19,7 @@ def _windowed_sinc_kernels() -> NDArray[np.float32]:
 
 
 Samples = NDArray[np.int16]  # samples x (left, right)
+CHANNELS, BYTES_PER_SAMPLE = 2, 4
 
 
 class Resampler:

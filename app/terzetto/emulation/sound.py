@@ -2,7 +2,6 @@
 
 import itertools
 import logging
-import os
 import threading
 from collections.abc import Callable
 
@@ -15,9 +14,6 @@ from terzetto.language import tr
 
 DEVICE_POLL_SECONDS = 1.0
 POLLS_BETWEEN_TRIES = 5  # of a chosen device that was busy
-# SDL asks PulseAudio to buffer one block, which runs out if any thread on the way is 7 ms late.
-# Beside two busy processes, 23 ms still ran out about once a minute.
-SERVER_BUFFER_MS = 40
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +42,6 @@ class Sound:
     """The sound output. Its own thread opens and closes the device, which may take seconds."""
 
     def __init__(self, open_default: Callable[[], SoundDevice]) -> None:
-        os.environ.setdefault("PULSE_LATENCY_MSEC", str(SERVER_BUFFER_MS))
         self.gain = 1.0
         self.control: RateControl | None = None  # while there is a device
         self.device_name = ""  # the player's choice; the default stands in while it cannot be used

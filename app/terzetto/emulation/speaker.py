@@ -1,18 +1,15 @@
-"""The system's sound output, through SDL's queue: no callback, so playback never needs the GIL."""
+"""The system's sound output. It is fed from a queue, so playback never needs the GIL."""
 
 import threading
 
-import numpy as np
-from numpy.typing import NDArray
-
 from terzetto.core.field import SAMPLE_RATE
-from terzetto.emulation.process import raise_thread_priority
+from terzetto.emulation.pulse import PulseError, PulseStream
+from terzetto.emulation.resampler import BYTES_PER_SAMPLE, CHANNELS, Samples
 from terzetto.errors import TerzettoError
 from terzetto.language import tr
 from terzetto.sdl import last_error, sdl2, start_subsystem, stop_subsystem
 
-CHANNELS = 2
-BYTES_PER_SAMPLE = CHANNELS * 2
+APP_NAME = b"Terzetto"
 BLOCK_SAMPLES = 512  # what the device takes at a time; at 768 the delay passes 50 ms
 
 _listing = threading.Lock()  # each listing frees the names that the one before it gave
@@ -23,19 +20,41 @@ class NoSoundError(TerzettoError):
 
 
 class Speaker:
-    """The named output, or else the default one, as a SoundDevice."""
+    """The named output, or else the default one, as a SoundDevice. SDL chooses the driver."""
 
     def __init__(self, name: str = "") -> None:
-        raise_thread_priority()  # SDL raises its own thread's, but not the PulseAudio thread's
         if not _start():
-            raise _no_sound()
-        wanted = sdl2.SDL_AudioSpec(SAMPLE_RATE, sdl2.AUDIO_S16SYS, CHANNELS, BLOCK_SAMPLES)
-        spelled = name.encode(errors="surrogateescape") or None
-        self._device = sdl2.SDL_OpenAudioDevice(spelled, False, wanted, None, 0)
-        if not self._device:
-            error = _no_sound()
+            raise _no_sound(last_error())
+        try:
+            self._queue = _open_queue(name.encode(errors="surrogateescape") or None)
+        except NoSoundError:
             stop_subsystem(sdl2.SDL_INIT_AUDIO)
-            raise error
+            raise
+        self.least_fill = self._queue.least_fill
+
+    @property
+    def is_lost(self) -> bool:
+        return self._queue.is_lost
+
+    def queued(self) -> int:
+        return self._queue.queued()
+
+    def enqueue(self, samples: Samples) -> None:
+        self._queue.enqueue(samples)
+
+    def close(self) -> None:
+        self._queue.close()
+        stop_subsystem(sdl2.SDL_INIT_AUDIO)
+
+
+class _SdlQueue:
+    least_fill = 0.026
+
+    def __init__(self, name: bytes | None) -> None:
+        wanted = sdl2.SDL_AudioSpec(SAMPLE_RATE, sdl2.AUDIO_S16SYS, CHANNELS, BLOCK_SAMPLES)
+        self._device = sdl2.SDL_OpenAudioDevice(name, False, wanted, None, 0)
+        if not self._device:
+            raise _no_sound(last_error())
         sdl2.SDL_PauseAudioDevice(self._device, False)
 
     @property
@@ -45,12 +64,20 @@ class Speaker:
     def queued(self) -> int:
         return int(sdl2.SDL_GetQueuedAudioSize(self._device)) // BYTES_PER_SAMPLE
 
-    def enqueue(self, samples: NDArray[np.int16]) -> None:
+    def enqueue(self, samples: Samples) -> None:
         sdl2.SDL_QueueAudio(self._device, samples.tobytes(), samples.nbytes)
 
     def close(self) -> None:
         sdl2.SDL_CloseAudioDevice(self._device)
-        stop_subsystem(sdl2.SDL_INIT_AUDIO)
+
+
+def _open_queue(name: bytes | None) -> PulseStream | _SdlQueue:
+    if sdl2.SDL_GetCurrentAudioDriver() != b"pulseaudio":
+        return _SdlQueue(name)
+    try:
+        return PulseStream(name, APP_NAME)
+    except PulseError as error:
+        raise _no_sound(str(error)) from None
 
 
 def list_outputs() -> list[str]:
@@ -64,12 +91,11 @@ def list_outputs() -> list[str]:
 
 
 def _start() -> bool:
-    sdl2.SDL_SetHint(sdl2.SDL_HINT_AUDIO_DEVICE_APP_NAME, b"Terzetto")
+    sdl2.SDL_SetHint(sdl2.SDL_HINT_AUDIO_DEVICE_APP_NAME, APP_NAME)
     return start_subsystem(sdl2.SDL_INIT_AUDIO)
 
 
-def _no_sound() -> NoSoundError:
-    reason = last_error()
+def _no_sound(reason: str) -> NoSoundError:
     return NoSoundError(
         tr("No sound device could be opened ({reason}), so games play in silence.", reason=reason)
     )
