@@ -126,6 +126,39 @@ def test_a_previous_row_from_elsewhere_is_handed_over(bench):
     assert set(picture.lines[:, LINE_FLAGS]) == {OWN_PREVIOUS_ROW}
 
 
+@pytest.mark.parametrize(
+    "changed",
+    [
+        entry(PICTURE, current=BUFFER + 4),
+        entry(PICTURE, 0x1F00_0001),
+        entry(PICTURE, 0xE000_0001),
+        entry(PICTURE, DEFAULT_CONTROL ^ 4),
+        entry(PICTURE | PREVIOUS_STEPS, previous=BUFFER + 320 * 480),
+        entry(PICTURE | DOUBLE),
+    ],
+)
+def test_a_picture_is_the_same_object_until_anything_in_it_changes(bench, changed):
+    fill_buffer(bench, 320, 480)
+    first = show(bench, entry(PICTURE))
+    assert bench.run_field().picture is first
+    assert show(bench, changed) is not first
+
+
+@pytest.mark.parametrize("dma", [PICTURE, PICTURE | DOUBLE])
+def test_one_bit_of_the_last_pixel_makes_a_new_picture(bench, dma):
+    first = show(bench, entry(dma))
+    bench.poke(BUFFER + first.pixels.nbytes - 4, 1)
+    assert (first.pixels[-1, -1], bench.run_field().picture.pixels[-1, -1]) == (0, 1)
+
+
+def test_black_pictures_of_another_size_are_new():
+    bench = Bench(Region.PAL)
+    assert show(bench, entry(PICTURE), blank_lines=17).pixels.shape == (288, 320)
+    assert show(bench, entry(PICTURE), blank_lines=17, control=0x10_6000).pixels.shape == (288, 384)
+    assert show(bench, entry(PICTURE | DOUBLE), blank_lines=17).pixels.shape == (576, 320)
+    assert show(bench, entry(PICTURE), blank_lines=17).pixels.shape == (288, 320)
+
+
 def test_two_pictures_that_take_turns_are_interlaced_but_double_buffering_is_not(bench):
     def field(n):
         bench.poke(LIST + 24, BUFFER + n % 2 * 320 * 480)

@@ -17,6 +17,7 @@ from terzetto.console.machine import Machine
 from terzetto.core import Field
 from terzetto.core.console_settings import RAM_SIZE
 from terzetto.core.crash import Crash
+from terzetto.core.field import AnyPicture
 from terzetto.core.interface import LONGEST_BOOT_SECONDS, STAYED_DARK
 from terzetto.language import tr
 
@@ -57,6 +58,7 @@ class Diagnosis:
         self._entries: deque[tuple[int, int]] = deque(maxlen=ENTRIES_KEPT)  # time, length
         self._troubled_since = 0
         self._stayed_dark = False
+        self._black: AnyPicture | None = None  # kept so that it is searched only once
         # A privileged fault and its time. The OS may expect it, so it counts if the OS gives up.
         self._suspect: tuple[Fault, int] | None = None
 
@@ -161,7 +163,9 @@ class Diagnosis:
             self._report_crash(present, sentence)
 
     def _look_at_boot(self, field: Field, time: int) -> None:
-        if not field.is_blank:
+        is_blank = not field.audio.any() if field.picture is self._black else field.is_blank
+        self._black = field.picture if is_blank else None
+        if not is_blank:
             self.has_started = True
             if self._stayed_dark:  # it was only slow
                 self.forget_trouble()

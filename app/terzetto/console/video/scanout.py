@@ -24,7 +24,7 @@ from terzetto.console.video.display_list import (
     finish_line,
     load_entry,
 )
-from terzetto.console.video.state import NTSC_HEIGHT, PAL_HEIGHT, WIDE_WIDTH, WIDTH
+from terzetto.console.video.state import NTSC_HEIGHT, PAL_HEIGHT, WIDE_WIDTH, WIDTH, Scanout
 from terzetto.core.field import (
     BLEND_WITH_PREVIOUS,
     CLUT_ENTRIES,
@@ -50,8 +50,10 @@ def _await_lines(m: Machine) -> None:
 @inline
 def begin_scan(m: Machine) -> None:
     out = m.scanout
-    out.width = WIDE_WIDTH if m.clio.is_pal and m.madam.control & WIDE_LINES else WIDTH
-    out.height = PAL_HEIGHT if m.clio.is_pal else NTSC_HEIGHT
+    width = WIDE_WIDTH if m.clio.is_pal and m.madam.control & WIDE_LINES else WIDTH
+    height = PAL_HEIGHT if m.clio.is_pal else NTSC_HEIGHT
+    out.has_changed |= width != out.width or height != out.height
+    out.width, out.height = width, height
     out.any_doubled = out.any_own_previous = False
     m.display.line = FIRST_LIST_LINE
     _await_lines(m)
@@ -61,9 +63,32 @@ def begin_scan(m: Machine) -> None:
 def _copy_row(m: Machine, address: int, rows: Array[int], y: int, mask: int) -> None:
     width = min(m.scanout.width & 511, WIDE_WIDTH)
     source, first = word_index(address), min(y & 511, PAL_HEIGHT) * width
+    differences = narrow(0)
     for x in range(width):
         word = narrow(m.ram.words[source + x])
-        rows[first + x] = (word if address & 2 else word >> 16) & mask
+        pixel = (word if address & 2 else word >> 16) & mask
+        differences |= rows[first + x] ^ pixel
+        rows[first + x] = pixel
+    m.scanout.has_changed |= differences != 0
+
+
+@inline
+def _set_line_word(out: Scanout, index: int, value: int) -> int:
+    """Returns the bits that changed."""
+    differences = narrow(out.lines[index] ^ value)
+    out.lines[index] = value
+    return differences
+
+
+@inline
+def _copy_line(m: Machine, y: int, background: int, control: int, flags: int) -> None:
+    out, first = m.scanout, min(y & 511, PAL_HEIGHT - 1) * LINE_WORDS
+    differences = _set_line_word(out, first + LINE_BACKGROUND, background)
+    differences |= _set_line_word(out, first + LINE_CONTROL, control)
+    differences |= _set_line_word(out, first + LINE_FLAGS, flags)
+    for n in range(CLUT_ENTRIES):
+        differences |= _set_line_word(out, first + n, m.display.clut[n])
+    out.has_changed |= differences != 0
 
 
 @inline
@@ -95,21 +120,17 @@ def _output_line(m: Machine, y: int) -> None:
     _copy_row(m, upper_row, out.pixels, y, 0xFFFF if shown else 0)
     if m.draw_log.is_recording and shown and not doubled and not flags & BLEND_WITH_PREVIOUS:
         log_scan(m, y, upper_row)
-    if doubled or flags:
+    has_second_row = doubled or flags != 0
+    if has_second_row:
         _copy_row(m, upper_row + 2 if doubled else display.previous, out.second_rows, y, 0xFFFF)
-    out.has_second_row[y] = doubled or flags != 0
+    out.has_changed |= out.has_second_row[y] != has_second_row
+    out.has_second_row[y] = has_second_row
     out.any_doubled = out.any_doubled or doubled
     out.any_own_previous = out.any_own_previous or flags != 0
     out.row_above, out.addresses[y] = display.current, upper_row
     if y == out.height >> 1:
         out.buffer = display.current
-
-    first = min(y & 511, PAL_HEIGHT - 1) * LINE_WORDS
-    for n in range(CLUT_ENTRIES):
-        out.lines[first + n] = display.clut[n]
-    out.lines[first + LINE_BACKGROUND] = display.background if shown else 0
-    out.lines[first + LINE_CONTROL] = control
-    out.lines[first + LINE_FLAGS] = flags
+    _copy_line(m, y, display.background if shown else 0, control, flags)
 
 
 @inline

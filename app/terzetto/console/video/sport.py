@@ -1,5 +1,6 @@
 """SPORT: VRAM copies or fills a 2 KB page in one access. The address says which page."""
 
+from terzetto.console.compiler.layout import narrow
 from terzetto.console.compiler.marks import inline, routine
 from terzetto.console.draw_log.pages import log_page_read, log_page_write
 from terzetto.console.machine import Machine
@@ -39,4 +40,5 @@ def write_sport(m: Machine, offset: int, value: int) -> None:
             log_page_write(m, _page(offset), value, operation == FILL)
         for n in range(PAGE_WORDS):
             new = m.display.fill_word if operation == FILL else m.display.serial_page[n]
-            m.ram.words[first + n] = (new & value) | (m.ram.words[first + n] & ~value)
+            old = narrow(m.ram.words[first + n])
+            m.ram.words[first + n] = old ^ ((old ^ new) & value)

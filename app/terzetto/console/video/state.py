@@ -46,6 +46,7 @@ class Scanout(Struct):
     has_second_row: Annotated[Array[bool], array(Flag, PAL_HEIGHT)]
     any_doubled: Flag
     any_own_previous: Flag
+    has_changed: Flag  # whether any row or line has, since the host last took the picture
     row_above: U32  # the address that the line before showed
     addresses: Annotated[Array[int], array(U32, PAL_HEIGHT)]  # of each line, for the inspector
     buffer: U32  # the address of the middle line, which tells one frame buffer from another
