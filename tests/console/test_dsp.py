@@ -6,7 +6,7 @@ from terzetto.console.dsp.frames import catch_up_dsp
 from terzetto.console.dsp.ports import as_cell, as_word
 from terzetto.console.dsp.state import ACCUMULATOR
 from terzetto.console.machine import FIELD_EVENT
-from tests.support.machine import CLIO, MADAM
+from tests.support.machine import CLIO, MADAM, Bench, assemble
 
 SLEEP = 0x8380
 TRA, NEG, ADD, ADDC, SUB, SUBB, INC, DEC, TRL, NOT, AND, NAND, OR, NOR, XOR, XNOR = range(16)
@@ -269,3 +269,17 @@ def test_an_output_channel_writes_to_ram_and_drops_what_has_no_buffer(dsp, bench
     dsp.frames(6)
     assert [bench.peek(0x3000 + 4 * n) for n in range(3)] == [0x0001_0002, 0x0003_0004, 0]
     assert bench.read(CLIO + 0x40) == 1 << 13
+
+
+def test_an_idle_loop_sees_what_an_output_channel_writes():
+    seen = []
+    for skips in (True, False):
+        bench = Bench(skip_idle_loops=skips)
+        Rig(bench).load("4620 8910 C001 9BF1 8110 8380")
+        start_channel(bench, 17, 0x3000, 0x400)
+        program = assemble("1: ldr r0, [r1]; cmp r0, #0; beq 1b; 2: add r2, r2, #1; b 2b", 0)
+        bench.poke(0, *np.frombuffer(program, ">u4").tolist())
+        bench.m.cpu.r[1] = 0x3200
+        bench.run_field()
+        seen.append(bench.m.cpu.r[2])
+    assert seen[0] == seen[1] > 0

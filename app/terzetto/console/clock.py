@@ -41,3 +41,9 @@ def call_host(m: Machine, reason: int) -> None:
 def changes_at(m: Machine, time: int) -> None:
     """Tell the idle-loop watch that the register being read moves by itself at this time."""
     m.watch.steady_until = min(m.watch.steady_until, time)
+
+
+@inline
+def forget_idle_loop(m: Machine) -> None:
+    """Call this when anything but the CPU may have changed what the CPU can see."""
+    m.watch.period = 0

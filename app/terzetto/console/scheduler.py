@@ -1,6 +1,5 @@
 """Runs whoever owns the bus up to the next deadline, then serves what has fallen due."""
 
-from terzetto.console.arm.idle import forget_idle_loop
 from terzetto.console.arm.modes import take_fast_interrupt
 from terzetto.console.arm.run import run_cpu
 from terzetto.console.cel.engine import FREE_DRAWING_TIME, run_cels
@@ -8,7 +7,7 @@ from terzetto.console.cel.state import DRAWING
 from terzetto.console.clio.beam import begin_field, reach_interrupt_line
 from terzetto.console.clio.interrupts import interrupt_is_asserted
 from terzetto.console.clio.timers import update_timers
-from terzetto.console.clock import NEVER, end_slice
+from terzetto.console.clock import NEVER, end_slice, forget_idle_loop
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.debug.stepping import run_cpu_checked
 from terzetto.console.debug.trace import run_cels_traced
@@ -51,10 +50,11 @@ def _serve(m: Machine, event: int) -> None:
         m.output.activity = IN_VIDEO
         scan_lines(m)
         return
-    forget_idle_loop(m)
-    if event == AUDIO_EVENT:
+    if event == AUDIO_EVENT:  # an idle loop sees only its writes to RAM, which say so themselves
         catch_up_dsp(m)
-    elif event == LINE_EVENT:
+        return
+    forget_idle_loop(m)
+    if event == LINE_EVENT:
         reach_interrupt_line(m)
     elif event == TIMER_EVENT:
         update_timers(m)

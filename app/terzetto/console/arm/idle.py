@@ -9,7 +9,7 @@ A pass may call the OS and use its stack, as a program that polls the pad does.
 
 from terzetto.console.arm.decode import step
 from terzetto.console.arm.state import BANK_COUNT, MOST_CHANGES, PC, current_status
-from terzetto.console.clock import NEVER, now
+from terzetto.console.clock import NEVER, forget_idle_loop, now
 from terzetto.console.compiler.marks import inline
 from terzetto.console.machine import Machine
 
@@ -79,12 +79,6 @@ def find_idle_loop(m: Machine, longest: int) -> bool:
             watch.period, watch.length = before - cpu.budget, done + 1
             return True
     return False
-
-
-@inline
-def forget_idle_loop(m: Machine) -> None:
-    """Call this when anything but the CPU may have changed what the CPU can see."""
-    m.watch.period = 0
 
 
 @inline

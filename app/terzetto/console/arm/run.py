@@ -7,7 +7,8 @@ from terzetto.console.arm.state import LoopWatch
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
 
-# Ticks between checks for an idle loop. The interval grows while the CPU stays busy.
+# Ticks between checks for an idle loop. Each failure adds about what the check cost the host.
+TICKS_A_CHECKED_INSTRUCTION = 48
 SHORTEST_INTERVAL = 320
 LONGEST_INTERVAL = 20_480
 
@@ -27,11 +28,13 @@ def _longest_loop(watch: LoopWatch) -> int:
 @inline
 def _check_for_idle_loop(m: Machine) -> None:
     watch = m.watch
-    if find_idle_loop(m, _longest_loop(watch)):
+    longest = _longest_loop(watch)
+    if find_idle_loop(m, longest):
         watch.failures = 0
     elif m.cpu.budget > 0 or watch.steady_until == 0:  # otherwise it only ran out of time
         watch.failures += 1
-        watch.ticks_to_check = min(watch.failures * SHORTEST_INTERVAL, LONGEST_INTERVAL)
+        interval = watch.failures * longest * TICKS_A_CHECKED_INSTRUCTION
+        watch.ticks_to_check = min(interval, LONGEST_INTERVAL)
 
 
 @unit

@@ -56,5 +56,7 @@ def target_machine() -> Any:
     cpu, features = _processor()
     if _is_x86():
         features = f"{features},{_NO_GATHERS}".lstrip(",")
+    if cpu.startswith("znver"):  # only Intel's processors need this instruction, and it can be slow
+        features += ",-vzeroupper"
     target = llvm.Target.from_triple(llvm.get_process_triple())
     return target.create_target_machine(cpu, features, opt=3, jit=True)

@@ -7,6 +7,7 @@ from terzetto.console.clio.interrupts import (
     is_awaited,
     raise_interrupt,
 )
+from terzetto.console.clock import forget_idle_loop
 from terzetto.console.compiler.marks import inline, routine, unit
 from terzetto.console.dsp.state import (
     FIRST_OUTPUT_CHANNEL,
@@ -92,6 +93,7 @@ def take_input(m: Machine, number: int) -> int:
 def put_output(m: Machine, output: int, value: int) -> None:
     number = FIRST_OUTPUT_CHANNEL + output
     if _can_move(m, number):
+        forget_idle_loop(m)
         dma_write_half(m, _advance(m, number), value >> FRACTION_BITS)
 
 
