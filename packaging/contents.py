@@ -21,7 +21,7 @@ Entry = tuple[str, str, str]  # PyInstaller's: place in the bundle, source, kind
 PACKAGE = Path(terzetto.__file__).parent
 
 UNUSED_MODULES = (
-    *("numba", "terzetto.console.compiler.worker", "terzetto.console.compiler.lowering"),
+    *("numba", *(f"terzetto.console.compiler.{m}" for m in ("worker", "lowering", "assembler"))),
     *("setuptools", "pip", "tkinter", "readline", "curses", "pydoc", "unittest", "numpy.testing"),
     *("PIL._avif", "PIL._imagingcms", "PIL._imagingtk", "PIL.ImageQt"),
     *("yaml.cyaml", "babel", "terzetto.language.extraction"),

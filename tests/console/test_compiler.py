@@ -4,11 +4,13 @@ import subprocess
 import sys
 
 import pytest
+from llvmlite import binding as llvm
 
 from terzetto import Console, TerzettoError
 from terzetto.console.cel.paint import paint_span
-from terzetto.console.compiler import cache, pool, target
-from terzetto.console.compiler.marks import UNITS
+from terzetto.console.compiler import cache, linker, pool, target
+from terzetto.console.compiler.assembler import assemble
+from terzetto.console.compiler.marks import UNITS, Unit
 from terzetto.console.drive.expansion_bus import queue_reply
 from tests.support.demo import DEMO_DISC
 from tests.support.machine import play
@@ -35,10 +37,61 @@ def test_plain_python_gives_the_same_fields_as_compiled_code():
     assert interpreted.strip() == play(Console(DEMO_DISC), 5)
 
 
-def test_a_warm_start_does_not_import_numba():
+def test_a_warm_start_loads_neither_numba_nor_llvm():
     Console(DEMO_DISC)
-    script = "import sys, terzetto as t; t.Console(t.demo_disc()); print('numba' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+    script = "import sys, terzetto as t; t.Console(t.demo_disc()); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "terzetto.console" in modules and not {"numba", "llvmlite.binding"} & set(modules)
+
+
+def assembled(source, name):
+    machine = target.target_machine()
+    module = llvm.parse_assembly(f'target triple = "{machine.triple}"\n{source}')
+    return assemble(module, name, machine).pack()
+
+
+def test_units_reach_each_other_their_constants_and_the_c_library_wherever_they_lie():
+    def outer(index: int, size: int) -> int: ...
+    def inner(index: int) -> int: ...
+
+    outer.__module__ = inner.__module__ = "terzetto"
+    units = Unit(outer, outer), Unit(inner, inner)
+    sources = (
+        """declare i64 @terzetto.inner(i64)
+        define i64 @terzetto.outer(i64 %index, i64 %size) {
+          %large_frame = alloca [20000 x i8]
+          call void @llvm.memset(ptr %large_frame, i8 100, i64 %size, i1 false)
+          %filled = load i8, ptr %large_frame
+          %hundred = zext i8 %filled to i64
+          %prime = call i64 @terzetto.inner(i64 %index)
+          %sum = add i64 %prime, %hundred
+          ret i64 %sum
+        }""",
+        """@primes = internal constant [4 x i64] [i64 2, i64 3, i64 5, i64 7]
+        define i64 @terzetto.inner(i64 %index) {
+          %at = getelementptr i64, ptr @primes, i64 %index
+          %prime = load i64, ptr %at
+          ret i64 %prime
+        }""",
+    )
+    objects = [(u, assembled(text, u.symbol)) for u, text in zip(units, sources, strict=True)]
+    for order in (objects, objects[::-1]):
+        linker._link(order)
+        assert [units[0].native(index, 20000) for index in range(4)] == [102, 103, 105, 107]
+
+
+@pytest.mark.parametrize("data", ["global i64 1", "constant ptr @terzetto.read"])
+def test_code_that_would_need_a_linker_is_refused(data):
+    source = f"@data = internal {data}\ndefine ptr @terzetto.read() {{ ret ptr @data }}"
+    with pytest.raises(TypeError, match="only a linker"):
+        assembled(source, "terzetto.read")
+
+
+def test_another_kind_of_processor_gets_code_of_its_own(cache_folder, monkeypatch):
+    monkeypatch.delenv(target.LEVEL_VARIABLE, raising=False)
+    cache.store(SMALL, b"code")
+    monkeypatch.setattr(target, "_model", lambda: "another")
+    assert cache.load(SMALL) is None
 
 
 def test_compiled_code_is_kept_and_damage_to_it_is_noticed(cache_folder):
@@ -92,11 +145,11 @@ def test_an_index_past_an_array_is_clamped_to_its_last_item(bench):
 
 
 def test_a_bundle_picks_the_best_level_that_the_processor_has_in_full(monkeypatch):
-    monkeypatch.setattr(target, "_is_x86", lambda: True)
+    monkeypatch.setattr(target, "IS_X86", True)
     features = dict.fromkeys(target.levels()["x86-64-v3"], True)
-    monkeypatch.setattr(target, "_host_features", lambda: features)
+    monkeypatch.setattr(target, "_HOST_FEATURES", features)
     assert target.best_level() == "x86-64-v3"
-    features["bmi2"] = False
+    features["BMI2"] = False
     assert target.best_level() == "x86-64-v2"
 
 

@@ -2,7 +2,8 @@
 
 A chip is ordinary Python over `layout` structures, with its functions tagged by `marks`. Child
 processes (`worker`) run Numba and LLVM over each unit and hand back object code, which `cache`
-keeps. The process that plays only links those objects (`linker`), so it never imports Numba.
+keeps. That code runs at any address (`assembler`). The process that plays only copies it into
+memory (`linker`), so it loads neither Numba nor LLVM.
 """
 
 from terzetto.console.compiler.linker import prepare

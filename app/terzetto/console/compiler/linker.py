@@ -1,21 +1,23 @@
-"""Loads the units' object code into this process."""
+"""Puts the units' code into this process, and tells each unit where those that it calls are."""
 
 import ctypes
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import closing
+from itertools import accumulate
 from typing import Any
 
-from llvmlite import binding as llvm
-
-from terzetto.console.compiler import cache, target
+from terzetto.console.compiler import cache, executable
+from terzetto.console.compiler.code import ADDRESS, ALIGNMENT, Code
 from terzetto.console.compiler.marks import UNITS, Unit
 from terzetto.console.compiler.pool import compile_units
+from terzetto.errors import TerzettoError
+from terzetto.language import tr
 
 Progress = Callable[[int, int], object]
 
 _lock = threading.Lock()
-_engines: list[Any] = []  # an engine owns the memory that its code runs in
 
 
 def prepare(progress: Progress = lambda done, total: None) -> None:
@@ -42,13 +44,27 @@ def object_code(progress: Progress) -> list[tuple[Unit, bytes]]:
 
 
 def _link(objects: list[tuple[Unit, bytes]]) -> None:
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target.target_machine())
-    _engines.append(engine)
-    for _, code in objects:
-        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-    engine.finalize_object()
+    codes = {unit.symbol: Code.unpack(packed) for unit, packed in objects}
+    sizes = [code.text_size + -code.text_size % ALIGNMENT for code in codes.values()]
+    memory = executable.allocate(sum(sizes))
+    starts = dict(zip(codes, accumulate(sizes, initial=memory), strict=False))
+    addresses = _library() | {name: starts[name] + code.entry for name, code in codes.items()}
+    for name, code in codes.items():
+        table = b"".join(ADDRESS.pack(addresses[called]) for called in code.calls)
+        ctypes.memmove(starts[name], table + code.text[len(table) :], code.text_size)
+    if not executable.make_executable(memory, sum(sizes)):
+        raise TerzettoError(tr("The system does not let Terzetto run the console's code."))
     for unit, _ in objects:
-        unit.native = _prototype(unit)(engine.get_function_address(unit.symbol))
+        unit.native = _prototype(unit)(addresses[unit.symbol])
+
+
+def _library() -> dict[str, int]:
+    """The address of each function that LLVM may call of its own accord."""
+    found: dict[str, Any] = {"memset": ctypes.memset}
+    found["memcpy"] = found["memmove"] = ctypes.memmove
+    if sys.platform == "win32":
+        found["__chkstk"] = ctypes.CDLL("ntdll")["__chkstk"]  # grows the stack for a large frame
+    return {name: ctypes.cast(each, ctypes.c_void_p).value or 0 for name, each in found.items()}
 
 
 def _prototype(unit: Unit) -> Any:

@@ -9,6 +9,7 @@ from typing import Any
 import numba
 from llvmlite import binding as llvm
 
+from terzetto.console.compiler.assembler import assemble
 from terzetto.console.compiler.lowering import install, numba_type
 from terzetto.console.compiler.marks import INLINED, ROUTINES, UNITS, Unit
 from terzetto.console.compiler.target import target_machine
@@ -59,6 +60,7 @@ def _translate(unit: Unit) -> Any:
 
 def _optimised_module(unit: Unit, machine: Any) -> Any:
     module = _translate(unit)
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
     inlined = tuple(_mangled_prefix(function) for function in (*INLINED, unit.function))
     for value in (*module.functions, *module.global_variables):
         if value.name != unit.symbol and not value.is_declaration:
@@ -82,7 +84,7 @@ def _object_code(unit: Unit) -> bytes:
     needed = [function.name for function in module.functions if function.is_declaration]
     if foreign := [name for name in needed if not name.startswith(("llvm.", "terzetto."))]:
         raise TypeError(f"{unit.symbol} can raise or allocate: it calls {', '.join(foreign)}")
-    return bytes(machine.emit_object(module))
+    return assemble(module, unit.symbol, machine).pack()
 
 
 def main() -> None:
