@@ -3,9 +3,10 @@ import pytest
 
 from terzetto.video.geometry import Size
 from terzetto.video.overlay import Panel
-from terzetto.video.plan import plan_native
+from terzetto.video.plan import plan_frame, plan_native
 from terzetto.video.reference import palette_pass, unpack
-from terzetto.video.software.frames import draw_frame
+from terzetto.video.settings import VideoSettings
+from terzetto.video.software.frames import distinct_rows, draw_frame
 from tests.support.pictures import noise
 
 SIZE = Size(320, 240)
@@ -26,3 +27,26 @@ def test_a_panel_is_blended_exactly_and_cut_off_at_the_edges(size):
     under[:] = np.rint(over[..., :3] + under * (1 - over[..., 3:] / 255))
     assert (unpack(frame) == wanted).all()
     assert (frame >> 24 == 255).all()
+
+
+@pytest.mark.parametrize("name", ["nearest", "sharp-bilinear"])
+@pytest.mark.parametrize(
+    ("output", "count"),
+    [
+        ((960, 720), 241),
+        ((1281, 720), 241),
+        ((640, 601), 241),
+        ((320, 240), 240),
+        ((800, 600), 600),
+    ],
+)
+def test_the_distinct_rows_make_up_the_whole_frame(name, output, count):
+    picture, plan = noise(*SIZE), plan_frame(SIZE, Size(*output), VideoSettings(filter=name))
+    shorter, rows = distinct_rows(plan)
+    whole, distinct = np.zeros(output[::-1], np.uint32), np.zeros((count, output[0]), np.uint32)
+
+    draw_frame(picture, plan, (), whole)
+    draw_frame(picture, shorter, (), distinct)
+
+    assert shorter.output == (output[0], count)
+    assert (distinct[rows] == whole).all()

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -88,7 +89,7 @@ class Presenter:
             self._upscaler = None
 
     def resize(self, size: Size) -> None:
-        """Also has the next frame drawn even if it is a repeat, as the window may have lost it."""
+        """Note the window's size. The window may now be blank, so the next frame is drawn."""
         self._shown = None
         if size != self._window_size:
             self._window_size = size
@@ -216,19 +217,18 @@ def size_of(picture: AnyPicture) -> Size:
 
 def is_repeat(picture: AnyPicture, last: AnyPicture) -> bool:
     """Whether two pictures of the same size and format look the same."""
-    samples, before = picture.samples, last.samples
-    if isinstance(samples, GpuSamples) or isinstance(before, GpuSamples):
+    if isinstance(picture.samples, GpuSamples) or isinstance(last.samples, GpuSamples):
         return False
-    if picture is not last and _contents(picture) != _contents(last):
-        return False
-    return samples is None or before is None or samples is before or np.array_equal(samples, before)
+    return picture is last or all(map(_are_equal, _arrays(picture), _arrays(last)))
 
 
-def _contents(picture: AnyPicture) -> list[bytes]:
+def _arrays(picture: AnyPicture) -> list[Any]:
     lines = picture.lines if isinstance(picture, Picture) else None
-    return [
-        each.tobytes() for each in (picture.pixels, lines, picture.previous) if each is not None
-    ]
+    return [picture.pixels, lines, picture.previous, picture.samples]
+
+
+def _are_equal(one: NDArray[Any] | None, other: NDArray[Any] | None) -> bool:
+    return one is other or (one is not None and other is not None and np.array_equal(one, other))
 
 
 def cropped(picture: AnyPicture, settings: VideoSettings) -> AnyPicture:

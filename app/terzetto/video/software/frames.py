@@ -1,13 +1,14 @@
 """Carries out plans on the CPU, with numpy versions of the simplest scaling shaders."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terzetto.core.field import AnyPicture
-from terzetto.video.geometry import Size
+from terzetto.video.geometry import Rect, Size
 from terzetto.video.overlay import Overlay, Panel
 from terzetto.video.plan import Plan, Step
 from terzetto.video.reference import Words, packed_colours
@@ -39,6 +40,20 @@ def draw_frame(picture: AnyPicture, plan: Plan, overlay: Overlay, frame: Words) 
         _blend(frame, panel, plan.output)
 
 
+def distinct_rows(plan: Plan) -> tuple[Plan, Indices]:
+    """A plan that leaves out the rows that this one repeats, and where each row is in its frame."""
+    *earlier, last = plan.steps
+    x, y, width, height = plan.viewport
+    count = last.input_size.height
+    if last.shader not in ("nearest", "sharp_bilinear") or height % count or height == count:
+        return plan, np.arange(plan.output.height)
+    rows = np.full(plan.output.height, count)  # one more row stands for the bars
+    rows[y : y + height] = _under_centres(count, height)
+    steps = *earlier, replace(last, size=Size(width, count))
+    output, viewport = Size(plan.output.width, count + 1), Rect(x, 0, width, count)
+    return replace(plan, output=output, viewport=viewport, steps=steps), rows
+
+
 def equals_the_shaders(plan: Plan) -> bool:
     """Whether `draw_frame` draws this plan as a GPU does, but for rounding."""
     return not (plan.preset or plan.reads_gpu_samples) and all(map(_is_faithful, plan.steps[1:]))
@@ -68,9 +83,7 @@ def _blend(frame: Words, panel: Panel, output: Size) -> None:
 
 
 def nearest(colours: Words, target: Words) -> None:
-    wide = np.empty((len(colours), target.shape[1]), np.uint32)
-    _repeat_rows(colours.T, wide.T)
-    _repeat_rows(wide, target)
+    _repeat_rows(_repeat_columns(colours, target), target)
 
 
 def sharp_bilinear(colours: Words, target: Words) -> None:
@@ -80,8 +93,7 @@ def sharp_bilinear(colours: Words, target: Words) -> None:
         _sharp_rows(np.ascontiguousarray(colours.T), columns)
         wide = np.ascontiguousarray(columns.T)
     else:
-        wide = np.empty((len(colours), target.shape[1]), np.uint32)
-        _repeat_rows(colours.T, wide.T)
+        wide = _repeat_columns(colours, target)
     _sharp_rows(wide, target)
 
 
@@ -116,6 +128,14 @@ def _repeat_rows(rows: Words, target: Words) -> None:
     else:
         for first in range(times):
             target[first::times] = rows
+
+
+def _repeat_columns(colours: Words, target: Words) -> Words:
+    """The colours at the target's width. They are in the target itself if that is no taller."""
+    shape = len(colours), target.shape[1]
+    wide = target if shape == target.shape else np.empty(shape, np.uint32)
+    _repeat_rows(colours.T, wide.T)
+    return wide
 
 
 def _sharp_rows(rows: Words, target: Words) -> None:

@@ -141,7 +141,7 @@ class WindowOutput:
         acquired = perf_counter()
         index = swapchain.index[0]
         if self._numpy_frames:
-            self._fence.submit(self._numpy_frames.draw(picture, plan, overlay, index))
+            self._fence.submit(self._numpy_frames.draw(picture, overlay, index))
         else:
             if overlay is not self._overlay:
                 self._upload_overlay(overlay)
@@ -181,7 +181,7 @@ class WindowOutput:
         self._plan = self._numpy_frames = None
         if self.draws_with_numpy(plan):
             self._chain.release()
-            self._numpy_frames = NumpyFrames(self._batch_scope, self._swapchain)
+            self._numpy_frames = NumpyFrames(self._batch_scope, self._swapchain, plan)
         else:
             self._compile(plan)
             self._chain.use(plan)
