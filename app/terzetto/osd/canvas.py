@@ -45,8 +45,8 @@ class Canvas:
         self._image.paste(fitted, self._pixels(*box[:2]))
 
     def line(self, points: Sequence[tuple[float, float]], colour: Colour) -> None:
-        places = [self._pixels(*point) for point in points]
-        ImageDraw.Draw(self._image).line(places, colour, max(1, round(self._scale)))
+        if places := [self._pixels(*point) for point in points]:  # Pillow 13 refuses an empty line
+            ImageDraw.Draw(self._image).line(places, colour, max(1, round(self._scale)))
 
     def arrow(self, centre: tuple[float, float], size: float, turns: int, colour: Colour) -> None:
         """A triangle that points right, or that many quarter turns anticlockwise from there."""
