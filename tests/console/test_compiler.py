@@ -10,6 +10,7 @@ from terzetto import Console, TerzettoError
 from terzetto.console.cel.paint import paint_span
 from terzetto.console.compiler import cache, linker, pool, target
 from terzetto.console.compiler.assembler import assemble
+from terzetto.console.compiler.dispatch import list_every_case
 from terzetto.console.compiler.marks import UNITS, Unit
 from terzetto.console.drive.expansion_bus import queue_reply
 from tests.support.demo import DEMO_DISC
@@ -142,6 +143,19 @@ def test_an_index_past_an_array_is_clamped_to_its_last_item(bench):
     bench.m.drive.command_length = 200
     bench.write(0x0340_0580, 0x55)
     assert bench.m.drive.command[:] == [0] * 6 + [0x55]
+
+
+def test_a_long_switch_gains_the_values_that_its_default_had():
+    cases = "".join(f"    i8 {n}, label %listed\n" for n in range(-8, 8))
+    module = list_every_case(
+        "define i8 @f(i8 %x) {\nentry:\n"
+        f"  switch i8 %x, label %other [\n{cases}  ]\nlisted:\n  ret i8 1\nother:\n  ret i8 2\n}}"
+    )
+    parsed = llvm.parse_assembly(module)
+    parsed.verify()
+    [switch] = next(parsed.get_function("f").blocks).instructions
+    labels = [operand.name for operand in switch.operands]
+    assert (labels.count("listed"), labels.count("other")) == (16, 240)
 
 
 def test_a_bundle_picks_the_best_level_that_the_processor_has_in_full(monkeypatch):

@@ -5,7 +5,7 @@ Every load gives an `int` and every store truncates, in CPython and in compiled 
 
 import ctypes
 import mmap
-from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, get_args
 
 T = TypeVar("T")
 
@@ -42,6 +42,16 @@ def _c_type(annotation: Any) -> Any:
 def array(item: Any, length: int) -> Any:
     """The C type for `Annotated[Array[...], array(item, length)]`."""
     return _c_type(item) * length
+
+
+def limit_of(layout: Any, name: str) -> int | None:
+    """The N of a field that is declared as `Annotated[U8, N]`, where N is a power of two.
+
+    Compiled code keeps such a field under N as it stores it, and so need not clamp it as an index.
+    Python does not, so the field must be in no save state.
+    """
+    limits = get_args(layout.__annotations__[name])[2:]  # after the two types
+    return limits[0] if limits else None
 
 
 def state(cls: type[T]) -> type[T]:

@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba import extending, types
 from numba.core.typing import builtins, templates
 
-from terzetto.console.compiler.layout import narrow, wide
+from terzetto.console.compiler.layout import limit_of, narrow, wide
 
 _INDEX = ir.IntType(64)
 
@@ -70,6 +70,8 @@ def _load(context: Any, builder: Any, owner: Reference, base: Any, key: Any) -> 
     # If it knew a byte to be aligned, LLVM might load a word, and wait for the byte's last store.
     value = builder.load(_cell(builder, address, c_type)[0], align=1)
     _tag(builder, value, region)
+    if isinstance(key, str) and (limit := limit_of(owner.layout, key)):
+        value.set_metadata("range", builder.module.add_metadata([value.type(0), value.type(limit)]))
     widen = builder.sext if c_type(-1).value < 0 else builder.zext
     return context.cast(builder, widen(value, _INDEX), types.int64, result)
 
@@ -79,6 +81,8 @@ def _store(context: Any, builder: Any, signature: Any, arguments: Any, key: Any)
     c_type, region = owner.member(key if isinstance(key, str) else None)
     cell, integer = _cell(builder, _address(builder, owner, arguments[0], key), c_type)
     value = context.cast(builder, arguments[-1], signature.args[-1], types.int64)
+    if isinstance(key, str) and (limit := limit_of(owner.layout, key)):
+        value = builder.and_(value, _INDEX(limit - 1))
     _tag(builder, builder.store(builder.trunc(value, integer), cell), region)
 
 

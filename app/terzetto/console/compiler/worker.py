@@ -10,6 +10,7 @@ import numba
 from llvmlite import binding as llvm
 
 from terzetto.console.compiler.assembler import assemble
+from terzetto.console.compiler.dispatch import list_every_case
 from terzetto.console.compiler.lowering import install, numba_type
 from terzetto.console.compiler.marks import INLINED, ROUTINES, UNITS, Unit
 from terzetto.console.compiler.target import target_machine
@@ -24,6 +25,7 @@ _LLVM_OPTIONS = (
     # An interpreter is quicker if its cases do not jump to a shared ending.
     "-sink-common-insts=false",
     "-enable-tail-merge=false",
+    "-tail-dup-pred-size=256",
 )
 
 
@@ -75,7 +77,7 @@ def _optimised_module(unit: Unit, machine: Any) -> Any:
     passes.add_ipsccp_pass()
     passes.add_global_dead_code_eliminate_pass()
     passes.run(module, builder)
-    return module
+    return llvm.parse_assembly(list_every_case(str(module)))
 
 
 def _object_code(unit: Unit) -> bytes:
