@@ -1,6 +1,7 @@
 """The CPU's hot loop: `decode.step`, specialised for the commonest instructions in RAM.
 
-Each case hands an inlined function its form as a constant, which leaves only that form's code.
+Each case hands an inlined function its form as a constant, which leaves only that form's code,
+and ends by fetching the next instruction, so that it can jump straight to that one's case.
 The loop calls nothing, so its variables stay in the host's registers. It stops before whatever
 needs more, such as a device, and `step` executes that instruction.
 """
@@ -32,6 +33,7 @@ from terzetto.console.arm.transfer import (
     FIRST_ACCESS,
     LOAD,
     block_ticks,
+    is_prefetched,
     moves_base,
     read_ram,
     single_addresses,
@@ -43,26 +45,45 @@ from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
 from terzetto.core.console_settings import DRAM_SIZE, RAM_SIZE
 
-# Where the loop is: an instruction's index in RAM, the ticks left, and 1 << the flags.
-Position = tuple[int, int, int]
+# Where the loop is: an instruction's index in RAM, the ticks left, its case or STOP, and its parts.
+Position = tuple[int, int, int, Predecoded]
+STOP = -1
 MOST_TICKS = 1 << 24  # at a time
-DECLINED = 4 * MOST_TICKS  # taken from the ticks, which ends the loop before an instruction
 
 
 @inline
-def _next(at: Position, ticks: int) -> Position:
+def _fetch(m: Machine, index: int, ticks: int) -> Position:
+    if ticks > 0 and 0 <= index < RAM_SIZE // 4:
+        op = m.predecoded[index]
+        if op.word == m.ram.words[index]:
+            return index, ticks, op.first_kind, op
+    return index, ticks, STOP, m.predecoded[0]
+
+
+@inline
+def _next(m: Machine, at: Position, ticks: int) -> Position:
     """Go on, having taken these ticks beyond the fetch."""
-    return at[0] + 1, at[1] - SEQUENTIAL - ticks, at[2]
+    return _fetch(m, at[0] + 1, at[1] - SEQUENTIAL - ticks)
 
 
 @inline
 def _decline(at: Position) -> Position:
-    return at[0], at[1] - DECLINED, at[2]
+    return at[0], at[1], STOP, at[3]
 
 
 @inline
-def _with_flags(m: Machine, at: Position, form: int) -> Position:
-    return at[0], at[1], 1 << (m.cpu.flags & 15) if form & SET_FLAGS else at[2]
+def _runs(m: Machine, op: Predecoded) -> bool:
+    return op.runs_when >> (m.cpu.flags & 15) & 1 != 0
+
+
+@inline
+def _conditional(m: Machine, op: Predecoded, at: Position) -> Position:
+    return (at[0], at[1], op.kind, op) if _runs(m, op) else _next(m, at, 0)
+
+
+@inline
+def _conditional_branch(m: Machine, op: Predecoded, at: Position) -> Position:
+    return _jump(m, at, op.value, 0) if _runs(m, op) else _next(m, at, 0)
 
 
 @inline
@@ -75,7 +96,7 @@ def _set_r15(m: Machine, at: Position) -> None:
 def _jump(m: Machine, at: Position, target: int, ticks: int) -> Position:
     _set_r15(m, at)
     m.cpu.next_pc = target & ~3
-    return target >> 2, at[1] - SEQUENTIAL - ticks - PIPELINE_REFILL, at[2]
+    return _fetch(m, target >> 2, at[1] - SEQUENTIAL - ticks - PIPELINE_REFILL)
 
 
 @inline
@@ -92,34 +113,34 @@ def _call(m: Machine, op: Predecoded, at: Position) -> Position:
 @inline
 def _data(m: Machine, op: Predecoded, at: Position, kind: int) -> Position:
     cpu, operand = m.cpu, kind & ~0x1F
-    b, carry = cpu.r[op.source & 15], cpu.flags >> 1 & 1
+    b, carry = cpu.r[op.source], cpu.flags >> 1 & 1
     if operand == CONSTANT:
         b, carry = op.value, op.value >> 31 if op.shift else carry
     elif operand == SHIFTED:
         b, carry = shifted(b, op)
-    calculate(cpu, kind, op.destination & 15, cpu.r[op.base & 15], b, carry)
-    return _next(_with_flags(m, at, kind), 0)
+    calculate(cpu, kind, op.destination, cpu.r[op.base], b, carry)
+    return _next(m, at, 0)
 
 
 @inline
 def _any_data(m: Machine, op: Predecoded, at: Position, form: int) -> Position:
     _set_r15(m, at)
     a, b, carry = operands(m.cpu, op.word, form)
-    calculate(m.cpu, form, op.destination & 15, a, b, carry)
-    return _next(_with_flags(m, at, form), shift_ticks(op.word, form))
+    calculate(m.cpu, form, op.destination, a, b, carry)
+    return _next(m, at, shift_ticks(op.word, form))
 
 
 @inline
 def _multiply(m: Machine, op: Predecoded, at: Position) -> Position:
     _set_r15(m, at)
-    ticks = multiply(m.cpu, op.word, op.word >> 20)
-    return _next(_with_flags(m, at, SET_FLAGS), ticks)
+    ticks = multiply(m.cpu, op.word, op.word >> 20 & ~SET_FLAGS)
+    return _next(m, at, ticks)
 
 
 @inline
 def _read_status(m: Machine, op: Predecoded, at: Position) -> Position:
-    m.cpu.r[op.destination & 15] = current_status(m.cpu)
-    return _next(at, 0)
+    m.cpu.r[op.destination] = current_status(m.cpu)
+    return _next(m, at, 0)
 
 
 @inline
@@ -127,7 +148,7 @@ def _transfer(
     m: Machine, op: Predecoded, at: Position, form: int, addresses: tuple[int, int], moves: bool
 ) -> Position:
     cpu, (address, moved), is_byte = m.cpu, addresses, (form & BYTE) != 0
-    base, register = op.base & 15, op.destination & 15
+    base, register = op.base, op.destination
     if address >= RAM_SIZE:
         return _decline(at)
     if form & LOAD:
@@ -138,18 +159,18 @@ def _transfer(
             cpu.r[base] = moved
         cpu.r[register] = value
     else:
-        if 0 <= (address >> 2) - at[0] <= 2:  # already fetched
+        if is_prefetched(address >> 2, 1, at[0] + 1):
             return _decline(at)
         write_ram(m, address, cpu.r[register], is_byte)
         if moves:
             cpu.r[base] = moved
-    return _next(at, FIRST_ACCESS)
+    return _next(m, at, FIRST_ACCESS)
 
 
 @inline
 def _one(m: Machine, op: Predecoded, at: Position, kind: int) -> Position:
-    base, addressing = m.cpu.r[op.base & 15], kind & ~7
-    offset = shifted(m.cpu.r[op.source & 15], op)[0] if addressing == INDEXED else op.value
+    base, addressing = m.cpu.r[op.base], kind & ~7
+    offset = shifted(m.cpu.r[op.source], op)[0] if addressing == INDEXED else op.value
     moved, moves = (base + offset) & WORD, addressing == POST_INDEXED or addressing == MOVED_BASE
     return _transfer(m, op, at, kind, (base if addressing == POST_INDEXED else moved, moved), moves)
 
@@ -172,12 +193,12 @@ def _load_pc(m: Machine, op: Predecoded, at: Position) -> Position:
 
 @inline
 def _lowest_address(m: Machine, op: Predecoded) -> int:
-    return (m.cpu.r[op.base & 15] + signed(op.value, 32)) & ~3
+    return (m.cpu.r[op.base] + signed(op.value, 32)) & ~3
 
 
 @inline
 def _move_base(m: Machine, op: Predecoded) -> None:
-    m.cpu.r[op.base & 15] += op.shift - LARGEST_BLOCK
+    m.cpu.r[op.base] += op.shift - LARGEST_BLOCK
 
 
 @inline
@@ -193,13 +214,15 @@ def _load_many(m: Machine, op: Predecoded, at: Position, jumps: bool) -> Positio
     while registers:
         m.cpu.r[lowest_bit(registers) & 15] = m.ram.words[index + (done & 15)]
         registers, done = registers & (registers - 1), done + 1
-    return _jump(m, at, target, ticks) if jumps else _next(at, ticks)
+    return _jump(m, at, target, ticks) if jumps else _next(m, at, ticks)
 
 
 @inline
 def _store_many(m: Machine, op: Predecoded, at: Position) -> Position:
     address, registers = _lowest_address(m, op), op.word & 0xFFFF
-    if not 0 <= address < RAM_SIZE - LARGEST_BLOCK or -LARGEST_BLOCK < address - 4 * at[0] < 12:
+    if not 0 <= address < RAM_SIZE - LARGEST_BLOCK:
+        return _decline(at)
+    if is_prefetched(address >> 2, LARGEST_BLOCK // 4, at[0] + 1):
         return _decline(at)
     m.cpu.r[PC] = 4 * at[0] + 12  # it is stored a cycle later
     done = 0
@@ -211,17 +234,19 @@ def _store_many(m: Machine, op: Predecoded, at: Position) -> Position:
         write_ram(m, address + 4 * (done & 15), m.cpu.r[lowest_bit(registers) & 15], False)
         registers, done = registers & (registers - 1), done + 1
     _move_base(m, op)
-    return _next(at, block_ticks(op.word))
+    return _next(m, at, block_ticks(op.word))
 
 
 @inline
 def _execute(m: Machine, op: Predecoded, at: Position) -> Position:
     # fmt: off
-    match op.kind:
+    match at[2]:
         case Kind.UNCOMMON: return _decline(at)
+        case Kind.CONDITIONAL: return _conditional(m, op, at)
+        case Kind.CONDITIONAL_BRANCH: return _conditional_branch(m, op, at)
         case Kind.BRANCH: return _jump(m, at, op.value, 0)
         case Kind.CALL: return _call(m, op, at)
-        case Kind.JUMP_TO_REGISTER: return _jump_indirectly(m, at, m.cpu.r[op.source & 15], 0)
+        case Kind.JUMP_TO_REGISTER: return _jump_indirectly(m, at, m.cpu.r[op.source], 0)
         case Kind.LOAD_PC: return _load_pc(m, op, at)
         case Kind.MULTIPLY: return _multiply(m, op, at)
         case Kind.READ_STATUS: return _read_status(m, op, at)
@@ -300,16 +325,13 @@ def _execute(m: Machine, op: Predecoded, at: Position) -> Position:
 def _run_common(m: Machine, floor: int) -> None:
     cpu = m.cpu
     ticks = min(cpu.budget - floor, MOST_TICKS)
-    # If the two counters were equally wide, LLVM might keep them in a vector, which is slow.
-    at = cpu.next_pc >> 2, narrow(ticks), 1 << (cpu.flags & 15)
-    while at[1] > 0 and 0 <= at[0] < RAM_SIZE // 4:
-        op = m.predecoded[at[0]]
-        if op.word != m.ram.words[at[0]]:
-            break
-        at = _execute(m, op, at) if op.runs_when & at[2] else _next(at, 0)
+    # If the index and the ticks were equally wide, LLVM might keep them in a slow vector.
+    at = _fetch(m, cpu.next_pc >> 2, narrow(ticks))
+    while at[2] != STOP:
+        at = _execute(m, at[3], at)
     if cpu.next_pc != 4 * at[0]:  # the last instruction was not a jump, which sets both
         cpu.next_pc, cpu.r[PC] = 4 * at[0], 4 * at[0] + 4
-    cpu.budget -= (ticks - at[1]) % DECLINED
+    cpu.budget -= ticks - at[1]
 
 
 @unit

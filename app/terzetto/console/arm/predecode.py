@@ -6,8 +6,8 @@ each use. So code that changes needs no further care.
 
 from enum import IntEnum
 
-from terzetto.console.arm.alu import ADD, IMMEDIATE, MOV, SHIFT_BY_REGISTER
-from terzetto.console.arm.decode import HOLDING, LINK, is_multiply_or_swap
+from terzetto.console.arm.alu import ACCUMULATE, ADD, IMMEDIATE, MOV, SHIFT_BY_REGISTER
+from terzetto.console.arm.decode import ALWAYS, HOLDING, LINK, is_multiply_or_swap
 from terzetto.console.arm.shifter import ASR, LSL, ROR, rotated_immediate
 from terzetto.console.arm.state import PC, Predecoded
 from terzetto.console.arm.transfer import (
@@ -27,7 +27,7 @@ from terzetto.console.machine import Machine
 
 
 class Kind(IntEnum):
-    UNCOMMON = 0  # left to the general rule
+    CONDITIONAL = 0  # only ever a `first_kind`, like CONDITIONAL_BRANCH
     BRANCH = 1
     CALL = 2
     JUMP_TO_REGISTER = 3
@@ -41,6 +41,8 @@ class Kind(IntEnum):
     LOAD_MANY = 11
     LOAD_MANY_AND_PC = 12
     STORE_MANY = 13
+    CONDITIONAL_BRANCH = 14
+    UNCOMMON = 15  # left to the general rule
 
 
 # The other kinds are one of these, plus the instruction's own bits that are named. None reads r15.
@@ -94,7 +96,7 @@ def _data_kind(op: Predecoded, word: int, form: int, r15: int) -> int:
 @inline
 def _data(op: Predecoded, word: int, form: int, r15: int) -> int:
     if is_multiply_or_swap(word, form):
-        is_multiply = form < 0x04 and (word & 0x60) == 0 and op.base != PC
+        is_multiply = (form & ~ACCUMULATE) == 0 and (word & 0x60) == 0 and op.base != PC
         return Kind.MULTIPLY.value if is_multiply else Kind.UNCOMMON.value
     if op.destination == PC:
         is_jump = (word & 0x0FFF_FFF0) == MOV_TO_PC and op.source != PC
@@ -154,3 +156,5 @@ def predecode(m: Machine, index: int) -> None:
         op.value = r15 + 4 * signed(word, 24)
     else:
         op.kind = Kind.UNCOMMON.value
+    test = Kind.CONDITIONAL_BRANCH.value if op.kind == Kind.BRANCH else Kind.CONDITIONAL.value
+    op.first_kind = op.kind if word >> 28 == ALWAYS else test

@@ -6,6 +6,7 @@ from terzetto.console.compiler.layout import I64, U8, U16, U32, Array, Flag, Str
 from terzetto.console.compiler.marks import inline
 
 SP, LR, PC = 13, 14, 15
+RegisterNumber = Annotated[U8, 16]
 
 # `flags` is the top four bits of the status register, and `control` its low byte.
 NEGATIVE, ZERO, CARRY, OVERFLOW = 8, 4, 2, 1
@@ -60,9 +61,10 @@ class Predecoded(Struct):
     value: U32  # its constant, its offset, its target, or the mask of its shift
     runs_when: U16  # a bit for each combination of flags
     kind: U8
-    destination: U8
-    base: U8  # Rn
-    source: U8  # Rm
+    first_kind: U8  # `kind` if it always runs; otherwise one that tests `runs_when`
+    destination: RegisterNumber
+    base: RegisterNumber  # Rn
+    source: RegisterNumber  # Rm
     shift: U8
 
 

@@ -61,6 +61,12 @@ def _read(m: Machine, address: int, is_byte: bool) -> int:
     return rotate_right(word, 8 * (address & 3)) if address & 3 else word
 
 
+@inline
+def is_prefetched(first: int, count: int, next_instruction: int) -> bool:
+    """Whether any of `count` words is one of the two in the pipeline. Places are indexes of RAM."""
+    return -count < first - next_instruction < 2
+
+
 @unit
 def keep_prefetched(m: Machine) -> None:
     """The two instructions after this one were fetched before the store that is about to happen."""
@@ -97,7 +103,7 @@ def _write(m: Machine, address: int, value: int, is_byte: bool) -> None:
     if address >= RAM_SIZE:
         write_device(m, address, (value & 0xFF) * 0x0101_0101 if is_byte else value & WORD)
         return
-    if 0 <= address - m.cpu.next_pc < 8:
+    if is_prefetched(address >> 2, 1, m.cpu.next_pc >> 2):
         keep_prefetched(m)
     before = m.ram.words[address >> 2]
     write_ram(m, address, value, is_byte)

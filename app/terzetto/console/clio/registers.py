@@ -6,7 +6,12 @@ from terzetto.console.bits import next_random
 from terzetto.console.clio.beam import horizontal_count, set_interrupt_line, vertical_count
 from terzetto.console.clio.interrupts import SECOND_WORD_SUMMARY, first_pending_word
 from terzetto.console.clio.state import PLAIN_REGISTERS
-from terzetto.console.clio.timers import control_word, set_control_word, update_timers
+from terzetto.console.clio.timers import (
+    catch_up_timers,
+    control_word,
+    set_control_word,
+    update_timers,
+)
 from terzetto.console.clock import call_host, changes_at, end_slice
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.drive.expansion_bus import read_bus, serve_bus, write_bus
@@ -73,7 +78,7 @@ def read_clio(m: Machine, offset: int) -> int:
         return read_bus(m, offset)
     if _is_timed(offset):
         changes_at(m, 0)
-        update_timers(m)
+        catch_up_timers(m)
     if TIMERS <= offset < TIMERS + 0x80:
         timer = clio.timers[offset >> 3 & 15]
         return timer.reload if offset & 4 else timer.count
@@ -168,7 +173,7 @@ def _write_register(m: Machine, offset: int, value: int) -> None:
 def write_clio(m: Machine, offset: int, value: int) -> None:
     end_slice(m)
     if _is_timed(offset):
-        update_timers(m)
+        catch_up_timers(m)
     if DSP_WINDOWS <= offset < DSP_WINDOWS_END:
         write_dsp(m, offset, value)
     elif EXPANSION_PORTS <= offset < EXPANSION_PORTS_END:

@@ -57,6 +57,13 @@ def _scans_to_underflow(m: Machine, number: int) -> int:
     return 0
 
 
+@inline
+def catch_up_timers(m: Machine) -> None:
+    """Like `update_timers`, if only time has passed since that last ran."""
+    if now(m) - m.clio.last_timer_scan >= _scan_length(m):
+        update_timers(m)
+
+
 @unit
 def update_timers(m: Machine) -> None:
     """Bring the counts up to the present, and plan the next interrupt."""

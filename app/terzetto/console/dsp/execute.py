@@ -7,7 +7,6 @@ from terzetto.console.dsp.ports import as_word, read_data, write_data
 from terzetto.console.dsp.state import (
     ACCUMULATOR,
     ADDRESS,
-    CELL_INDEX,
     PRODUCT,
     SHIFT,
     STEP_INDEX,
@@ -19,6 +18,7 @@ from terzetto.console.dsp.steps import (
     ADDRESS_FIELD,
     AND,
     BRANCH,
+    CLIP,
     COPY,
     DECREMENT,
     GATE_ON_CARRY,
@@ -37,37 +37,48 @@ from terzetto.console.dsp.steps import (
     WRITE,
     WRITE_INDIRECT,
 )
-from terzetto.console.dsp.translate import FIRST_STEP, follow_jump
+from terzetto.console.dsp.translate import FIRST_STEP, SPARE_STEP, follow_jump
 from terzetto.console.machine import Machine
 
 MOST_TICKS = 1000  # a frame has 567; only half-loaded or hostile code runs on
-NO_JUMP = 0
 NEW_PRODUCT = MULTIPLIES + OF_PRODUCT
 
 Result = tuple[int, bool, int]  # the ALU's outcome and carry, and a copy of the accumulator
 
 
 @inline
-def _cell(dsp: Dsp, index: int) -> int:
-    return dsp.data[index & CELL_INDEX]
-
-
-@inline
 def _calculate(dsp: Dsp, step: Step, kind: int, before: Result) -> Result:
     _, carry, accumulator = before
     if kind & MULTIPLIES:
-        dsp.data[PRODUCT] = multiply(_cell(dsp, step.first_factor), _cell(dsp, step.second_factor))
-    a = dsp.data[PRODUCT] if kind & OF_PRODUCT else _cell(dsp, step.a)
-    b = accumulator if kind & OF_PRODUCT else _cell(dsp, step.b)
+        dsp.data[PRODUCT] = multiply(dsp.data[step.first_factor], dsp.data[step.second_factor])
+    a = dsp.data[PRODUCT] if kind & OF_PRODUCT else dsp.data[step.a]
+    b = accumulator if kind & OF_PRODUCT else dsp.data[step.b]
     outcome, carry = operate(kind & 15, a, b, carry)
-    if kind & SHIFTS:
+    if kind & SHIFTS and step.shift == CLIP:  # by far the commonest
+        accumulator = shift(outcome, CLIP, kind & 15)
+    elif kind & SHIFTS:
         code = as_word(dsp.data[SHIFT]) & 15 if step.shift == SHIFT_BY_OPERAND else step.shift
         accumulator = shift(outcome, code, kind & 15)
     else:
         accumulator = signed(outcome, WIDTH)
     dsp.data[ACCUMULATOR] = accumulator
-    dsp.data[step.destination & CELL_INDEX] = accumulator & ~FRACTION
+    dsp.data[step.destination] = accumulator & ~FRACTION
     return outcome, carry, accumulator
+
+
+@inline
+def _read(m: Machine, step: Step, address: int, ticks: int) -> None:
+    value = read_data(m, address, step.place & ADDRESS_FIELD, ticks + step.ticks)
+    m.dsp.data[step.destination] = value
+
+
+@inline
+def _jump(m: Machine, step: Step, following: int, ticks: int) -> tuple[int, int]:
+    """The next step, and the ticks that the frame has taken up to it."""
+    ticks += step.ticks + 1
+    if ticks > MOST_TICKS:
+        return SPARE_STEP, ticks
+    return step.target if step.target else follow_jump(m, following - 1, step.place), ticks
 
 
 @inline
@@ -80,7 +91,8 @@ def run_frame(m: Machine) -> None:
         step = m.translation.steps[index & STEP_INDEX]
         index += 1
         kind = step.kind
-        # The usual kinds are spelt out so that each is compiled for itself.
+        # The usual kinds are spelt out so that each is compiled for itself, with its own jump
+        # to the next step. An `or` in a test would split the chain, and lose that.
         if kind == TRANSFER:
             result = _calculate(dsp, step, TRANSFER, result)
         elif kind == TRANSFER + SHIFTS:
@@ -114,28 +126,26 @@ def run_frame(m: Machine) -> None:
         elif kind == SUBTRACT + NEW_PRODUCT:
             result = _calculate(dsp, step, SUBTRACT + NEW_PRODUCT, result)
         elif kind == COPY:
-            dsp.data[step.destination & CELL_INDEX] = _cell(dsp, step.a)
-        elif kind == READ or kind == READ_INDIRECT:
-            address = step.a if kind == READ else as_word(_cell(dsp, step.a)) & ADDRESS
-            value = read_data(m, address, step.place & ADDRESS_FIELD, ticks + step.ticks)
-            dsp.data[step.destination & CELL_INDEX] = value
+            dsp.data[step.destination] = dsp.data[step.a]
+        elif kind == READ:
+            _read(m, step, step.a, ticks)
+        elif kind == READ_INDIRECT:
+            _read(m, step, as_word(dsp.data[step.a]) & ADDRESS, ticks)
         elif kind == WRITE:
-            write_data(m, step.destination, _cell(dsp, step.a))
+            write_data(m, step.destination, dsp.data[step.a])
         elif kind == WRITE_INDIRECT:
-            write_data(m, as_word(_cell(dsp, step.destination)) & ADDRESS, _cell(dsp, step.a))
+            write_data(m, as_word(dsp.data[step.destination]) & ADDRESS, dsp.data[step.a])
         elif kind == GATE_ON_CARRY:
-            dsp.data[PRODUCT] = _cell(dsp, step.a) if result[1] else 0
-        elif kind == BRANCH or kind == JUMP:
-            if kind == JUMP or step.taken_when >> flags_of(result[0], result[1]) & 1:
-                ticks += step.ticks + 1
-                if ticks > MOST_TICKS:
-                    return
-                index = step.target if step.target else follow_jump(m, index - 1, step.place)
+            dsp.data[PRODUCT] = dsp.data[step.a] if result[1] else 0
+        elif kind == BRANCH:
+            if step.taken_when >> flags_of(result[0], result[1]) & 1:
+                index, ticks = _jump(m, step, index, ticks)
+        elif kind == JUMP:
+            index, ticks = _jump(m, step, index, ticks)
         elif kind == JUMP_TO_ACCUMULATOR:
             ticks += step.ticks + 1
-            if ticks > MOST_TICKS:
-                return
-            index = follow_jump(m, NO_JUMP, step.place | (as_word(dsp.data[ACCUMULATOR]) & ADDRESS))
+            place = step.place | (as_word(dsp.data[ACCUMULATOR]) & ADDRESS)
+            index = SPARE_STEP if ticks > MOST_TICKS else follow_jump(m, SPARE_STEP, place)
         elif kind == SLEEP:
             return
         else:

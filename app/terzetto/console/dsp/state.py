@@ -42,7 +42,8 @@ FRACTION_BITS = 4  # a cell holds a signed 16-bit word in the top of 20 bits, as
 DSP_ACKNOWLEDGED, ARM_ACKNOWLEDGED, DSP_WROTE, ARM_WROTE = 1, 2, 4, 8
 
 MOST_STEPS = 8192
-STEP_INDEX, CELL_INDEX = MOST_STEPS - 1, DATA_SIZE + CODE_SIZE - 1
+STEP_INDEX = MOST_STEPS - 1
+Cell = Annotated[U16, DATA_SIZE + CODE_SIZE]  # an index into `data`
 MOST_RUNS = 1024
 
 
@@ -74,11 +75,11 @@ class Step(Struct):
     kind: U8
     shift: U8
     ticks: U16  # spent since its run began
-    a: U16
-    b: U16
-    first_factor: U16
-    second_factor: U16
-    destination: U16
+    a: Cell
+    b: Cell
+    first_factor: Cell
+    second_factor: Cell
+    destination: Cell
     target: U16  # for a jump, the step that it leads to; 0 until it is first taken
     taken_when: U32  # for a branch, a bit for each combination of flags
     place: I64  # for a jump, where it leads; for a read, where it is

@@ -71,7 +71,8 @@ INPUTS = 5
 
 LONGEST_RUN = 32  # instructions
 _ROOM_FOR_A_RUN = 20 * LONGEST_RUN
-FIRST_STEP = 1  # where address 0 always is, as a target of 0 means "not yet known"
+SPARE_STEP = 0  # a SLEEP that is in no run, so that a target of 0 can mean "not yet known"
+FIRST_STEP = 1  # where address 0 always is
 ENDED = -1
 
 
@@ -237,6 +238,7 @@ def _translate_run(m: Machine, place: int) -> int:
 @unit
 def translate_afresh(m: Machine) -> None:
     m.translation.step_count, m.translation.run_count = FIRST_STEP, 0
+    m.translation.steps[SPARE_STEP].kind = SLEEP
     _translate_run(m, 0)
 
 
