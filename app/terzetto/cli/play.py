@@ -144,7 +144,7 @@ def run(arguments: argparse.Namespace) -> int:
     from terzetto.assets import demo_disc
     from terzetto.session.launch import Launch
     from terzetto.storage.folders import Folders
-    from terzetto.ui.system import why_qt_failed
+    from terzetto.ui.system import load_qt, why_qt_failed
 
     overrides = overrides_from(arguments)
     follow_setting(arguments.data_dir, overrides)
@@ -171,6 +171,7 @@ def run(arguments: argparse.Namespace) -> int:
         run_kiosk(launch)
         return 0
     try:
+        load_qt()
         from terzetto.ui.app import run_window
     except ImportError as error:
         raise TerzettoError(why_qt_failed(str(error))) from error

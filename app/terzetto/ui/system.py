@@ -1,8 +1,10 @@
-"""Why Qt could not start, in words that say what to do. Imports no Qt."""
+"""Loading Qt, and saying why it could not start in words that say what to do."""
 
+import builtins
 import ctypes
 import os
 import sys
+from importlib import import_module
 
 from terzetto import advice
 from terzetto.language import tr
@@ -39,6 +41,16 @@ WAYLAND_LIBRARIES = {
     "libwayland-cursor.so.0": "libwayland-cursor0",
 }
 DISPLAY_LIBRARIES = {"WAYLAND_DISPLAY": WAYLAND_LIBRARIES, "DISPLAY": X11_LIBRARIES}
+
+
+def load_qt() -> None:
+    """Import PySide, and remove the hook that it puts on every later import.
+
+    The hook serves `from __feature__ import ...`, which we do not use. It reads each module's
+    source and keeps it, which for the whole app is about 10 MB.
+    """
+    import_module("PySide6.QtCore")
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
 
 def why_qt_failed(qt_message: str) -> str:
