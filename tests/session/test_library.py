@@ -105,12 +105,13 @@ def test_a_database_that_refuses_writes_is_mentioned_at_most_once(
 
 
 def test_playing_leaves_a_picture_for_the_library(app, play, monkeypatch):
-    offered = []
-    monkeypatch.setattr(library, "offer_snapshot", lambda picture, path: offered.append(path))
+    steps = []
+    monkeypatch.setattr(library.Snapshot, "offer", lambda *_: steps.append("offer"))
+    monkeypatch.setattr(library.Snapshot, "write", lambda each: steps.append(each._path.stem))
     game = app.session.playback.game
     wait_until(lambda: game.thread.runner.latest)
     play(app, 2)
     finish_writing(app)
-    assert [path.stem for path in offered] == [game.id.key]
+    assert steps == ["offer"]
     app.quit()
-    assert len(offered) == 2
+    assert steps == ["offer", "offer", game.id.key]

@@ -21,16 +21,19 @@ def shorten_switch_interval() -> None:
 
 def tune_heap() -> None:
     """Set glibc's malloc up for play. Call before starting threads."""
-    # It allows eight arenas for each processor core. Every game and capture has new threads, so
-    # in time each arena would grow to hold a whole rewind buffer.
+    # malloc gives threads separate heaps (arenas), up to eight for each core, and memory that is
+    # freed in one cannot be reused in another. Each game has new threads, so without this limit
+    # one arena after another would grow to the size of a rewind buffer.
     _call_glibc("mallopt", M_ARENA_MAX, ARENAS)
-    # Or each frame's and state's arrays would be given back to the system, and faulted in again.
+    # Every frame and state allocates large arrays and frees them. By default their pages go back
+    # to the system, and the next frame pays a page fault for each. So take such blocks from the
+    # heap, not from mappings of their own, and let the heap keep some free memory at its end.
     _call_glibc("mallopt", M_MMAP_THRESHOLD, LARGEST_REUSED_BLOCK)
     _call_glibc("mallopt", M_TRIM_THRESHOLD, FREE_MEMORY_KEPT)
 
 
 def return_free_memory() -> None:
-    """Return freed memory to the system. Call between games: it blocks other threads' malloc."""
+    """Return freed memory to the system. Call it rarely: it blocks other threads' malloc."""
     _call_glibc("malloc_trim", 0)
 
 

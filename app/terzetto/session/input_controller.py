@@ -26,6 +26,7 @@ from terzetto.session.quick_menu import QuickMenu
 from terzetto.session.screen_saver import ScreenSaver
 from terzetto.settings.sections import Settings
 from terzetto.video.geometry import Size
+from terzetto.video.overlay import Overlay
 from terzetto.video.plan import Layout
 from terzetto.workers import Worker
 
@@ -266,13 +267,10 @@ class InputController:
         self._painter.submit(self._paint_menu, view)
 
     def _paint_menu(self, view: View | None) -> None:
-        from terzetto.osd.menu_painter import paint_menu  # Pillow is not needed to start playing
-
         if view is self.view:  # otherwise a newer view is already queued
-            layout = self._screen.layout()
-            panels = (
-                (paint_menu(view, layout.output, self._frontend.render_text),)
-                if view and layout
-                else ()
-            )
+            panels: Overlay = ()
+            if view and (layout := self._screen.layout()):
+                from terzetto.osd.menu_painter import paint_menu  # playing does not need Pillow
+
+                panels = (paint_menu(view, layout.output, self._frontend.render_text),)
             self._screen.set_overlay(panels, Layer.MENU)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from terzetto.emulation.emulator import Game
 from terzetto.errors import TerzettoError
-from terzetto.storage.library.snapshots import offer_snapshot, snapshot_path
+from terzetto.storage.library.snapshots import Snapshot, snapshot_path
 from terzetto.workers import Worker
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ class Library:
         self.snapshots = path.with_name("snapshots")
         self._game: Game | None = None
         self._game_key = ""
+        self._snapshot: Snapshot | None = None
         self._seconds_played = 0
         self._second_ends = math.inf
         self._unwritten_seconds = 0
@@ -43,11 +44,12 @@ class Library:
 
     def follow_game(self, game: Game | None) -> None:
         self._write_play_time()
-        self._offer_snapshot()
+        self._write_snapshot()
         self._game, self._seconds_played = game, 0
         self._second_ends = monotonic() + 1 if game else math.inf
         if game:
             self._game_key = game.id.key
+            self._snapshot = Snapshot(snapshot_path(self.snapshots, game.id.key))
             path, disc_key = game.discs.opened_as, game.discs.inserted.key
             self.worker.submit(self._begin_play, path, game.id.key, disc_key, time())
 
@@ -65,14 +67,19 @@ class Library:
     def close(self) -> None:
         """Returns once every change is on disk."""
         self._write_play_time()
-        self._offer_snapshot()
+        self._write_snapshot()
         self.worker.close()
 
     def _offer_snapshot(self) -> None:
-        game = self._game
-        if game and game.discs.is_3do and (field := game.thread.runner.latest):
-            path = snapshot_path(self.snapshots, game.id.key)
-            self.worker.submit(offer_snapshot, field.picture, path)
+        game, snapshot = self._game, self._snapshot
+        if game and snapshot and game.discs.is_3do and (field := game.thread.runner.latest):
+            self.worker.submit(snapshot.offer, field.picture)
+
+    def _write_snapshot(self) -> None:
+        self._offer_snapshot()
+        if self._snapshot:
+            self.worker.submit(self._snapshot.write)
+        self._snapshot = None
 
     def _write_play_time(self) -> None:
         key, seconds, self._unwritten_seconds = self._game_key, self._unwritten_seconds, 0

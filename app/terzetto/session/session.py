@@ -1,6 +1,8 @@
 """The running application. It owns every part that a window needs, and uses no toolkit."""
 
 import logging
+import math
+import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from functools import cached_property, partial
@@ -11,6 +13,7 @@ from numpy.typing import NDArray
 
 from terzetto.controls.router import InputRouter
 from terzetto.emulation.emulator import RESUME
+from terzetto.emulation.process import return_free_memory
 from terzetto.errors import TerzettoError, as_sentence
 from terzetto.language import sentences, tr
 from terzetto.osd.status import Status
@@ -42,6 +45,9 @@ log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 VIDEO = "video"  # the topic of the warnings that a change of video settings may put right
+SETTLING_SECONDS = (
+    3  # after a game starts; by then its imports and the driver have freed their heap
+)
 READ_AT_OPENING = (
     *(("console", name) for name in ("region", "bios", "use_bios", "kanji_rom")),
     ("saves", "shared"),
@@ -55,6 +61,7 @@ class Session:
         self.launch, self._frontend = launch, frontend
         self.failure: TerzettoError | None = None  # the error that the process exits with
         self.is_closed = False
+        self._settles_at = math.inf
         self.commands = Commands()
         self.worker = Worker("background job", self._warn)  # for small jobs, such as screenshots
 
@@ -124,6 +131,9 @@ class Session:
         self.video.is_fast_forwarding = self.playback.run_state.fast_forward
         self.settings.tick()
         self.library.tick(self.playback.is_playing)
+        if time.monotonic() > self._settles_at:
+            self._settles_at = math.inf
+            self.worker.submit(return_free_memory)
 
     def take_picture(
         self,
@@ -216,6 +226,7 @@ class Session:
         self.library.follow_game(game)
         if game:
             self.video.thread.clock.rate = game.thread.runner.core.field_rate
+            self._settles_at = time.monotonic() + SETTLING_SECONDS
         self.cheats.announce()
         self._point_to_answers()
         if self.launch.kiosk and not game:

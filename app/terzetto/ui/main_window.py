@@ -151,7 +151,8 @@ class MainWindow(QMainWindow):
             return
         if change is Change.GAME:
             playback = session.playback
-            page = self.view if playback.game or playback.is_starting else self.home
+            has_picture = playback.game or playback.is_starting or playback.awaits_launch_disc
+            page = self.view if has_picture else self.home
             self._pages.setCurrentWidget(page)
             page.setFocus()
             self._warnings.follow_game()

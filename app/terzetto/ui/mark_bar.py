@@ -1,7 +1,6 @@
 """REC and LIVE above the library, since a capture goes on between games."""
 
 from collections.abc import Sequence
-from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
@@ -24,5 +23,7 @@ class MarkBar(QLabel):
 
 
 def _as_html(mark: Mark) -> str:
+    from html import escape  # its tables are large, and few players record
+
     colour = QColor(*DOT_COLOURS[mark.symbol]).name()
     return f'<font color="{colour}">\N{BLACK CIRCLE}</font> {escape(mark.text)}'

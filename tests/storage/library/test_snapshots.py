@@ -2,7 +2,7 @@ import numpy as np
 from PIL import Image
 
 from terzetto.core.field import RgbPicture
-from terzetto.storage.library.snapshots import offer_snapshot
+from terzetto.storage.library.snapshots import Snapshot
 
 
 def picture(busy_rows, colour):
@@ -13,9 +13,17 @@ def picture(busy_rows, colour):
 
 def test_the_picture_with_most_detail_is_kept_and_a_blank_one_never(tmp_path):
     path = tmp_path / "snapshots" / "key.png"
-    offer_snapshot(picture(0, 0xFFFFFF), path)
+
+    def play(*pictures):
+        snapshot = Snapshot(path)
+        for each in pictures:
+            snapshot.offer(each)
+        snapshot.write()
+
+    play(picture(0, 0xFFFFFF))
     assert not path.exists()
-    for rows, colour in ((10, 0xFF0000), (100, 0x00FF00), (50, 0x0000FF)):
-        offer_snapshot(picture(rows, colour), path)
+    play(picture(5, 0xFFFFFF))
+    play(picture(10, 0xFF0000), picture(100, 0x00FF00), picture(50, 0x0000FF))
+    play(picture(20, 0xFF00FF))
     with Image.open(path) as kept:
         assert kept.getpixel((0, 239)) == (0, 255, 0)

@@ -1,6 +1,9 @@
 """Opens the save manager's window on a game's saves, from a menu or from the settings."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QPushButton, QWidget
@@ -13,11 +16,13 @@ from terzetto.settings.stack import GameId
 from terzetto.storage.saves.manager import memory_at, memory_of_game
 from terzetto.storage.saves.owner import SHARED
 from terzetto.ui.helpers import present
-from terzetto.ui.saves.dialog import SavesDialog
 from terzetto.ui.saves.model import SavesModel
-from terzetto.ui.settings.pages import Panel
-from terzetto.ui.settings.scope import Scope
 from terzetto.ui.signals import SessionSignals
+
+if TYPE_CHECKING:  # a dialog is imported when it is first opened
+    from terzetto.ui.saves.dialog import SavesDialog
+    from terzetto.ui.settings.pages import Panel
+    from terzetto.ui.settings.scope import Scope
 
 
 class SaveManager(QObject):
@@ -31,11 +36,15 @@ class SaveManager(QObject):
 
     def panel(self) -> Panel:
         """The button in the settings dialog that opens the save manager."""
+        from terzetto.ui.settings.pages import Panel
+
         return Panel(Page.SAVES, tr("Import, export, delete"), self._button, is_wide=False)
 
     def open(self, game: GameId | None) -> SavesDialog:
         """Show a game's saves. With no game: the shared memory if it is on, else the last shown."""
         if self._dialog is None:
+            from terzetto.ui.saves.dialog import SavesDialog
+
             self._dialog = SavesDialog(self.model, self._window)
             self._dialog.other_wanted.connect(self._open_path)
             self._dialog.close_game_wanted.connect(self._playback.eject)

@@ -21,6 +21,9 @@ class VideoView(QWidget):
         self.input_window.going_away.connect(
             output.thread.hide_window, Qt.ConnectionType.DirectConnection
         )
+        # With nothing painted under the native window, that part of Qt's buffer takes no memory.
+        # On Wayland it would show until the first frame.
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, not _is_wayland())
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(QWidget.createWindowContainer(self.input_window, self))
@@ -33,9 +36,12 @@ class VideoView(QWidget):
         return super().event(event)
 
     def _draw(self) -> None:
-        is_wayland = QGuiApplication.platformName().startswith("wayland")
-        self._output.show(self.input_window, self.input_window.pixel_size, is_wayland)
+        self._output.show(self.input_window, self.input_window.pixel_size, _is_wayland())
 
     def _redraw_parent(self) -> None:
         """Wayland shows a child that has its first frame only when the parent is next drawn."""
         self.window().update()
+
+
+def _is_wayland() -> bool:
+    return QGuiApplication.platformName().startswith("wayland")
