@@ -1,7 +1,6 @@
 """The palette pass in numpy: what shaders/palette*.glsl must equal on every pixel."""
 
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +29,7 @@ BLUE_LSB_ZERO, BLUE_LSB_FROM_GREEN, BLUE_LSB_KEPT = range(3)
 PIXEL_WANTS_FIXED_CLUT = 1 << 15
 COLOUR_BITS = 0x7FFF
 EVERY_PIXEL = np.arange(1 << 16, dtype=np.uint16)
-LEAST_FOR_A_TABLE = 40_000  # pixels; a cropped picture still has more
+LEAST_FOR_A_TABLE = 35_000  # pixels with the same colours
 
 Pixels = NDArray[np.uint16]
 Words = NDArray[np.uint32]
@@ -63,26 +62,24 @@ def _enlarged(colours: Words, scale: int) -> Words:
 
 def _with_samples(picture: Picture, uncropped: Words) -> Words:
     scale, lines = picture.scale, picture.lines
-    colours = np.empty((picture.height * scale, picture.width * scale), np.uint32)
-    y, x = (np.subtract(uncropped.shape, colours.shape)) // 2
-    samples = uncropped[y:, x : x + colours.shape[1]]
-    changes = np.flatnonzero((lines[1:] != lines[:-1]).any(axis=1)) + 1
-    for start, end in pairwise((0, *changes, picture.height)):  # each run of equal lines
-        rows = slice(start * scale, end * scale)
-        if lines[start, LINE_FLAGS] & HAS_SAMPLES:
-            colours[rows] = _sample_colours(samples[rows], lines[start].tobytes())
-        else:
-            colours[rows] = _enlarged(_native_colours(picture, slice(start, end)), scale)
+    height, width = picture.height * scale, picture.width * scale
+    y, x = np.subtract(uncropped.shape, (height, width)) // 2
+    # All of a line's samples have its colours, so they are taken as one long row.
+    samples = uncropped[y : y + height, x : x + width].reshape(len(lines), -1)
+    colours = _sample_colours(samples, lines).reshape(height, width)
+    if (lacks_samples := lines[:, LINE_FLAGS] & HAS_SAMPLES == 0).any():
+        native = _native_colours(picture, lacks_samples)
+        colours[lacks_samples.repeat(scale)] = _enlarged(native, scale)
     return colours
 
 
-def _sample_colours(samples: Words, line: bytes) -> Words:
+def _sample_colours(samples: Words, lines: Words) -> Words:
     """True colour's fine bits say how far to go towards each channel's next level."""
     pixels = samples.astype(np.uint16)
-    colours = _colours_on_line(pixels, line)
+    colours = _colours_by_table(pixels, lines)
     if samples.max() >> FINE_SHIFT == 0:
         return colours
-    brighter = _colours_on_line(_brighter_pixels().take(pixels), line)
+    brighter = _colours_by_table(_brighter_pixels().take(pixels), lines)
     fine = np.where(pixels & (COLOUR_BITS - 1), samples >> FINE_SHIFT, 0)
     result = np.zeros_like(colours)
     for channel in range(3):
@@ -92,20 +89,9 @@ def _sample_colours(samples: Words, line: bytes) -> Words:
     return result
 
 
-def _colours_on_line(pixels: Pixels, line: bytes) -> Words:
-    if pixels.size >= LEAST_FOR_A_TABLE:
-        return _colour_table(line).take(pixels, mode="wrap")  # "raise" would check each pixel
-    return _worked_out(pixels, line)
-
-
-def _worked_out(pixels: Pixels, line: bytes) -> Words:
-    words = np.frombuffer(line, np.uint32)[np.newaxis]
-    return _colours(pixels.reshape(1, -1), words).reshape(pixels.shape)
-
-
 @lru_cache(maxsize=8)
 def _colour_table(line: bytes) -> Words:
-    return _worked_out(EVERY_PIXEL, line)
+    return _colours(EVERY_PIXEL[np.newaxis], np.frombuffer(line, np.uint32)[np.newaxis]).ravel()
 
 
 @lru_cache(maxsize=1)
@@ -115,7 +101,7 @@ def _brighter_pixels() -> Pixels:
     return np.asarray(EVERY_PIXEL + sum(steps), np.uint16)
 
 
-def _native_colours(picture: Picture, part: slice) -> Words:
+def _native_colours(picture: Picture, part: slice | NDArray[np.bool_]) -> Words:
     lines = picture.lines[part]
     colours = _colours_by_table(picture.pixels[part], lines)
     if picture.previous is not None:
@@ -129,11 +115,12 @@ def _colours_by_table(pixels: Pixels, lines: Words) -> Words:
     """Most pictures have the same colours on nearly every line, and one table is far quicker."""
     middle = lines[len(lines) // 2]
     others = np.flatnonzero((lines != middle).any(axis=1))
-    if pixels.size < LEAST_FOR_A_TABLE or len(others) > len(lines) // 2:
+    alike = len(lines) - len(others)
+    if alike * pixels.shape[1] < LEAST_FOR_A_TABLE or alike < len(lines) // 4:
         return _colours(pixels, lines)
-    colours = _colours_on_line(pixels, middle.tobytes())
+    colours = _colour_table(middle.tobytes()).take(pixels, mode="wrap")  # "raise" is slower
     if len(others):
-        colours[others] = _colours(pixels[others], lines[others])
+        colours[others] = _colours_by_table(pixels[others], lines[others])
     return colours
 
 
