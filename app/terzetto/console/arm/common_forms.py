@@ -119,7 +119,11 @@ def _data(m: Machine, op: Predecoded, at: Position, kind: int) -> Position:
     elif operand == SHIFTED:
         b, carry = shifted(b, op)
     calculate(cpu, kind, op.destination, cpu.r[op.base], b, carry)
-    return _next(m, at, 0)
+    at = _next(m, at, 0)
+    # The usual sequel is tested for here, as the host predicts that better than a jump to a case.
+    if kind & SET_FLAGS and at[2] == Kind.CONDITIONAL_BRANCH:
+        return _conditional_branch(m, at[3], at)
+    return at
 
 
 @inline
@@ -321,8 +325,9 @@ def _execute(m: Machine, op: Predecoded, at: Position) -> Position:
     # fmt: on
 
 
-@inline
-def _run_common(m: Machine, floor: int) -> None:
+@unit
+def run_common(m: Machine, floor: int) -> None:
+    """A unit of its own, so that no caller's variables compete for the host's registers."""
     cpu = m.cpu
     ticks = min(cpu.budget - floor, MOST_TICKS)
     # If the index and the ticks were equally wide, LLVM might keep them in a slow vector.
@@ -340,7 +345,7 @@ def run_down_to(m: Machine, floor: int) -> None:
     cpu = m.cpu
     while cpu.budget > floor:
         if not (cpu.prefetched_count or cpu.next_pc & 3):
-            _run_common(m, floor)
+            run_common(m, floor)
         index = cpu.next_pc >> 2
         if cpu.next_pc < RAM_SIZE and m.predecoded[index].word != m.ram.words[index]:
             predecode(m, index)
