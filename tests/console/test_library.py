@@ -7,6 +7,7 @@ import pytest
 
 from terzetto import Button, Console, Mouse, TerzettoError
 from terzetto.console.replay import CpuReplayer
+from terzetto.core.cheats import SIZES, Cheat, apply_cheats
 from terzetto.core.console_settings import DRAM_SIZE, RAM_SIZE
 from terzetto.core.draw_log import ReplayOptions
 from terzetto.storage.states.file import Label, pack_state, read_state
@@ -102,3 +103,20 @@ def test_a_reset_starts_a_rebuilt_disc(tmp_path):
     assert (console.read_bytes(0x10_0003, 1), console.field_number) == (b"\2", 1)
     with pytest.raises(TerzettoError, match="another disc"):
         console.load_state(state)
+
+
+def test_cheats_are_written_as_if_one_by_one(console):
+    chance = random.Random(1)
+    start, wanted = 0x1F_FFE0, bytearray(console.read_bytes(0x1F_FFE0, 70))  # across VRAM's start
+    cheats = tuple(
+        Cheat(start + chance.randrange(64), chance.randbytes(chance.choice(SIZES)))
+        for _ in range(30)
+    )
+    for address, value in cheats:
+        wanted[address - start : address - start + len(value)] = value
+
+    apply_cheats(console, cheats)
+    with pytest.raises(TerzettoError, match="do not lie in the memory"):
+        apply_cheats(console, (Cheat(start, b"none"), Cheat(0x2F_FFFE, b"fits")))
+
+    assert console.read_bytes(start, 70) == wanted

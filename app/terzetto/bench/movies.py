@@ -13,7 +13,7 @@ from terzetto.bench.options import add_count, add_disc
 from terzetto.bench.report import Row, Table
 from terzetto.console import Console
 from terzetto.core import Button
-from terzetto.core.cheats import Cheat, apply_cheats
+from terzetto.core.cheats import MOST_CHEATS, Cheat, apply_cheats
 from terzetto.core.memory_search import Comparison, MemorySearch
 from terzetto.disc import open_disc
 from terzetto.disc.changes import changed_stamps
@@ -30,7 +30,7 @@ from terzetto.storage.movies.spelling import finished_lines
 
 FIELDS_AN_HOUR = 215_784
 FILE_BYTES, FILES_A_FOLDER = 60_000, 100
-CHEATS = [Cheat(0x1F_8000 + 4 * n, bytes(4)) for n in range(10)]
+CHEATS = tuple(Cheat(0x1F_0000 + 8 * n, bytes(4)) for n in range(MOST_CHEATS))
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -74,7 +74,7 @@ def _cpu_ms(action: Callable[[], object], repeats: int = 1) -> float:
 def _cheats(console: Console) -> dict[str, float]:
     search = MemorySearch(memory := console.read_bytes(0, console.memory_size), 1)
     return {
-        "apply ten cheats": _cpu_ms(lambda: apply_cheats(console, CHEATS), 100),
+        f"apply {len(CHEATS)} cheats": _cpu_ms(lambda: apply_cheats(console, CHEATS), 100),
         "narrow a search": _cpu_ms(
             lambda: search.narrowed(memory, Comparison.UNCHANGED).matches(200)
         ),

@@ -42,6 +42,7 @@ from terzetto.core.draw_log import LogOptions
 from terzetto.core.hosted_state import refuse_hosted_state
 from terzetto.core.nvram import NVRAM_SIZE, blank_nvram
 from terzetto.core.packed_state import AnyState, bare_state
+from terzetto.core.ram import Writes
 from terzetto.core.region import RegionChoice
 from terzetto.disc import Disc, open_disc
 from terzetto.disc.changes import changed_stamps
@@ -155,7 +156,10 @@ class Console:
 
     def write_bytes(self, address: int, data: bytes) -> None:
         """Store bytes in DRAM or VRAM. A range that reaches outside them changes nothing."""
-        self._ram.write(address, bytes(memoryview(data)))
+        self.write_all(Writes.at(address, data, RAM_SIZE))
+
+    def write_all(self, writes: Writes) -> None:
+        self._ram.write(writes)
 
     def apply(self, settings: ConsoleSettings) -> None:
         """Take the speed and drive settings from `settings`, without a restart."""

@@ -8,7 +8,7 @@ from terzetto.console.draw_log.state import VRAM_START
 from terzetto.console.machine import Machine
 from terzetto.console.video.state import PAGE_WORDS
 from terzetto.core.console_settings import DRAM_SIZE, RAM_SIZE
-from terzetto.core.ram import read_big_endian, write_big_endian
+from terzetto.core.ram import Writes, read_big_endian
 
 PAGE_PIXELS = 2 * PAGE_WORDS
 
@@ -28,17 +28,13 @@ class HostAccess:
     def read(self, address: int, size: int) -> bytes:
         return read_big_endian(self._ram, address, size)
 
-    def write(self, address: int, data: bytes) -> None:
-        write_big_endian(self._ram, address, data)
-        end, cpu = address + len(data), self._machine.cpu
-        if data and end > DRAM_SIZE:
-            first, last = max(address - DRAM_SIZE, 0) // 2, (end - 1 - DRAM_SIZE) // 2
-            self._pixel_stamps[first : last + 1] = 1
-            self._page_stamps[first // PAGE_PIXELS : last // PAGE_PIXELS + 1] = 1
+    def write(self, writes: Writes) -> None:
+        writes.store(self._ram, is_swapped=True)
+        addresses, cpu = writes.addresses, self._machine.cpu
+        self._stamp((addresses[addresses >= DRAM_SIZE] - DRAM_SIZE) // 2)
         for n in range(min(cpu.prefetched_count, 2)):  # a patch shows at once, even in the pipeline
-            fetched = cpu.next_pc + 4 * n
-            if address < fetched + 4 and fetched < end:
-                cpu.prefetched[n] = self._words[fetched // 4]
+            if (word := cpu.next_pc // 4 + n) in addresses // 4:
+                cpu.prefetched[n] = self._words[word]
 
     def lend_words(self) -> NDArray[np.uint32]:
         """RAM as a writable array. From now on, its writes to VRAM are found by comparing."""
@@ -56,5 +52,7 @@ class HostAccess:
         before, self._vram_before = self._vram_before, None
         if before is not None:
             changed = np.flatnonzero(before.view(np.uint16) != self._words[VRAM_START:].view("u2"))
-            self._pixel_stamps[changed ^ 1] = 1  # the host has a word's halves the other way round
-            self._page_stamps[changed // PAGE_PIXELS] = 1
+            self._stamp(changed ^ 1)  # the host has a word's halves the other way round
+
+    def _stamp(self, pixels: NDArray[np.intp]) -> None:
+        self._pixel_stamps[pixels] = self._page_stamps[pixels // PAGE_PIXELS] = 1

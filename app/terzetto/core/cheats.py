@@ -1,7 +1,7 @@
 """Cheats: values that are written to memory before every field."""
 
 import re
-from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from terzetto.errors import TerzettoError
@@ -10,6 +10,7 @@ from terzetto.names import printable
 
 if TYPE_CHECKING:
     from terzetto.core.interface import Core
+    from terzetto.core.ram import Writes
 
 MOST_CHEATS = 1000
 SIZES = (1, 2, 4)
@@ -57,6 +58,14 @@ class Cheat(NamedTuple):
 Cheats = tuple[Cheat, ...]
 
 
-def apply_cheats(core: "Core", cheats: Iterable[Cheat]) -> None:
-    for address, value in cheats:
-        core.write_bytes(address, value)
+def apply_cheats(core: "Core", cheats: Cheats) -> None:
+    if cheats:
+        core.write_all(_writes(cheats))
+
+
+@lru_cache(maxsize=4)
+def _writes(cheats: Cheats) -> "Writes":
+    """Where cheats overlap, the later one wins."""
+    from terzetto.core.ram import Writes  # loads numpy, which parsing a cheat does not need
+
+    return Writes.of({at: byte for start, value in cheats for at, byte in enumerate(value, start)})

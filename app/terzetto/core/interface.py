@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from terzetto.core.console_settings import ConsoleSettings
 from terzetto.core.controllers import Controller
@@ -12,6 +12,9 @@ from terzetto.core.field import Field
 from terzetto.disc.model import Disc
 from terzetto.errors import TerzettoError
 from terzetto.language import mark
+
+if TYPE_CHECKING:
+    from terzetto.core.ram import Writes
 
 LONGEST_BOOT_SECONDS = 30  # the slowest disc seen takes 7
 STAYED_DARK = mark("The disc has given no picture or sound for half a minute.")
@@ -65,6 +68,9 @@ class Core(Protocol):
         """RAM in the machine's own byte order. A range outside it is a TerzettoError."""
 
     def write_bytes(self, address: int, data: bytes) -> None: ...
+
+    def write_all(self, writes: "Writes") -> None:
+        """Store scattered bytes, in far less time than a `write_bytes` for each would take."""
 
     def save_state(self) -> bytes:
         """All of the machine, marked with its core and its disc."""

@@ -16,6 +16,7 @@ from terzetto.core.field import RgbPicture
 from terzetto.core.hosted_state import unwrap_state, wrap_state
 from terzetto.core.interface import LONGEST_BOOT_SECONDS, STAYED_DARK
 from terzetto.core.packed_state import AnyState, bare_state
+from terzetto.core.ram import Writes
 from terzetto.core.region import RegionChoice
 from terzetto.disc.model import Disc
 from terzetto.errors import TerzettoError
@@ -157,7 +158,10 @@ class HostedCore:
         return bytes(self._call("read_bytes", address, size))
 
     def write_bytes(self, address: int, data: bytes) -> None:
-        self._call("write_bytes", address, bytes(memoryview(data)))
+        self.write_all(Writes.at(address, data, self.memory_size))
+
+    def write_all(self, writes: Writes) -> None:
+        self._call("write_all", writes)
 
     def save_state(self) -> bytes:
         return wrap_state(self.info.name, self._content_key, self._call("save_state"))

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from terzetto.core.ram import check_range, read_big_endian, write_big_endian
+from terzetto.core.ram import Writes, check_range, read_big_endian
 from terzetto.disc.model import DiscError
 from terzetto.errors import TerzettoError, reason
 from terzetto.language import mark, tr
@@ -114,12 +114,8 @@ class CoreServer:
         check_range(address, size, len(self._ram()))
         return bytes(self._ram()[address : address + size])
 
-    def write_bytes(self, address: int, data: bytes) -> None:
-        if self._content.is_3do:
-            write_big_endian(self._ram(), address, data)
-        else:
-            check_range(address, len(data), len(self._ram()))
-            self._ram()[address : address + len(data)] = data
+    def write_all(self, writes: Writes) -> None:
+        writes.store(self._ram(), is_swapped=self._content.is_3do)
 
     def save_state(self) -> bytearray:
         if (state := self._library.serialize()) is None:
