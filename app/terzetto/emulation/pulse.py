@@ -6,7 +6,6 @@ one of its threads is late. Here the server's buffer is the whole queue, and no 
 
 import ctypes
 import os
-import threading
 import time
 from collections.abc import Callable
 from ctypes import POINTER, byref, c_char_p, c_int, c_int64, c_size_t, c_uint8, c_uint32, c_void_p
@@ -15,6 +14,7 @@ from functools import cache
 from terzetto.core.field import SAMPLE_RATE
 from terzetto.emulation.resampler import BYTES_PER_SAMPLE, CHANNELS, Samples
 
+LIBRARY = "libpulse.so.0"
 S16LE = 3
 CONTEXT_READY, STREAM_READY = (
     4,
@@ -79,7 +79,10 @@ _SIGNATURES = {  # the result, and then the arguments
 
 @cache
 def _library() -> ctypes.CDLL:
-    library = ctypes.CDLL("libpulse.so.0")
+    """libpulse. Its calls keep the GIL: that is their lock, and winning it back would be slow."""
+    library = ctypes.PyDLL(LIBRARY)
+    # Only this one can block, while it looks for the server or starts it.
+    vars(library)["pa_context_connect"] = ctypes.CDLL(LIBRARY).pa_context_connect
     for name, (result, *arguments) in _SIGNATURES.items():
         function = getattr(library, f"pa_{name}")
         function.restype, function.argtypes = result, arguments
@@ -94,7 +97,6 @@ class PulseStream:
     def __init__(self, name: bytes | None, app_name: bytes) -> None:
         os.environ.pop("PULSE_LATENCY_MSEC", None)  # it would override the buffer's sizes
         self._pulse = pulse = _library()
-        self._lock = threading.Lock()  # one thread plays, and another asks `is_lost`
         self._loop = pulse.pa_mainloop_new()
         self._context = pulse.pa_context_new(pulse.pa_mainloop_get_api(self._loop), app_name)
         self._stream = None
@@ -109,27 +111,24 @@ class PulseStream:
 
     @property
     def is_lost(self) -> bool:
-        with self._lock:
-            self._exchange_messages()
-            return bool(self._pulse.pa_stream_get_state(self._stream) != STREAM_READY)
+        self._exchange_messages()
+        return bool(self._pulse.pa_stream_get_state(self._stream) != STREAM_READY)
 
     def queued(self) -> int:
         pulse, stream = self._pulse, self._stream
-        with self._lock:
-            self._exchange_messages()
-            if not (buffer := pulse.pa_stream_get_buffer_attr(stream)):  # the stream is lost
-                return 0
-            # PipeWire leaves part of a block unplayed, so a buffer that ran dry may not be empty.
-            if (underflow := pulse.pa_stream_get_underflow_index(stream)) != self._last_underflow:
-                self._last_underflow = underflow
-                return 0
-            size = int(buffer.contents.tlength - pulse.pa_stream_writable_size(stream))
-            return max(0, size // BYTES_PER_SAMPLE)
+        self._exchange_messages()
+        if not (buffer := pulse.pa_stream_get_buffer_attr(stream)):  # the stream is lost
+            return 0
+        # PipeWire leaves part of a block unplayed, so a buffer that ran dry may not be empty.
+        if (underflow := pulse.pa_stream_get_underflow_index(stream)) != self._last_underflow:
+            self._last_underflow = underflow
+            return 0
+        size = int(buffer.contents.tlength - pulse.pa_stream_writable_size(stream))
+        return max(0, size // BYTES_PER_SAMPLE)
 
     def enqueue(self, samples: Samples) -> None:
-        with self._lock:
-            self._pulse.pa_stream_write(self._stream, samples.tobytes(), samples.nbytes, None, 0, 0)
-            self._exchange_messages()
+        self._pulse.pa_stream_write(self._stream, samples.tobytes(), samples.nbytes, None, 0, 0)
+        self._exchange_messages()
 
     def close(self) -> None:
         self._pulse.pa_context_disconnect(self._context)
