@@ -7,7 +7,7 @@ import pytest
 from llvmlite import binding as llvm
 
 from terzetto import Console, TerzettoError
-from terzetto.console.cel.paint import paint_span
+from terzetto.console.cel.spans import paint_span
 from terzetto.console.compiler import cache, linker, pool, target
 from terzetto.console.compiler.assembler import assemble
 from terzetto.console.compiler.dispatch import list_every_case

@@ -7,13 +7,22 @@ import pytest
 
 from terzetto.bench.cels.cases import random_case
 from terzetto.bench.cels.disc import FIRST_CEL
-from terzetto.bench.cels.lists import cel_list
+from terzetto.bench.cels.lists import CCB_SIZE, cel_list
 from terzetto.console.cel import flags as f
 from terzetto.console.cel.engine import run_cels
 from terzetto.console.cel.state import DRAWING
 from terzetto.console.clock import MICROSECOND
 from terzetto.console.compiler.layout import raw_bytes
-from tests.support.cels import BUFFER, ONE, Easel, ccb, preamble, put_random_texels, random_cel
+from tests.support.cels import (
+    BUFFER,
+    ONE,
+    OS_CONTROL,
+    Easel,
+    ccb,
+    preamble,
+    put_random_texels,
+    random_cel,
+)
 from tests.support.machine import MADAM
 
 
@@ -30,15 +39,18 @@ def assert_equal_at_every_stop(easels, rng, what):
 
 def small_cel(rng):
     cel = random_cel(rng)
-    cel[0] |= f.BOTH_ENGINES * rng.getrandbits(1)
+    cel[0] |= rng.getrandbits(32) & (f.BOTH_ENGINES | f.CLIP_ROWS | f.CLIP_CEL)
     if not cel[0] & f.PACKED:
         cel[-1] &= ~0x7F0  # at most 16 texels wide
     return cel
 
 
-@pytest.fixture
-def easels():
-    return [Easel(fast_paths=fast) for fast in (True, False)]
+@pytest.fixture(params=[0, f.SUPER_CLIPPING], ids=["whole rows", "super-clipping"])
+def easels(request):
+    pair = [Easel(fast_paths=fast) for fast in (True, False)]
+    for easel in pair:
+        easel.write(MADAM + 0x110, OS_CONTROL | request.param)
+    return pair
 
 
 def test_a_deadline_stops_small_cels_after_the_same_row(easels):
@@ -54,11 +66,13 @@ def test_a_deadline_stops_small_cels_after_the_same_row(easels):
 
 def test_small_cels_of_every_kind_may_cross_the_clip_window(easels):
     rng = random.Random(2)
-    for _ in range(40):
+    for _ in range(60):
         case = random_case(rng)._replace(
-            size=rng.choice([2, 5, 8, 40]), scale=rng.choice([0.6, 1.0, 1.5, 4.0])
+            size=rng.choice([2, 5, 8, 40, 64]), scale=rng.choice([0.6, 1.0, 1.5, 4.0])
         )
-        data = np.frombuffer(cel_list(case), ">u4")
+        data = np.frombuffer(cel_list(case), ">u4").copy()
+        plut = data[3] - FIRST_CEL  # it follows the last CCB
+        data[: plut // 4 : CCB_SIZE // 4] |= f.CLIP_ROWS | f.CLIP_CEL
         for easel in easels:
             easel.ram[FIRST_CEL // 4 :][: data.size] = data
             easel.write(MADAM + 0x134, 130 << 16 | 170)

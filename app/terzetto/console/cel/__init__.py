@@ -7,8 +7,9 @@
     paint      writes them, blending through `pixel_processor`'s tables
 
 `sprites`, `axis_aligned`, `coverage_masks` and `large_texels` are fast paths that give the same
-pixels as `projector`. The last two paint through `pixel_queue`, and all blend through `blending`.
-`batches` takes a small cel through `coverage_masks` many rows at once.
+pixels as `projector`. `coverage_masks` paints through `pixel_queue`, and the others through
+`spans`. Both blend through `blending` and `all_channels`.
+`batches` draws a narrow cel many rows at once.
 `timing` says how long a console takes to draw, `rows` charges it, and `super_clipping` says what a
 console skips.
 """

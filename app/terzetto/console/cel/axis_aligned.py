@@ -1,15 +1,22 @@
 """The fast path for rows of axis-aligned texels: scaled once, then painted on each line."""
 
 from terzetto.console.cel.flags import CLOCKWISE, COUNTER_CLOCKWISE, NO_REGION_FILL
-from terzetto.console.cel.paint import paint_span
 from terzetto.console.cel.projector import Edge, corner, edges_from, lower_edge, upper_edge
 from terzetto.console.cel.source import fill_texels
-from terzetto.console.cel.state import ROW_START, SPAN_START, WIDEST_SPAN, CelEngine
+from terzetto.console.cel.spans import paint_span
+from terzetto.console.cel.state import (
+    LONGEST_ROW,
+    ROW_START,
+    SPAN_START,
+    VECTOR,
+    WIDEST_SPAN,
+    CelEngine,
+)
 from terzetto.console.compiler.marks import inline
 from terzetto.console.machine import Machine
 
 ONE_PIXEL = 1 << 16
-NARROW_TEXEL = 4  # pixels
+NARROW_TEXEL = 8  # pixels
 
 
 @inline
@@ -40,6 +47,17 @@ def _stretch(m: Machine, first: int, count: int, edge: Edge, widest: int) -> Non
 
 
 @inline
+def _mirror(m: Machine, first: int, left: int, count: int) -> None:
+    """As `_stretch`, for texels that are one pixel wide and run to the left."""
+    texels, left = m.workspace.texels, left & (WIDEST_SPAN - 1)
+    last = min(ROW_START + first + count - 1 & 0x1FFF, ROW_START + LONGEST_ROW)
+    for done in range(0, min(count, WIDEST_SPAN), VECTOR):
+        source = max(last - done, VECTOR)
+        for n in range(VECTOR):
+            texels[SPAN_START + left + done + n] = texels[source - n]
+
+
+@inline
 def project_axis_aligned_row(m: Machine, first: int, count: int) -> None:
     canvas, (upper, lower) = m.workspace.canvas, edges_from(m.cel, first)
     (x0, y0), (x1, y1) = corner(upper, 0), corner(lower, count)
@@ -48,7 +66,9 @@ def project_axis_aligned_row(m: Machine, first: int, count: int) -> None:
     left, right = max(min(x0, x1), 0), min(max(x0, x1), canvas.right)
     span = ROW_START + first + left - x0
     if upper[2] != ONE_PIXEL:
-        if abs(upper[2]) <= ONE_PIXEL:
+        if upper[2] == -ONE_PIXEL:
+            _mirror(m, first + x0 - right, left, right - left)
+        elif abs(upper[2]) <= ONE_PIXEL:
             _stretch(m, first, count, upper, 1)
         elif abs(upper[2]) <= NARROW_TEXEL * ONE_PIXEL:
             _stretch(m, first, count, upper, NARROW_TEXEL)

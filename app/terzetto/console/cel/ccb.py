@@ -19,11 +19,12 @@ from terzetto.console.cel.flags import (
     SKIP,
     SOURCE_ABSOLUTE,
 )
-from terzetto.console.cel.registers import POINTER_BITS, set_plut_pair
+from terzetto.console.cel.registers import POINTER_BITS, plut_pair, set_plut_pair
 from terzetto.console.cel.state import PLUT_SIZE, CelEngine
+from terzetto.console.compiler.layout import narrow
 from terzetto.console.compiler.marks import inline
 from terzetto.console.machine import Machine
-from terzetto.console.memory import dma_read_word
+from terzetto.console.memory import word_index
 
 FIXED_WORDS = 6
 
@@ -44,23 +45,23 @@ def height_of(cel: CelEngine) -> int:
 
 
 @inline
-def _pointer(m: Machine, address: int, absolute_flag: int) -> int:
-    origin = 0 if m.cel.flags & absolute_flag else address + 4
-    return (origin + dma_read_word(m, address)) & POINTER_BITS
+def _pointer(m: Machine, index: int, absolute_flag: int) -> int:
+    origin = 0 if m.cel.flags & absolute_flag else 4 * (index + 1)
+    return (origin + m.ram.words[index]) & POINTER_BITS
 
 
 @inline
-def _vector(m: Machine, address: int) -> tuple[int, int]:
-    return dma_read_word(m, address), dma_read_word(m, address + 4)
+def _vector(m: Machine, index: int) -> tuple[int, int]:
+    return m.ram.words[index], m.ram.words[index + 1]
 
 
 @inline
 def _load_preamble(m: Machine, in_ccb: int) -> None:
     cel = m.cel
-    address = in_ccb if cel.flags & PREAMBLE_IN_CCB else cel.source
-    cel.pre0 = dma_read_word(m, address)
+    index = in_ccb if cel.flags & PREAMBLE_IN_CCB else word_index(cel.source)
+    cel.pre0 = m.ram.words[index]
     if not cel.flags & PACKED:
-        cel.pre1 = dma_read_word(m, address + 4)
+        cel.pre1 = m.ram.words[index + 1]
     if not cel.flags & PREAMBLE_IN_CCB:
         cel.source += 4 if cel.flags & PACKED else 8
 
@@ -68,11 +69,14 @@ def _load_preamble(m: Machine, in_ccb: int) -> None:
 @inline
 def _load_plut(m: Machine) -> int:
     """Load the cel's palette (PLUT), and return the number of words read."""
-    depth = depth_of(m.cel)
-    entries = PLUT_SIZE if depth > 4 else 16 if depth == 4 else 8
-    for pair in range(entries // 2):
-        set_plut_pair(m, pair, dma_read_word(m, m.cel.plut_address + 4 * pair))
-    return entries // 2
+    depth, start, changes = depth_of(m.cel), word_index(m.cel.plut_address), narrow(0)
+    pairs = PLUT_SIZE // 2 if depth > 4 else 8 if depth == 4 else 4
+    for pair in range(pairs):
+        changes |= m.ram.words[start + pair] ^ plut_pair(m.cel, pair)
+    if changes:
+        for pair in range(pairs):
+            set_plut_pair(m, pair, m.ram.words[start + pair])
+    return pairs
 
 
 @inline
@@ -88,26 +92,26 @@ def load_ccb(m: Machine) -> int:
     A skipped cel still loads what later cels may inherit, but takes the time of its fixed words.
     """
     cel = m.cel
-    cel.ccb = ccb = cel.next_ccb
-    cel.flags = flags = dma_read_word(m, ccb)
-    cel.next_ccb = _pointer(m, ccb + 4, NEXT_ABSOLUTE)
-    cel.source = _pointer(m, ccb + 8, SOURCE_ABSOLUTE)
-    cel.plut_address = _pointer(m, ccb + 12, PLUT_ABSOLUTE)
+    cel.ccb, ccb = cel.next_ccb, word_index(cel.next_ccb)
+    cel.flags = flags = m.ram.words[ccb]
+    cel.next_ccb = _pointer(m, ccb + 1, NEXT_ABSOLUTE)
+    cel.source = _pointer(m, ccb + 2, SOURCE_ABSOLUTE)
+    cel.plut_address = _pointer(m, ccb + 3, PLUT_ABSOLUTE)
     if flags & LOAD_POSITION and not flags & SKIP:
-        cel.x, cel.y = _vector(m, ccb + 16)
-    address = ccb + 4 * FIXED_WORDS
+        cel.x, cel.y = _vector(m, ccb + 4)
+    words = FIXED_WORDS
     if flags & LOAD_SIZE:
-        cel.hdx, cel.hdy = _vector(m, address)
-        cel.vdx, cel.vdy = _vector(m, address + 8)
-        address += 16
+        cel.hdx, cel.hdy = _vector(m, ccb + words)
+        cel.vdx, cel.vdy = _vector(m, ccb + words + 2)
+        words += 4
     if flags & LOAD_PERSPECTIVE:
-        cel.hddx, cel.hddy = _vector(m, address)
-        address += 8
+        cel.hddx, cel.hddy = _vector(m, ccb + words)
+        words += 2
     if flags & LOAD_PIXC:
-        cel.pixc = dma_read_word(m, address)
-        address += 4
-    _load_preamble(m, address)
-    words = (address - ccb) // 4 + (1 if flags & PACKED else 2)
+        cel.pixc = m.ram.words[ccb + words]
+        words += 1
+    _load_preamble(m, ccb + words)
+    words += 1 if flags & PACKED else 2
     if flags & LOAD_PLUT:
         words += _load_plut(m)
 

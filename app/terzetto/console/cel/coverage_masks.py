@@ -25,13 +25,12 @@ from terzetto.console.cel.state import (
     LONGEST_ROW,
     MASK_COUNT,
     PIXEL_QUEUE_SIZE,
-    QUEUE_START,
     ROW_START,
     TEXELS_AT_ONCE,
     WIDEST_SPAN,
     CelEngine,
     CoverageMask,
-    whole_vectors,
+    few_vectors,
 )
 from terzetto.console.compiler.layout import narrow, wide
 from terzetto.console.compiler.marks import inline, unit
@@ -77,6 +76,13 @@ def _packed(edge: Edge) -> int:
 
 
 @inline
+def _slot(cel: CelEngine, shape: int) -> int:
+    """Where a shape's mask is cached. Each way of filling it has a slot of its own."""
+    filling = (cel.flags & (CLOCKWISE | COUNTER_CLOCKWISE | NO_REGION_FILL)) >> 12
+    return shape * 0x61C8_8647 >> 21 ^ filling
+
+
+@inline
 def note_shape(m: Machine, n: int, upper: Edge, lower: Edge, shows: bool, bits: Bits) -> Bits:
     """Note the shape and first corner of the texel where two edges `from_texel` start.
 
@@ -85,7 +91,7 @@ def note_shape(m: Machine, n: int, upper: Edge, lower: Edge, shows: bool, bits: 
     a, b = _packed(upper), _packed(from_column(upper, 1))
     d, c = _packed(lower), _packed(from_column(lower, 1))
     space, shape = m.workspace, (b - a) + 32 * (c - a) + 1024 * (d - a)
-    space.shapes[n], space.origins[n], space.slots[n] = shape, a, shape * 0x61C8_8647 >> 21
+    space.shapes[n], space.origins[n], space.slots[n] = shape, a, _slot(m.cel, shape)
     across, down = (a ^ b) | (d ^ c), (a ^ d) | (b ^ c)
     is_flat = ((across | down) & 0xFFFF == 0) | ((across | down) >> 16 == 0)
     is_hidden = is_flat | (across == 0) | (down == 0) | (not shows)
@@ -110,7 +116,7 @@ def _find_shapes(m: Machine, first: int, count: int) -> int:
     """Note the texels' shapes and first corners. Returns a bit for each that may have pixels."""
     upper, lower = from_texel(upper_edge(m.cel), first), from_texel(lower_edge(m.cel), first)
     bits = narrow(0), narrow(0)
-    for n in range(whole_vectors(count) & 127):
+    for n in range(few_vectors(count)):
         bits = note_shape(m, n, upper, lower, is_opaque(m, first, n, count), bits)
         upper, lower = from_column(upper, 1), from_column(lower, 1)
     return joined(bits)
@@ -123,9 +129,9 @@ def _corner_of(shape: int, shift: int) -> Point:
 
 
 @unit
-def build_mask(m: Machine, slot: int, key: int, shape: int) -> None:
+def build_mask(m: Machine, slot: int, shape: int) -> None:
     mask, flags = m.workspace.masks[slot], m.cel.flags
-    mask.key = key
+    mask.shape = shape
     quad = (0, 0), _corner_of(shape, 0), _corner_of(shape, 5), _corner_of(shape, 10)
     top, bottom = extent(quad, 1)
     count = 0
@@ -138,41 +144,37 @@ def build_mask(m: Machine, slot: int, key: int, shape: int) -> None:
 
 
 @inline
-def _queue_chunk(
-    m: Machine, mask: CoverageMask, done: int, length: int, origin: int, decoded: int
-) -> None:
+def _queue_chunk(m: Machine, mask: CoverageMask, done: int, length: int, entry: int) -> None:
     end, source = (length + done) & (WIDEST_SPAN - 1), done & (LARGEST_MASK - 1)
     for n in range(CHUNK):
-        m.workspace.texels[QUEUE_START + end + n] = decoded
-    for n in range(CHUNK):
-        m.workspace.points[end + n] = narrow(origin) + narrow(mask.offsets[source + n])
+        m.workspace.queue.entries[end + n] = entry + mask.offsets[source + n]
 
 
 @inline
-def queue_texel(m: Machine, first: int, n: int, length: int, flags: int) -> int:
+def queue_texel(m: Machine, first: int, n: int, length: int) -> int:
     """Queue the pixels of the nth texel whose shape was just found. Returns the queue's length."""
-    space, filling = m.workspace, flags & (CLOCKWISE | COUNTER_CLOCKWISE | NO_REGION_FILL)
-    shape, origin, decoded = space.shapes[n], space.origins[n], space.texels[ROW_START + first + n]
-    key, slot = shape + (filling << 32), space.slots[n] & (MASK_COUNT - 1)
+    space = m.workspace
+    shape, entry = space.shapes[n], space.texels[ROW_START + first + n] << 32 | space.origins[n]
+    slot = space.slots[n] & (MASK_COUNT - 1)
     mask = space.masks[slot]
-    if mask.key != key:
-        build_mask(m, slot, key, shape)
-    _queue_chunk(m, mask, 0, length, origin, decoded)
+    if mask.shape != shape:
+        build_mask(m, slot, shape)
+    _queue_chunk(m, mask, 0, length, entry)
     done = CHUNK
     while done < mask.count:
-        _queue_chunk(m, mask, done, length, origin, decoded)
+        _queue_chunk(m, mask, done, length, entry)
         done += CHUNK
     return length + mask.count
 
 
 @unit
 def project_small_texels(m: Machine, first: int, count: int) -> None:
-    column, end, flags = first, first + count, m.cel.flags
+    column, end = first, first + count
     showing = length = group = 0
     while showing or column < end:
         while length < PIXEL_QUEUE_SIZE and (showing or column < end):
             if showing:
-                length = queue_texel(m, group, lowest_bit(showing) & 63, length, flags)
+                length = queue_texel(m, group, lowest_bit(showing) & 63, length)
                 showing &= showing - 1
             else:
                 group, column = column & (LONGEST_ROW - 1), min(column + TEXELS_AT_ONCE, end)

@@ -44,11 +44,29 @@ def _with_blue_bit(colour: int, shift: int, mask: int) -> int:
 
 
 @inline
+def levels_of(colour: int) -> int:
+    """Red, green and blue, each in a byte."""
+    return (colour << 6 & 0x1F_0000) | (colour << 3 & 0x1F00) | (colour & 0x1F)
+
+
+@inline
+def colour_of(levels: int) -> int:
+    return (levels >> 6 & 0x7C00) | (levels >> 3 & 0x3E0) | (levels & 0x1F)
+
+
+@inline
+def _as_in_pixel(vh: int) -> int:
+    return (vh << 14 & 0x8000) | (vh & 1)
+
+
+@inline
 def finish(config: DecodeConfig, colour: int, vh: int) -> int:
-    """Black would show as the background colour, so it is usually written as the faintest red."""
-    vh_bits = (vh << 14 & 0x8000) | (vh & 1)
+    """Black would show as the background colour, so it is usually written as the faintest red.
+
+    Only the bits of `vh` where a pixel has its V and H count.
+    """
     visible = colour if colour else config.black
-    return (visible & config.colour_mask) | (vh_bits & config.vh_mask) | config.vh_ones
+    return (visible & config.colour_mask) | (vh & config.vh_mask) | config.vh_ones
 
 
 @inline
@@ -56,24 +74,24 @@ def decode_texel(m: Machine, texel: int, depth: int, is_coded: bool, is_plain: b
     config = m.workspace.config
     value, amv = _decode(m, texel, depth, is_coded)
     colour = _with_blue_bit(value, config.blue_shift, config.blue_mask)
-    vh = (value >> 14 & 2) | (value & 1) if config.vh_from_texel else config.position_vh
-    vh = vh >> 1 | (vh << 1 & 2) if config.swaps_vh else vh
+    vh = value if config.vh_from_texel else _as_in_pixel(config.position_vh)
+    vh = vh >> 15 | vh << 15 & 0x8000 if config.swaps_vh else vh
     if is_plain:
         decoded = OPAQUE | finish(config, colour, vh)
     else:
         p_mode = (value >> 15 & config.mode_mask) | config.mode_ones
-        levels = (colour << 6 & 0x1F_0000) | (colour << 3 & 0x1F00) | (colour & 0x1F)
         # Indexing by the P-mode would keep a loop from being vectorised.
         mode = config.mode_bits[0] ^ (p_mode * (config.mode_bits[0] ^ config.mode_bits[1]))
-        decoded = (mode & (amv | levels | ~LEVELS_AND_AMV)) | vh << VH_SHIFT
+        columns, vh = amv | levels_of(colour), (vh >> 14 & 2) | (vh & 1)
+        decoded = (mode & (columns | ~LEVELS_AND_AMV)) | vh << VH_SHIFT
     return decoded if colour | config.draws_black else 0
 
 
 @inline
 def read_buffer(config: DecodeConfig, decoded: int, under: int) -> tuple[int, int]:
     """The V and H that a blended pixel gets, and the colour that the pixel under it counts as."""
-    takes_vh = config.vh_from_buffer and (decoded & READS_BUFFER) != 0
-    vh = (under >> 14 & 2) | (under & 1) if takes_vh else decoded >> VH_SHIFT & 3
+    takes_vh = (decoded & (READS_BUFFER if config.vh_from_buffer else 0)) != 0
+    vh = under if takes_vh else _as_in_pixel(decoded >> VH_SHIFT)
     return vh, _with_blue_bit(under, config.buffer_blue_shift, config.buffer_blue_mask)
 
 

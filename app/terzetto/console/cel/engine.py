@@ -2,13 +2,13 @@
 
 from terzetto.console.bits import bit
 from terzetto.console.cel.axis_aligned import is_axis_aligned, project_axis_aligned_row
-from terzetto.console.cel.batches import draw_batches, suits_batches
+from terzetto.console.cel.batches import batch_capacity, draw_batches
 from terzetto.console.cel.ccb import load_ccb
 from terzetto.console.cel.coverage_masks import has_small_texels, project_small_texels
 from terzetto.console.cel.decode_config import prepare_config
 from terzetto.console.cel.flags import LAST, NO_REGION_FILL, PACKED
 from terzetto.console.cel.large_texels import project_large_texels
-from terzetto.console.cel.paint import prepare_canvas
+from terzetto.console.cel.paint import order_matters, prepare_canvas
 from terzetto.console.cel.projector import advance_rows, project_row, row_outline
 from terzetto.console.cel.rows import (
     hidden_length,
@@ -59,12 +59,6 @@ def _is_fast(m: Machine) -> bool:
 
 
 @inline
-def _order_matters(m: Machine) -> bool:
-    """Painting by spans changes the order of the pixels."""
-    return m.workspace.canvas.reads_neighbours and m.workspace.config.reads_buffer
-
-
-@inline
 def _unpack_and_project(m: Machine, texels: int, is_long: bool) -> int:
     """Returns the row's length, which is less than `texels` if a packed row ends."""
     is_fast = _is_fast(m)
@@ -75,14 +69,13 @@ def _unpack_and_project(m: Machine, texels: int, is_long: bool) -> int:
     count = min(end, texels) - first
     if count <= 0:
         return texels
-    order_matters = _order_matters(m)
     if not is_fast:
         project_row(m, 0, texels)
-    elif is_axis_aligned(m.cel) and not order_matters:
+    elif is_axis_aligned(m.cel) and not order_matters(m):
         project_axis_aligned_row(m, first, count)
     elif has_small_texels(m.cel, first, count):
         project_small_texels(m, first, count)
-    elif m.cel.flags & NO_REGION_FILL or order_matters:
+    elif m.cel.flags & NO_REGION_FILL or order_matters(m):
         project_row(m, first, count)
     else:
         project_large_texels(m, first, count)
@@ -110,7 +103,7 @@ def _draw_row(m: Machine, as_sprite: bool) -> None:
         cel.last_row_length = texels = _unpack_and_project(m, longest, is_long)
     else:
         texels = hidden_length(cel, longest, stride)
-    pixels, words = space.canvas.pixels_written, source_words(cel, longest, stride)
+    pixels, words = space.canvas.pixels_written, source_words(m, longest, stride)
     memory = memory_time(space.costs, words, pixels, cel.last_row_pixels)
     engine = engine_time(space.costs, texels, space.packets, space.texels_passed_over)
     spend(m, row_time(memory, engine, crossing_time(cel, cel.hdy, texels, lines)))
@@ -139,12 +132,12 @@ def _draw_rows(m: Machine, deadline: int, as_sprite: bool) -> None:
 def _draw_cel(m: Machine, deadline: int) -> None:
     """Draw at least a row, and then until the cel ends or the engine must stop."""
     cel = m.cel
-    is_fast = _is_fast(m) and not clips_rows(cel)
-    if is_fast and suits_batches(m) and not must_stop(m, deadline):
-        draw_batches(m, deadline)
+    capacity = batch_capacity(m) if _is_fast(m) and not must_stop(m, deadline) else 0
+    if capacity:
+        draw_batches(m, capacity, deadline)
         if cel.rows_left <= 0 or must_stop(m, deadline):
             return
-    if is_fast and is_sprite(cel) and not _order_matters(m):
+    if _is_fast(m) and is_sprite(cel) and not (clips_rows(cel) or order_matters(m)):
         _draw_rows(m, deadline, True)
     else:
         _draw_rows(m, deadline, False)

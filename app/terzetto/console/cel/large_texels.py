@@ -1,8 +1,6 @@
 """The fast path for rows of large texels at any angle: each is painted a span at a time."""
 
 from terzetto.console.cel.decoder import NEEDS_BLEND, READS_BUFFER, blend
-from terzetto.console.cel.paint import paint_span
-from terzetto.console.cel.pixel_queue import flush_queue, queue_span
 from terzetto.console.cel.projector import (
     Point,
     Quad,
@@ -13,14 +11,14 @@ from terzetto.console.cel.projector import (
     spans_on_line,
 )
 from terzetto.console.cel.source import fill_texels
+from terzetto.console.cel.spans import paint_span, paint_spans
 from terzetto.console.cel.state import (
     LARGEST_TEXEL,
-    PIXEL_QUEUE_SIZE,
     ROW_START,
     SPAN_START,
-    whole_vectors,
+    few_vectors,
 )
-from terzetto.console.compiler.layout import narrow
+from terzetto.console.compiler.layout import narrow, wide
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
 
@@ -28,7 +26,6 @@ from terzetto.console.machine import Machine
 # each pixel of slope adds to the crossing.
 Side = tuple[int, int, int, int, int]
 NO_CROSSING = (1 << 31) - 1
-WIDEST_QUEUED = 32  # pixels
 
 
 @inline
@@ -64,18 +61,25 @@ def _crossing(side: Side, y: int) -> int:
 
 @inline
 def _find_spans(m: Machine, quad: Quad, top: int, height: int) -> bool:
-    """Note what a texel covers of all its lines at once. False if a line has two spans."""
+    """Note what a texel covers of all its lines at once. False if a line has two spans.
+
+    If true, the pixels are counted as written.
+    """
     space, flags, right_edge = m.workspace, narrow(m.cel.flags), narrow(m.workspace.canvas.right)
     a, b = _side(quad[0], quad[1]), _side(quad[1], quad[2])
     c, d = _side(quad[2], quad[3]), _side(quad[3], quad[0])
-    folds = narrow(0)
-    for n in range(whole_vectors(height) & (2 * LARGEST_TEXEL - 1)):
+    folds = pixels = narrow(0)
+    for n in range(few_vectors(height)):
         y = narrow(top) + n
         crossings = _crossing(a, y), _crossing(b, y), _crossing(c, y), _crossing(d, y)
         (left, right), second = spans_between(crossings, flags)
         start = max(left, narrow(0))
-        space.span_starts[n], space.span_lengths[n] = start, min(right, right_edge) - start
+        length = max(min(right, right_edge) - start, 0) if y < narrow(top + height) else 0
+        space.span_starts[n], space.span_lengths[n] = start, length
+        space.span_texels[n] = SPAN_START
+        pixels += length
         folds |= second[1] - second[0]
+    space.canvas.pixels_written += 0 if folds else wide(pixels)
     return folds == 0
 
 
@@ -89,43 +93,26 @@ def _paint_line_by_line(m: Machine, quad: Quad, top: int, height: int) -> None:
 
 
 @inline
-def _draw_texel(m: Machine, quad: Quad, decoded: int, queued: int) -> int:
-    """Queue a narrow texel's spans, or paint a wide one's. Returns the queue's length."""
+def _draw_texel(m: Machine, quad: Quad, decoded: int) -> None:
     space, across, down = m.workspace, extent(quad, 0), extent(quad, 1)
-    width, (top, height) = (
-        _within(across, space.canvas.right)[1],
-        _within(down, space.canvas.bottom),
-    )
+    _, width = _within(across, space.canvas.right)
+    top, height = _within(down, space.canvas.bottom)
     if min(width, height) <= 0:
-        return queued
+        return
     if (decoded & (NEEDS_BLEND | READS_BUFFER)) == NEEDS_BLEND:
         decoded = blend(m, decoded, 0)
-    is_huge = max(across[1] - across[0], down[1] - down[0]) > LARGEST_TEXEL
-    has_spans = not is_huge and _find_spans(m, quad, top, height)
-    if has_spans and width <= WIDEST_QUEUED:
-        for n in range(height & (2 * LARGEST_TEXEL - 1)):
-            count = max(space.span_lengths[n], 0)
-            queued = queue_span(m, queued, space.span_starts[n], count, top + n, decoded)
-            if queued >= PIXEL_QUEUE_SIZE:
-                queued = flush_queue(m, queued)
-        return queued
-    flush_queue(m, queued)
     fill_texels(m, SPAN_START, width, decoded)
-    if not has_spans:
+    is_huge = max(across[1] - across[0], down[1] - down[0]) > LARGEST_TEXEL
+    if not is_huge and space.canvas.has_own_pixels and _find_spans(m, quad, top, height):
+        paint_spans(m, top, height, decoded & NEEDS_BLEND)
+    else:
         _paint_line_by_line(m, quad, top, height)
-        return 0
-    for n in range(height):
-        if space.span_lengths[n] > 0:
-            paint_span(m, SPAN_START, space.span_starts[n], space.span_lengths[n], top + n)
-    return 0
 
 
 @unit
 def project_large_texels(m: Machine, first: int, count: int) -> None:
     upper, lower = edges_from(m.cel, first)
-    queued = 0
     for n in range(count):
         decoded = m.workspace.texels[ROW_START + first + n]
         if decoded:
-            queued = _draw_texel(m, quad_between(upper, lower, n, n + 1), decoded, queued)
-    flush_queue(m, queued)
+            _draw_texel(m, quad_between(upper, lower, n, n + 1), decoded)

@@ -27,35 +27,39 @@ def uses_amv(mode: int) -> bool:
 
 
 @inline
-def _pick(code: int, first: int, second: int, third: int, fourth: int) -> int:
+def pick(code: int, first: int, second: int, third: int, fourth: int) -> int:
     """Select by a two-bit code, without the jump that would keep a loop from being vectorised."""
     return (fourth if code & 1 else third) if code & 2 else (second if code & 1 else first)
 
 
 @inline
-def _controls(mode: int, flags: int) -> int:
+def controls_of(mode: int, flags: int) -> int:
     return mode >> 1 & 31 if flags & USE_AV else 0
+
+
+@inline
+def texel_divides(mode: int, controls: int) -> bool:
+    return (mode >> 13 & 3) == BY_TEXEL_WITH_DIVIDER or controls >> 3 == 3
 
 
 @inline
 def can_be_finer(mode: int, flags: int) -> bool:
     """Whether a mode is arithmetic that also makes sense for levels of more than five bits."""
-    controls = _controls(mode, flags)
+    controls = controls_of(mode, flags)
     return not (flags & XOR or controls & (EXTEND_SIGN | WRAP) or controls >> 3 == 3)
 
 
 @inline
 def _first_term(mode: int, controls: int, texel: int, amv: int, source: int) -> int:
     chosen = mode >> 13 & 3
-    multiplier = _pick(chosen, mode >> 10 & 7, amv, texel >> 2, texel >> 2)
-    texel_divides = chosen == BY_TEXEL_WITH_DIVIDER or controls >> 3 == 3
-    divider = texel if texel_divides else mode >> 8
+    multiplier = pick(chosen, mode >> 10 & 7, amv, texel >> 2, texel >> 2)
+    divider = texel if texel_divides(mode, controls) else mode >> 8
     return (source * (multiplier + 1)) >> (((divider - 1) & 3) + 1)  # codes 1, 2, 3 and then 0
 
 
 @inline
 def _second_term(mode: int, controls: int, constant: int, texel: int, buffer: int) -> int:
-    value, divider = _pick(mode >> 6, 0, constant, buffer, texel), controls >> 3
+    value, divider = pick(mode >> 6, 0, constant, buffer, texel), controls >> 3
     return (value >> 1) & (value >> 2) if divider == 3 else value >> divider
 
 
@@ -69,7 +73,7 @@ def process_channel(mode: int, flags: int, texel: int, amv: int, buffer: int, fi
     >>> process_channel(0x1F81, 0, texel=20, amv=0, buffer=8, fine=0)  # the mean of the two
     14
     """
-    controls, ones = _controls(mode, flags), (32 << fine) - 1
+    controls, ones = controls_of(mode, flags), (32 << fine) - 1
     a = _first_term(mode, controls, texel >> fine, amv, buffer if mode & FIRST_IS_BUFFER else texel)
     b = _second_term(mode, controls, (mode >> 1 & 31) << fine, texel, buffer)
     subtracts = controls & SUBTRACT

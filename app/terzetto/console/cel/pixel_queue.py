@@ -1,53 +1,36 @@
 """Paints scattered pixels in order. Their addresses, and any blending, are worked out in bulk.
 
-Pixel n of the queue is at `points[n]`, and has the texel at QUEUE_START + n.
-A point is packed in one int, as (y + BIAS) * 65536 + x + BIAS.
+An entry of the queue has a decoded texel in its upper 32 bits, and a point in the lower.
+A point is packed as (y + BIAS) * 65536 + x + BIAS.
 """
 
 from terzetto.console.bits import bit
 from terzetto.console.cel.blending import FEWEST_PIXELS, blend_for_painting
 from terzetto.console.cel.decoder import NEEDS_BLEND, blend
-from terzetto.console.cel.paint import paint_pixel, read_half, write_half
-from terzetto.console.cel.state import (
-    PIXEL_QUEUE_SIZE,
-    QUEUE_START,
-    VECTOR,
-    WIDEST_SPAN,
-    whole_vectors,
-)
+from terzetto.console.cel.paint import half_in, paint_pixel, read_half
+from terzetto.console.cel.state import VECTOR, WIDEST_SPAN, is_within, whole_vectors
 from terzetto.console.compiler.layout import narrow, wide
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
+from terzetto.console.memory import word_index
 from terzetto.core.console_settings import RAM_SIZE
 
 BIAS = 0x4000  # keeps both halves of a packed point positive
-CLIPPED = 2 * (RAM_SIZE // 4 + WIDEST_SPAN)  # past any pixel's index in `ram.halves`
+OUTSIDE = 0  # a point far above the window
+GROUP = 4  # pixels in each pass of a loop that cannot be vectorised
+CLIPPED = RAM_SIZE // 2  # past any pixel's index in `ram.halves`
 
 
 @inline
-def packed(x: int, y: int) -> int:
-    return ((y + BIAS) << 16) + x + BIAS
+def _texel(m: Machine, n: int) -> int:
+    return m.workspace.queue.parts[2 * n + 1]
 
 
 @inline
-def queue_span(m: Machine, length: int, x: int, count: int, y: int, decoded: int) -> int:
-    """Add pixels along a line to a queue of this length, and return its new length."""
-    done = 0
-    while True:
-        end = (length + done) & (2 * PIXEL_QUEUE_SIZE - 1)
-        for n in range(VECTOR):
-            m.workspace.points[end + n] = narrow(packed(x + done, y)) + narrow(n)
-        for n in range(VECTOR):
-            m.workspace.texels[QUEUE_START + end + n] = decoded
-        done += VECTOR
-        if done >= count:
-            return length + count
-
-
-@inline
-def _unpacked(m: Machine, point: int) -> tuple[int, int, bool]:
-    """A point's x and y, and whether it is in the clip window."""
-    x, y, canvas = (point - BIAS) & 0xFFFF, ((point >> 16) - BIAS) & 0xFFFF, m.workspace.canvas
+def _unpacked(m: Machine, n: int) -> tuple[int, int, bool]:
+    """The nth entry's x and y, and whether it is in the clip window."""
+    point, canvas = narrow(m.workspace.queue.parts[2 * n]), m.workspace.canvas
+    x, y = (point - BIAS) & 0xFFFF, ((point >> 16) - BIAS) & 0xFFFF
     return x, y, (x < narrow(canvas.right)) & (y < narrow(canvas.bottom))
 
 
@@ -56,8 +39,8 @@ def count_visible(m: Machine, start: int, end: int) -> int:
     """How many of these pixels of the queue are in the clip window."""
     total, first, count = narrow(0), start & (WIDEST_SPAN - 1), end - start
     for n in range(whole_vectors(count)):
-        is_inside = _unpacked(m, narrow(m.workspace.points[first + n]))[2]
-        total += bit(is_inside & (narrow(n) < narrow(count)))
+        is_inside = _unpacked(m, first + n)[2]
+        total += is_within(n, count) if is_inside else 0
     return wide(total)
 
 
@@ -65,64 +48,93 @@ def count_visible(m: Machine, start: int, end: int) -> int:
 def _paint_singly(m: Machine, length: int) -> int:
     written = 0
     for n in range(length):
-        x, y, is_inside = _unpacked(m, m.workspace.points[n])
+        x, y, is_inside = _unpacked(m, n)
         if is_inside:
-            paint_pixel(m, x, y, m.workspace.texels[QUEUE_START + n])
+            paint_pixel(m, x, y, _texel(m, n))
             written += 1
     return written
 
 
 @inline
-def _find_addresses(m: Machine, length: int, also_to_read: bool) -> None:
-    space = m.workspace
+def _find_halves(m: Machine, length: int) -> int:
+    """Note where the pixels are written, and put their texels in `blending`.
+
+    Returns how many are in the clip window, which must lie in RAM.
+    """
+    canvas, total = m.workspace.canvas, narrow(0)
+    for n in range(VECTOR):
+        m.workspace.queue.entries[length + n] = OUTSIDE
     for n in range(whole_vectors(length)):
-        x, y, is_inside = _unpacked(m, narrow(space.points[n]))
-        half = write_half(m, x, y)
-        space.writes[n] = half if is_inside else CLIPPED
-        if also_to_read:
-            space.reads[n] = read_half(m, x, y)
+        x, y, is_inside = _unpacked(m, n)
+        word = canvas.first_word + (y >> 1) * (canvas.write_pitch >> 2) + x
+        m.workspace.halves[n] = half_in(word, y) if is_inside else CLIPPED
+        m.workspace.blending[n] = _texel(m, n)
+        total += bit(is_inside)
+    return wide(total)
 
 
 @inline
-def _paint_finished(m: Machine, length: int) -> int:
-    space, written = m.workspace, length
-    _find_addresses(m, length, False)
-    for n in range(length):
-        if space.writes[n] < CLIPPED:
-            m.ram.halves[space.writes[n]] = space.texels[QUEUE_START + n]
-        else:
-            written -= 1
-    return written
+def _paint_finished(m: Machine, length: int) -> None:
+    for group in range(0, length, GROUP):
+        for n in range(GROUP):
+            half = m.workspace.halves[group + n]
+            if half < CLIPPED:
+                m.ram.halves[half] = m.workspace.blending[group + n]
 
 
 @inline
-def _paint_blended(m: Machine, length: int) -> int:
-    space, written = m.workspace, length
-    _find_addresses(m, length, True)
-    for n in range(length):
-        space.under[n] = m.ram.halves[space.reads[n]]
-    blend_for_painting(m, QUEUE_START, length)
-    for n in range(length):
-        if space.writes[n] >= CLIPPED:
-            written -= 1
-            continue
-        pixel, under = space.blending[n], m.ram.halves[space.reads[n]]
-        if under != space.under[n] and space.texels[QUEUE_START + n] & NEEDS_BLEND:
-            pixel = blend(m, space.texels[QUEUE_START + n], under)  # the queue has painted it since
-        m.ram.halves[space.writes[n]] = pixel
+def _paint_mixed(m: Machine, length: int, to_read: int) -> None:
+    """A pixel is read `to_read` halves after where it is written."""
+    space = m.workspace
+    for group in range(0, length, GROUP):
+        for n in range(GROUP):
+            half = space.halves[group + n]
+            if half < CLIPPED:
+                space.under[group + n] = m.ram.halves[half + to_read]
+    blend_for_painting(m, length)
+    for group in range(0, length, GROUP):
+        for n in range(GROUP):
+            half = space.halves[group + n]
+            if half < CLIPPED:
+                if m.ram.halves[half + to_read] != space.under[group + n]:
+                    blend_again(m, group + n)
+                m.ram.halves[half] = space.blending[group + n]
+
+
+@unit
+def blend_again(m: Machine, n: int) -> None:
+    """For a pixel of the queue that reads what an earlier one has painted."""
+    space = m.workspace
+    decoded = _texel(m, n)
+    if decoded & NEEDS_BLEND:
+        x, y, _ = _unpacked(m, n)
+        space.blending[n] = blend(m, decoded, m.ram.halves[read_half(m, x, y)])
+
+
+@inline
+def _paint_in_bulk(m: Machine, length: int) -> int:
+    space, written = m.workspace, _find_halves(m, length)
+    to_read = 2 * (word_index(m.cel.read_base) - space.canvas.first_word)
+    if not space.config.reads_buffer:
+        if space.config.needs_blend:
+            blend_for_painting(m, length)
+        _paint_finished(m, length)
+    elif to_read:
+        _paint_mixed(m, length, to_read)
+    else:
+        _paint_mixed(m, length, 0)
     return written
 
 
 @unit
 def paint_queue(m: Machine, length: int) -> None:
     length &= WIDEST_SPAN - 1
-    if length < (FEWEST_PIXELS if m.workspace.config.needs_blend else FEWEST_PIXELS // 2):
-        written = _paint_singly(m, length)
-    elif m.workspace.config.needs_blend:
-        written = _paint_blended(m, length)
+    canvas, config = m.workspace.canvas, m.workspace.config
+    is_regular = canvas.has_own_pixels and (canvas.reads_alike or not config.reads_buffer)
+    if length >= FEWEST_PIXELS and is_regular:
+        canvas.pixels_written += _paint_in_bulk(m, length)
     else:
-        written = _paint_finished(m, length)
-    m.workspace.canvas.pixels_written += written
+        canvas.pixels_written += _paint_singly(m, length)
 
 
 @inline

@@ -5,6 +5,7 @@ from enum import IntEnum
 from terzetto.console.cel.flags import CONTROL_BITS
 from terzetto.console.cel.state import DRAWING, IDLE, PAUSED, CelEngine
 from terzetto.console.clock import end_slice
+from terzetto.console.compiler.layout import narrow
 from terzetto.console.compiler.marks import inline, routine
 from terzetto.console.machine import Machine
 
@@ -102,11 +103,14 @@ def read_cel_register(m: Machine, offset: int) -> int:
 
 
 @inline
+def plut_pair(cel: CelEngine, pair: int) -> int:
+    return narrow(cel.plut[2 * pair]) << 16 | cel.plut[2 * pair + 1]
+
+
+@inline
 def set_plut_pair(m: Machine, pair: int, word: int) -> None:
-    plut = m.cel.plut
-    if (plut[2 * pair] << 16 | plut[2 * pair + 1]) != word:
-        plut[2 * pair], plut[2 * pair + 1] = word >> 16, word
-        m.workspace.config.key = 0
+    m.cel.plut[2 * pair], m.cel.plut[2 * pair + 1] = word >> 16, word
+    m.workspace.config.key = 0
 
 
 @routine

@@ -54,7 +54,7 @@ def must_stop(m: Machine, deadline: int) -> bool:
 
 
 @inline
-def source_words(cel: CelEngine, longest: int, stride: int) -> int:
+def source_words(m: Machine, longest: int, stride: int) -> int:
     """The words that are read for a row of at most `longest` texels."""
-    words = ((longest + skipped_texels(cel)) * depth_of(cel) + 31) >> 5
-    return min(words, stride) if cel.flags & PACKED else words
+    words = ((longest + skipped_texels(m.cel)) * m.workspace.config.depth + 31) >> 5
+    return min(words, stride) if m.cel.flags & PACKED else words

@@ -19,7 +19,10 @@ from terzetto.console.machine import Machine
 from terzetto.console.memory import dma_read_word, word_index
 
 END_OF_ROW, LITERAL, TRANSPARENT, REPEAT = range(4)  # the packets of a packed row
-SHORT_RUN = 4  # texels
+SHORT_RUN, USUAL_RUN = 4, 16  # texels
+
+# How far a packed row has been read: in bits, texels and packets, and the texels passed over.
+Tally = tuple[int, int, int, int]
 
 
 @inline
@@ -75,15 +78,17 @@ def _first_texel(m: Machine, bits: int, depth: int) -> int:
 
 @inline
 def _unpack_texels(m: Machine, position: int, first: int, count: int, depth: int) -> None:
-    """Decode `count` texels from this bit of the row. May write up to three past the end."""
+    """Decode `count` texels from this bit of the row. May write up to four past the end."""
     group = 2 if depth == 16 else 4
     # Counting in bits, by a step that the compiler cannot see, keeps it from vectorising look-ups.
     end, step = position + count * depth, group * m.workspace.config.depth
-    while position < end:
+    while True:
         bits = _peek(m, position)
         for n in range(group):
             m.workspace.texels[(first & 0x1FFF) + n] = _first_texel(m, bits << (n * depth), depth)
         position, first = position + step, first + group
+        if position >= end:
+            return
 
 
 @inline
@@ -99,45 +104,81 @@ def _unpack_wide_texels(m: Machine, position: int, first: int, count: int) -> No
 
 @inline
 def fill_texels(m: Machine, first: int, count: int, decoded: int) -> None:
-    """Repeat one decoded texel. May write up to VECTOR past the end."""
+    """Repeat one decoded texel. May write up to USUAL_RUN past the end."""
     first &= 0x1FFF
-    for n in range(VECTOR):
+    for n in range(USUAL_RUN):
         m.workspace.texels[first + n] = decoded
-    if count > VECTOR:
+    if count > USUAL_RUN:
         for n in range(whole_vectors(count)):
             m.workspace.texels[first + n] = decoded
 
 
 @inline
-def _unpack_packed(m: Machine, first: int, limit: int, wanted: Span, depth: int) -> int:
-    position, end = 16 if depth >= 8 else 8, 32 * row_stride(m)
-    length = packets = passed_over = opaque_end = 0
-    opaque_start = LONGEST_ROW
+def _packet_at(m: Machine, position: int) -> tuple[int, int, int]:
+    """A packet's kind, its length in texels, and the bits that follow its header."""
+    bits = _peek(m, position)
+    return bits >> 30, (bits >> 24 & 63) + 1, bits << 8
+
+
+@inline
+def _pass_packets(m: Machine, tally: Tally, column: int, limit: int, depth: int) -> Tally:
+    """Count packets without unpacking them, up to the one that holds this column."""
+    (position, length, packets, passed_over), end = tally, 32 * row_stride(m)
     while position < end and length < limit:
-        bits = _peek(m, position)
-        packet, count = bits >> 30, (bits >> 24 & 63) + 1
+        packet, count, _ = _packet_at(m, position)
+        if packet == END_OF_ROW or length + count > column:
+            break
+        position += 8 + (count * depth if packet == LITERAL else depth if packet == REPEAT else 0)
+        passed_over += count if packet == TRANSPARENT else 0
+        length, packets = length + count, packets + 1
+    return position, length, packets, passed_over
+
+
+@inline
+def _unpack_packets(
+    m: Machine, tally: Tally, first: int, limit: int, depth: int
+) -> tuple[Tally, Span]:
+    """Also returns the columns outside which their texels are transparent."""
+    (position, length, packets, passed_over), end = tally, 32 * row_stride(m)
+    opaque_start, opaque_end = LONGEST_ROW, 0
+    while position < end and length < limit:
+        packet, count, bits = _packet_at(m, position)
         position += 8
         if packet == END_OF_ROW:
+            position = end
             break
-        is_wanted = length < wanted[1] and length + count > wanted[0]
         if packet == LITERAL:
-            if is_wanted and depth == 16 and count > SHORT_RUN:
+            if depth == 16 and count > SHORT_RUN:
                 _unpack_wide_texels(m, position, first + length, count)
-            elif is_wanted:
+            else:
                 _unpack_texels(m, position, first + length, count, depth)
             position += count * depth
         else:
-            if is_wanted:
-                repeated = _first_texel(m, bits << 8, depth)
-                fill_texels(m, first + length, count, repeated if packet == REPEAT else 0)
+            repeated = _first_texel(m, bits, depth)
+            fill_texels(m, first + length, count, repeated if packet == REPEAT else 0)
             position += depth if packet == REPEAT else 0
             passed_over += 0 if packet == REPEAT else count
         if packet != TRANSPARENT:
             opaque_start, opaque_end = min(opaque_start, length), length + count
-        length += count
-        packets += 1
-    m.workspace.packets, m.workspace.texels_passed_over = packets, passed_over
-    m.workspace.opaque_start, m.workspace.opaque_end = opaque_start, opaque_end
+        length, packets = length + count, packets + 1
+    return (position, length, packets, passed_over), (opaque_start, opaque_end)
+
+
+@inline
+def _row_opening(depth: int) -> Tally:
+    return 16 if depth >= 8 else 8, 0, 0, 0
+
+
+@inline
+def _unpack_packed(m: Machine, first: int, limit: int, wanted: Span, depth: int) -> int:
+    """Packets outside the wanted columns are counted too, because they take time."""
+    space, tally = m.workspace, _row_opening(depth)
+    if wanted[0]:
+        tally = _pass_packets(m, tally, wanted[0], limit, depth)
+    tally, opaque = _unpack_packets(m, tally, first, min(wanted[1], limit), depth)
+    _, length, packets, passed_over = _pass_packets(m, tally, 2 * LONGEST_ROW, limit, depth)
+    space.packets, space.texels_passed_over = packets, passed_over
+    space.opaque_start, space.opaque_end = opaque
     return min(length, limit)
 
 
@@ -146,8 +187,10 @@ def _unpack_half_words(m: Machine, first: int, wanted: Span, depth: int) -> None
     """As in a frame buffer, even rows are the words' high halves and odd rows the low."""
     start, shift = word_index(m.cel.source), 0 if m.cel.rows_left & 1 else 16
     if depth == 16:
-        for n in range(wanted[0], wanted[1]):
-            m.workspace.texels[first + n] = OPAQUE | (m.ram.words[start + n] >> shift & 0xFFFF)
+        skipped = wanted[0] & (WIDEST_SPAN - 1)
+        for n in range(whole_vectors(wanted[1] - skipped)):
+            word = narrow(m.ram.words[start + skipped + n])
+            m.workspace.texels[first + skipped + n] = OPAQUE | (word >> shift & 0xFFFF)
         return
     for n in range(wanted[0], wanted[1]):
         index = start + ((n * depth) >> 4)
@@ -168,7 +211,7 @@ def _unpack_whole_words(m: Machine, first: int, wanted: Span) -> None:
 @inline
 def _decode_wide(m: Machine, first: int, end: int, is_coded: bool, is_plain: bool) -> None:
     row, start = m.workspace.texels, ROW_START + (first & (LONGEST_ROW - 1))
-    for n in range(start, start + min((end - first + VECTOR - 1) & 0x1FF0, LONGEST_ROW)):
+    for n in range(start, start + min((end - first + VECTOR - 1) & (0x2000 - VECTOR), LONGEST_ROW)):
         marked = narrow(row[n])
         decoded = decode_texel(m, marked & 0xFFFF, 16, is_coded, is_plain)
         row[n] = decoded if marked else 0
@@ -213,19 +256,21 @@ def unpack_columns(m: Machine, texels: int, first: int, end: int) -> int:
 
 
 @inline
-def unpack_short_row(m: Machine, first: int, limit: int, depth: int) -> int:
-    """Fill up to `limit` of `texels` from `first`, and return how many.
+def unpack_short_row(m: Machine, first: int, limit: int, depth: int) -> tuple[int, int, int, int]:
+    """Fill up to `limit` of `texels` from `first`.
 
-    The cel must skip no texels and not be like a frame buffer. Texels of 16 bits are left for
-    `decode_wide_texels`.
+    Returns how many, how many of those precede its transparent margin, its packets, and the texels
+    that they pass over. The cel must skip no texels and not be like a frame buffer. Texels of 16
+    bits are left for `decode_wide_texels`.
     """
     if m.cel.flags & PACKED:
-        return _unpack_packed(m, first, limit, (0, LONGEST_ROW), depth)
+        tally, opaque = _unpack_packets(m, _row_opening(depth), first, limit, depth)
+        return min(tally[1], limit), min(opaque[1], limit), tally[2], tally[3]
     if depth == 16:
         _unpack_whole_words(m, first & 0xFFF, (0, limit))
     else:
         _unpack_texels(m, 0, first, limit, depth)
-    return limit
+    return limit, limit, 0, 0
 
 
 @inline

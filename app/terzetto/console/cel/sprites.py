@@ -2,8 +2,8 @@
 
 from terzetto.console.cel.axis_aligned import ONE_PIXEL
 from terzetto.console.cel.flags import CLOCKWISE
-from terzetto.console.cel.paint import paint_span
 from terzetto.console.cel.source import opaque_columns, unpack_columns
+from terzetto.console.cel.spans import paint_span
 from terzetto.console.cel.state import ROW_START, CelEngine
 from terzetto.console.compiler.marks import inline
 from terzetto.console.machine import Machine

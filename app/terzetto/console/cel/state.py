@@ -11,8 +11,10 @@ from terzetto.console.compiler.layout import (
     Array,
     Flag,
     Struct,
+    Union,
     aligned_state,
     array,
+    narrow,
     state,
 )
 from terzetto.console.compiler.marks import inline
@@ -23,24 +25,36 @@ PLUT_SIZE = 32
 LONGEST_ROW = 4096  # texels; an unpacked row has 2048 at most
 WIDEST_SPAN = 2048  # pixels
 CHUNK = 4  # a mask is queued this many pixels at a time; later ones overwrite the excess
-VECTOR = 16  # vectorised loops run on to a multiple of this, so that they need no slow ending
+VECTOR = 8  # vectorised loops run on to a multiple of this, so that they need no slow ending
 ROW_START = 16  # in `texels`, after the texels that SKIPX drops
 SPAN_START = ROW_START + LONGEST_ROW + 128  # in `texels`, a row stretched to pixels
-QUEUE_START = SPAN_START  # or else the pixel queue's texels
 
 TABLES_A_MODE = 64
 MASK_COUNT = 2048
 LARGEST_MASK = 64
 PIXEL_QUEUE_SIZE = 512
 LARGEST_TEXEL = 128  # pixels on a side, for its spans to be found at once
-TEXELS_AT_ONCE = 4 * VECTOR  # each has a bit in one int
+TEXELS_AT_ONCE = 64  # each has a bit in one int
 BATCH_ROWS, BATCH_TEXELS = 32, 512
+SHORT_LOOP = 256  # more than `few_vectors` can give
 
 
 @inline
 def whole_vectors(count: int) -> int:
     """A loop's length, rounded up, and in bounds that let the compiler drop its own checks."""
     return min((count + VECTOR - 1) & (2 * WIDEST_SPAN - VECTOR), WIDEST_SPAN)
+
+
+@inline
+def few_vectors(count: int) -> int:
+    """As `whole_vectors`, for a count that is under SHORT_LOOP."""
+    return (count + VECTOR - 1) & (SHORT_LOOP - VECTOR)
+
+
+@inline
+def is_within(n: int, count: int) -> int:
+    """1 if n is less than `count`. In a vector, the compiler would compare them in 64 bits."""
+    return (narrow(n) - narrow(count)) >> 31 & 1
 
 
 @state
@@ -91,9 +105,17 @@ class ModeTable(Struct):
 class CoverageMask(Struct):
     """The pixels that a small texel of one shape covers, as offsets from its first corner."""
 
-    key: I64
-    count: I64
-    offsets: Annotated[Array[int], array(I32, LARGEST_MASK + CHUNK)]
+    shape: I32
+    count: U32
+    offsets: Annotated[Array[int], array(I64, LARGEST_MASK + 7)]  # so that it fills cache lines
+
+
+@state
+class PixelQueue(Union):
+    """Scattered pixels. Each entry is written whole, and read as its point and then its texel."""
+
+    entries: Annotated[Array[int], array(I64, 2 * WIDEST_SPAN)]
+    parts: Annotated[Array[int], array(U32, 4 * WIDEST_SPAN)]
 
 
 @state
@@ -139,6 +161,7 @@ class Canvas(Struct):
     write_pitch: I64
     reads_neighbours: Flag  # a pixel may be read from where another is written
     has_own_pixels: Flag  # no two points of the clip window are written to one address
+    reads_alike: Flag  # the window is read from RAM, with the pitch that it is written with
     first_word: I64  # the part of `ram.words` that the window may be written to
     end_word: I64
     pixels_written: I64
@@ -158,13 +181,15 @@ class Costs(Struct):
 class Batch(Struct):
     """What each row's time depends on, kept until the pixels of all the rows are queued."""
 
-    lines: Annotated[Array[int], array(I32, 2 * BATCH_ROWS)]
-    strides: Annotated[Array[int], array(I32, 2 * BATCH_ROWS)]
-    texels: Annotated[Array[int], array(I32, 2 * BATCH_ROWS)]
-    packets: Annotated[Array[int], array(I32, 2 * BATCH_ROWS)]
-    passed_over: Annotated[Array[int], array(I32, 2 * BATCH_ROWS)]
-    pixels: Annotated[Array[int], array(U32, 4 * BATCH_ROWS)]  # from the row before the batch
-    times: Annotated[Array[int], array(I64, 2 * BATCH_ROWS)]  # in nanoseconds
+    longest: Annotated[Array[int], array(I32, SHORT_LOOP)]  # the most texels that a row may have
+    lines: Annotated[Array[int], array(I32, SHORT_LOOP)]
+    strides: Annotated[Array[int], array(I32, SHORT_LOOP)]
+    texels: Annotated[Array[int], array(I32, SHORT_LOOP)]
+    packets: Annotated[Array[int], array(I32, SHORT_LOOP)]
+    passed_over: Annotated[Array[int], array(I32, SHORT_LOOP)]
+    pixels: Annotated[Array[int], array(U32, SHORT_LOOP)]  # from the row before the batch
+    times: Annotated[Array[int], array(I32, SHORT_LOOP)]  # in nanoseconds
+    kept: Annotated[Array[int], array(I32, SHORT_LOOP)]  # texels, without a transparent margin
     queue_ends: Annotated[Array[int], array(I32, 256)]
     rows: Annotated[Array[int], array(U8, 4 * BATCH_TEXELS)]  # by texel, as is the next
     columns: Annotated[Array[int], array(U8, 4 * BATCH_TEXELS)]
@@ -181,15 +206,16 @@ class CelWorkspace(Struct):
     opaque_end: I64
     texels: Annotated[Array[int], array(U32, 2 * LONGEST_ROW + WIDEST_SPAN)]
     batch: Batch
-    shapes: Annotated[Array[int], array(I32, 2 * TEXELS_AT_ONCE)]
-    slots: Annotated[Array[int], array(U32, 2 * TEXELS_AT_ONCE)]  # of the shapes, in `masks`
-    origins: Annotated[Array[int], array(U32, 2 * TEXELS_AT_ONCE)]
-    span_starts: Annotated[Array[int], array(U32, 2 * LARGEST_TEXEL)]  # of a large texel, by line
-    span_lengths: Annotated[Array[int], array(I32, 2 * LARGEST_TEXEL)]
-    points: Annotated[Array[int], array(U32, 2 * WIDEST_SPAN)]  # of the queued pixels
-    reads: Annotated[Array[int], array(U32, WIDEST_SPAN)]  # their indexes in `ram.halves`
-    writes: Annotated[Array[int], array(U32, WIDEST_SPAN)]
-    blending: Annotated[Array[int], array(U32, WIDEST_SPAN)]  # texels, which become pixels
-    under: Annotated[Array[int], array(U32, WIDEST_SPAN)]  # the pixels that they are blended with
+    shapes: Annotated[Array[int], array(I32, SHORT_LOOP)]
+    slots: Annotated[Array[int], array(U32, SHORT_LOOP)]  # of the shapes, in `masks`
+    origins: Annotated[Array[int], array(U32, SHORT_LOOP)]
+    span_starts: Annotated[Array[int], array(U32, SHORT_LOOP)]  # their x, by line
+    span_lengths: Annotated[Array[int], array(I32, SHORT_LOOP)]
+    span_texels: Annotated[Array[int], array(U32, SHORT_LOOP)]  # the first one's index
+    queue: PixelQueue
+    halves: Annotated[Array[int], array(U32, 2 * WIDEST_SPAN)]  # their indexes in `ram.halves`
+    blending: Annotated[Array[int], array(U32, 5 * WIDEST_SPAN)]  # texels, which become pixels
+    changes: Annotated[Array[int], array(U32, WIDEST_SPAN)]
+    under: Annotated[Array[int], array(U32, 2 * WIDEST_SPAN)]  # what they are blended with
     tables: Annotated[Array[ModeTable], array(ModeTable, 2 * TABLES_A_MODE)]
     masks: Annotated[Array[CoverageMask], array(CoverageMask, MASK_COUNT)]

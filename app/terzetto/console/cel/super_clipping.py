@@ -42,7 +42,7 @@ def _leaving_column(edge: Edge, side: Side, texels: int) -> int:
 
 
 @inline
-def _before_leaving(m: Machine, upper: Edge, lower: Edge, texels: int) -> int:
+def before_leaving(m: Machine, upper: Edge, lower: Edge, texels: int) -> int:
     for side in _sides(m):
         texels = max(_leaving_column(upper, side, texels), _leaving_column(lower, side, texels))
     return texels
@@ -51,7 +51,7 @@ def _before_leaving(m: Machine, upper: Edge, lower: Edge, texels: int) -> int:
 @routine
 def texels_before_leaving(m: Machine, texels: int) -> int:
     """How many of this row's texels come before it leaves the window for good."""
-    return _before_leaving(m, upper_edge(m.cel), lower_edge(m.cel), texels)
+    return before_leaving(m, upper_edge(m.cel), lower_edge(m.cel), texels)
 
 
 @inline
@@ -65,7 +65,7 @@ def visible_columns(m: Machine, texels: int) -> tuple[int, int]:
     """The first of this row's texels that may be in the window, and one past the last."""
     end = texels_before_leaving(m, texels)
     upper, lower = _backwards_from(upper_edge(m.cel), end), _backwards_from(lower_edge(m.cel), end)
-    return end - _before_leaving(m, upper, lower, end), end
+    return end - before_leaving(m, upper, lower, end), end
 
 
 @routine

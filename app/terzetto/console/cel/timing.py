@@ -79,10 +79,10 @@ def _texel_cost(hdx: int, hdy: int, vdx: int, vdy: int, area: int) -> int:
     if max(width, height, area) <= ONE:
         return cost
     wide, tall = _fraction(width - ONE), _fraction(height - ONE)
-    slanted = _fraction(min(hdx, vdx) + min(hdy, vdy)) * _fraction(area - ONE) // ONE
+    slanted = _unscaled(_fraction(min(hdx, vdx) + min(hdy, vdy)) * _fraction(area - ONE))
     filling = LINE * (tall + min(max(height - ONE, 0), TALLEST * ONE))
-    filling += (LINE * wide + SLANTED * slanted) * (ONE - tall) // ONE
-    return cost + filling * _fraction(hdx + vdx) * _fraction(hdy + vdy) // (ONE * ONE)
+    filling += _unscaled((LINE * wide + SLANTED * slanted) * (ONE - tall))
+    return cost + _unscaled(_unscaled(filling * _fraction(hdx + vdx) * _fraction(hdy + vdy)))
 
 
 @routine
@@ -90,7 +90,7 @@ def prepare_costs(m: Machine) -> None:
     """Work out the cel's time for a texel and for a pixel. Call it after `prepare_config`."""
     costs = m.workspace.costs
     hdx, hdy, vdx, vdy = _middle_texel(m.cel)
-    area = abs(hdx * vdy - hdy * vdx) // ONE
+    area = _unscaled(abs(hdx * vdy - hdy * vdx))
     hdx, hdy, vdx, vdy = abs(hdx), abs(hdy), abs(vdx), abs(vdy)
     downward = ONE * hdy // max(hdx + hdy, 1) if hdy else 0
     access = PIXEL_WRITTEN + (PIXEL_READ if m.workspace.config.reads_buffer else 0)
@@ -98,8 +98,8 @@ def prepare_costs(m: Machine) -> None:
     costs.pixel = access * ONE + PIXEL_DOWNWARD * downward
     costs.has_both_engines = (m.cel.flags & BOTH_ENGINES) != 0 and height_of(m.cel) > 1
     is_tall = max(hdy, vdy) > ONE
-    paired = PAIRED_IF_TALL * _fraction(max(hdx, vdx) - ONE) // ONE if is_tall else PAIRED
-    costs.pairing = access * paired * (ONE - downward) // ONE
+    paired = _unscaled(PAIRED_IF_TALL * _fraction(max(hdx, vdx) - ONE)) if is_tall else PAIRED
+    costs.pairing = _unscaled(access * paired * (ONE - downward))
 
 
 @inline
