@@ -14,13 +14,13 @@ from functools import cache
 from terzetto.core.field import SAMPLE_RATE
 from terzetto.emulation.resampler import BYTES_PER_SAMPLE, CHANNELS, Samples
 
-LIBRARY = "libpulse.so.0"
 S16LE = 3
 CONTEXT_READY, STREAM_READY = (
     4,
     2,
 )  # lower states are on the way there, and higher ones are failures
 OPERATION_DONE = 1
+NO_AUTOSPAWN = 1  # starting a server would block, and SDL has already tried
 EARLY_REQUESTS = 0x4000  # the server takes one block at a time, and reports each at once
 SERVERS_CHOICE = 0xFFFF_FFFF
 TIMED_OUT = 8
@@ -80,9 +80,7 @@ _SIGNATURES = {  # the result, and then the arguments
 @cache
 def _library() -> ctypes.CDLL:
     """libpulse. Its calls keep the GIL: that is their lock, and winning it back would be slow."""
-    library = ctypes.PyDLL(LIBRARY)
-    # Only this one can block, while it looks for the server or starts it.
-    vars(library)["pa_context_connect"] = ctypes.CDLL(LIBRARY).pa_context_connect
+    library = ctypes.PyDLL("libpulse.so.0")
     for name, (result, *arguments) in _SIGNATURES.items():
         function = getattr(library, f"pa_{name}")
         function.restype, function.argtypes = result, arguments
@@ -102,7 +100,7 @@ class PulseStream:
         self._stream = None
         self._last_underflow = -1
         try:
-            pulse.pa_context_connect(self._context, None, 0, None)
+            pulse.pa_context_connect(self._context, None, NO_AUTOSPAWN, None)
             self._await(pulse.pa_context_get_state, self._context, CONTEXT_READY)
             self._connect(name and self._sink_called(name), app_name)
         except PulseError:
