@@ -95,6 +95,7 @@ class Firmware:
     def __init__(self, machine: Machine, disc: Disc, real_seeks: bool) -> None:
         self.disc = disc
         self._machine, self._drive, self.has_real_seeks = machine, machine.drive, real_seeks
+        self._data, self._modes = raw_bytes(machine.drive.data), raw_bytes(machine.drive.modes)
 
     def power_on(self) -> None:
         self._drive.status = TRAY_CLOSED | DISC_IN | SPINNING | READY
@@ -122,7 +123,7 @@ class Firmware:
             self._fail(Command.READ, Fault.WRONG_MODE)
         else:
             data = (self.disc.read_data if cooked else self.disc.read_raw)(drive.sector)
-            raw_bytes(drive.data)[:size] = data.ljust(size, b"\0")
+            self._data[:size] = data.ljust(size, b"\0")
             drive.data_position, drive.data_length = 0, size
         serve_bus(self._machine)
 
@@ -262,7 +263,7 @@ class Firmware:
     def _mode(self, page: int) -> bytes:
         if page >= PAGE_COUNT:
             raise _RefusedError(Fault.BAD_COMMAND)
-        return bytes(raw_bytes(self._drive.modes)[page * PAGE_SIZE :][:PAGE_SIZE])
+        return bytes(self._modes[page * PAGE_SIZE : (page + 1) * PAGE_SIZE])
 
     def _set_mode(self, page: int, values: bytes) -> None:
         for n in range(len(self._mode(page))):
@@ -289,8 +290,10 @@ class Firmware:
         return _time_code(self.disc.sector_count + LEAD_IN)
 
     def _track_at(self, sector: int) -> Track:
-        tracks = self.disc.tracks
-        return next((track for track in reversed(tracks) if track.start <= sector), tracks[0])
+        for track in reversed(self.disc.tracks):
+            if track.start <= sector:
+                return track
+        return self.disc.tracks[0]
 
     def _track_entry(self, number: int) -> bytes:
         lead_out, tracks = self._lead_out(), self.disc.tracks

@@ -63,13 +63,16 @@ def begin_scan(m: Machine) -> None:
 def _copy_row(m: Machine, address: int, rows: Array[int], y: int, mask: int) -> None:
     width = min(m.scanout.width & 511, WIDE_WIDTH)
     source, first = word_index(address), min(y & 511, PAL_HEIGHT) * width
-    differences = narrow(0)
+    shift = narrow(0 if address & 2 else 16)
+    if not m.scanout.has_changed:
+        differences = narrow(0)
+        for x in range(width):
+            differences |= rows[first + x] ^ (narrow(m.ram.words[source + x]) >> shift & mask)
+        if not differences:
+            return
+    m.scanout.has_changed = True
     for x in range(width):
-        word = narrow(m.ram.words[source + x])
-        pixel = (word if address & 2 else word >> 16) & mask
-        differences |= rows[first + x] ^ pixel
-        rows[first + x] = pixel
-    m.scanout.has_changed |= differences != 0
+        rows[first + x] = narrow(m.ram.words[source + x]) >> shift & mask
 
 
 @inline
