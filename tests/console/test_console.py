@@ -86,6 +86,26 @@ def test_only_loops_that_do_nothing_are_skipped(tmp_path, loop):
     assert consoles[0].save_state() == consoles[1].save_state()
 
 
+@pytest.mark.parametrize(
+    "handler", ["add r9, r9, #1", "mov r9, #1; str r9, [r1]", "add r0, r0, #1"]
+)
+def test_an_idle_loop_sees_what_an_interrupt_changed(tmp_path, handler):
+    source = f"""
+        mov r1, #0x1C; ldr r0, =0xE51FF004; adr r2, 3f; stmia r1, {{r0, r2}}  @ FIQ's vector
+        ldr r1, =0x03400000; mov r0, #100; str r0, [r1, #8]; mov r0, #1; str r0, [r1, #0x48]
+        mov r0, #0; mov r1, #0x100000; msr cpsr_fc, #0x93
+    1:  ldr r2, [r1]; orrs r2, r2, r0; beq 1b
+        add r3, r3, #1; mov r0, #0; str r0, [r1]; b 1b
+    3:  {handler}
+        ldr r8, =0x03400044; mov r10, #1; str r10, [r8]; subs pc, lr, #4
+    """
+    consoles = [console_running(tmp_path, source, skip_idle_loops=skip) for skip in (True, False)]
+    for console in consoles:
+        play(console, 5)
+    assert consoles[0].machine.cpu.r[3] == (0 if handler.startswith("add r9") else 5)
+    assert consoles[0].save_state() == consoles[1].save_state()
+
+
 def test_a_long_loop_that_calls_the_os_is_found_to_be_idle(tmp_path):
     source = """
         ldr r0, =0xE1B0F00E; mov r1, #8; str r0, [r1]  @ the system call only returns

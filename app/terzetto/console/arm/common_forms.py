@@ -8,6 +8,7 @@ needs more, such as a device, and `step` executes that instruction.
 
 from terzetto.console.arm.alu import MOV, SET_FLAGS, calculate, multiply, operands, shift_ticks
 from terzetto.console.arm.decode import step
+from terzetto.console.arm.idle import is_back_in_idle_loop
 from terzetto.console.arm.modes import VECTORS_END
 from terzetto.console.arm.predecode import (
     CONSTANT,
@@ -341,7 +342,7 @@ def run_common(m: Machine, floor: int) -> None:
 
 @unit
 def run_down_to(m: Machine, floor: int) -> None:
-    """Run until no more than `floor` ticks of the budget are left."""
+    """Run until no more than `floor` ticks of the budget are left, or back into an idle loop."""
     cpu = m.cpu
     while cpu.budget > floor:
         if not (cpu.prefetched_count or cpu.next_pc & 3):
@@ -351,3 +352,5 @@ def run_down_to(m: Machine, floor: int) -> None:
             predecode(m, index)
         elif cpu.budget > floor:
             step(m)
+            if is_back_in_idle_loop(m):  # a return from an interrupt is never a common form
+                return

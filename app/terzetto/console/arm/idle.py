@@ -82,6 +82,11 @@ def find_idle_loop(m: Machine, longest: int) -> bool:
 
 
 @inline
+def is_back_in_idle_loop(m: Machine) -> bool:
+    return m.watch.left_at != 0 and m.watch.left_at == m.cpu.next_pc
+
+
+@inline
 def skip_passes(m: Machine) -> None:
     """Skip as many whole passes of the idle loop as time allows, from any point in it."""
     cpu, watch = m.cpu, m.watch

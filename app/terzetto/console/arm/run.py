@@ -2,9 +2,10 @@
 
 from terzetto.console.arm.common_forms import run_down_to
 from terzetto.console.arm.decode import step
-from terzetto.console.arm.idle import find_idle_loop, skip_passes
+from terzetto.console.arm.idle import find_idle_loop, is_back_in_idle_loop, skip_passes
 from terzetto.console.arm.state import LoopWatch
-from terzetto.console.compiler.marks import inline, unit
+from terzetto.console.clock import now
+from terzetto.console.compiler.marks import inline, routine, unit
 from terzetto.console.machine import Machine
 
 # Ticks between checks for an idle loop. Each failure adds about what the check cost the host.
@@ -30,29 +31,48 @@ def _check_for_idle_loop(m: Machine) -> None:
     watch = m.watch
     longest = _longest_loop(watch)
     if find_idle_loop(m, longest):
-        watch.failures = 0
+        watch.failures = watch.left_at = 0
     elif m.cpu.budget > 0 or watch.steady_until == 0:  # otherwise it only ran out of time
-        watch.failures += 1
+        # The first retry is at once, as a loop's first pass may undo what an interrupt left behind.
         interval = watch.failures * longest * TICKS_A_CHECKED_INSTRUCTION
-        watch.ticks_to_check = min(interval, LONGEST_INTERVAL)
+        watch.failures += 1
+        is_far_off = watch.left_at != 0 or interval > LONGEST_INTERVAL
+        watch.ticks_to_check = LONGEST_INTERVAL if is_far_off else interval
+
+
+@routine
+def _run_for(m: Machine, ticks: int) -> None:
+    floor = max(m.cpu.budget - ticks, 0)
+    if m.options.fast_paths:
+        run_down_to(m, floor)
+    else:
+        while m.cpu.budget > floor:
+            step(m)
+
+
+@inline
+def _run_or_check(m: Machine) -> None:
+    watch = m.watch
+    if is_back_in_idle_loop(m):
+        watch.left_at = watch.failures = watch.ticks_to_check = 0
+    if watch.ticks_to_check <= 0 and not m.cpu.prefetched_count:
+        _check_for_idle_loop(m)
+    else:
+        start = now(m)  # the budget cannot measure this, as a device may end the slice
+        _run_for(m, max(watch.ticks_to_check, 1))
+        watch.ticks_to_check -= (now(m) - start) // m.options.cpu_tick
 
 
 @unit
 def run_cpu(m: Machine) -> None:
     cpu, watch = m.cpu, m.watch
     while cpu.budget > 0:
-        ticks = cpu.budget
         if watch.period:
             skip_passes(m)
-            ticks = min(cpu.budget, ticks if watch.period else SHORTEST_INTERVAL)
+            _run_for(m, cpu.budget if watch.period else SHORTEST_INTERVAL)
         elif m.options.skip_idle_loops:
-            if watch.ticks_to_check <= 0 and not cpu.prefetched_count:
-                _check_for_idle_loop(m)
-                continue
-            ticks = min(ticks, max(watch.ticks_to_check, 1))
-            watch.ticks_to_check -= ticks
-        floor = cpu.budget - ticks
-        if m.options.fast_paths:
-            run_down_to(m, floor)
-        while cpu.budget > floor:
-            step(m)
+            _run_or_check(m)
+        else:
+            _run_for(m, cpu.budget)
+    if watch.period:  # if an interrupt comes now, the next check can wait for its return
+        watch.left_at, watch.ticks_to_check = cpu.next_pc, LONGEST_INTERVAL

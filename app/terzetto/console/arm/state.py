@@ -85,6 +85,7 @@ class LoopWatch(Struct):
     change_count: I64
     steady_until: I64  # when a thing that the loop has read may change; 0 if it cannot be idle
     period: I64  # the ticks of a pass, while the CPU is known to be in an idle loop; otherwise 0
+    left_at: U32  # where an interrupt may have taken the CPU out of that loop; otherwise 0
     length: I64  # the instructions in the last idle loop found
     failures: I64  # checks since then
     ticks_to_check: I64
