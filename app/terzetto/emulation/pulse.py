@@ -15,11 +15,8 @@ from terzetto.core.field import SAMPLE_RATE
 from terzetto.emulation.resampler import BYTES_PER_SAMPLE, CHANNELS, Samples
 
 S16LE = 3
-CONTEXT_READY, STREAM_READY = (
-    4,
-    2,
-)  # lower states are on the way there, and higher ones are failures
-OPERATION_DONE = 1
+# Lower states are on the way to these, and higher ones are failures.
+CONTEXT_READY, STREAM_READY, OPERATION_DONE = 4, 2, 1
 NO_AUTOSPAWN = 1  # starting a server would block, and SDL has already tried
 EARLY_REQUESTS = 0x4000  # the server takes one block at a time, and reports each at once
 SERVERS_CHOICE = 0xFFFF_FFFF
