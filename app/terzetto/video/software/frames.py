@@ -1,6 +1,6 @@
 """Carries out plans on the CPU, with numpy versions of the simplest scaling shaders."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -17,7 +17,7 @@ Indices = NDArray[np.intp]
 
 OPAQUE = np.uint32(0xFF00_0000)
 FULL_WEIGHT = 256
-BLENDED_AT_ONCE = 1 << 15  # pixels, so that the arrays stay in the CPU's cache
+BAND_PIXELS = 1 << 15
 ALTERNATE_CHANNELS = np.uint32(0x00FF_00FF)
 HALF_IN_EACH = np.uint32(0x0080_0080)
 
@@ -31,7 +31,7 @@ def draw_frame(picture: AnyPicture, plan: Plan, overlay: Overlay, frame: Words) 
     colours, (_, *steps) = packed_colours(picture) | OPAQUE, plan.steps  # after the palette pass
     for step in steps:
         is_last = step is steps[-1]
-        target = area if is_last else np.empty((step.size.height, step.size.width), np.uint32)
+        target = area if is_last else _words(step.size.height, step.size.width)
         PASSES[step.shader](colours, target)
         colours = target
     if not steps:
@@ -69,9 +69,8 @@ def _blend(frame: Words, panel: Panel, output: Size) -> None:
     x, y, width, height = panel.place(output)
     area = frame[y : y + height, x : x + width]
     red_first = np.ascontiguousarray(panel.pixels).view(np.uint32)[:height, :width, 0]
-    rows = 1 + BLENDED_AT_ONCE // (width + 1)
-    for top in range(0, height, rows):
-        under, over = area[top : top + rows], red_first[top : top + rows]
+    for band in _bands(height, width):
+        under, over = area[band], red_first[band]
         kept = ~over >> 24
         red_blue = over & ALTERNATE_CHANNELS
         blended = (red_blue << 16 | red_blue >> 16) + (over & ~ALTERNATE_CHANNELS)
@@ -83,18 +82,21 @@ def _blend(frame: Words, panel: Panel, output: Size) -> None:
 
 
 def nearest(colours: Words, target: Words) -> None:
-    _repeat_rows(_repeat_columns(colours, target), target)
+    wide = target if len(target) == len(colours) else _words(len(colours), target.shape[1])
+    _repeat_rows(colours.T, wide.T)
+    _repeat_rows(wide, target)
 
 
 def sharp_bilinear(colours: Words, target: Words) -> None:
-    if target.shape[1] % colours.shape[1]:
-        # Whole rows mix fastest, so the columns are enlarged as rows too, while they are short.
-        columns = np.empty((target.shape[1], len(colours)), np.uint32)
-        _sharp_rows(np.ascontiguousarray(colours.T), columns)
-        wide = np.ascontiguousarray(columns.T)
+    """Mixing is the slow part, so it is done on whole rows, and while they are short."""
+    height, width = target.shape
+    if width % colours.shape[1]:
+        columns = _sharp_rows(np.ascontiguousarray(colours.T), _words(width, len(colours)))
+        _sharp_rows(np.ascontiguousarray(columns.T), target)
+    elif height % len(colours):
+        nearest(_sharp_rows(colours, _words(height, colours.shape[1])), target)
     else:
-        wide = _repeat_columns(colours, target)
-    _sharp_rows(wide, target)
+        nearest(colours, target)
 
 
 def average(colours: Words, target: Words) -> None:
@@ -130,19 +132,22 @@ def _repeat_rows(rows: Words, target: Words) -> None:
             target[first::times] = rows
 
 
-def _repeat_columns(colours: Words, target: Words) -> Words:
-    """The colours at the target's width. They are in the target itself if that is no taller."""
-    shape = len(colours), target.shape[1]
-    wide = target if shape == target.shape else np.empty(shape, np.uint32)
-    _repeat_rows(colours.T, wide.T)
-    return wide
-
-
-def _sharp_rows(rows: Words, target: Words) -> None:
+def _sharp_rows(rows: Words, target: Words) -> Words:
     _repeat_rows(rows, target)
     mixed, neighbour, weight = _sharp_taps(len(rows), len(target))
-    if len(mixed):
-        target[mixed] = _mix(target[mixed], rows[neighbour], weight)
+    for band in _bands(len(mixed), target.shape[1]):
+        target[mixed[band]] = _mix(target[mixed[band]], rows[neighbour[band]], weight[band])
+    return target
+
+
+def _bands(height: int, width: int) -> Iterator[slice]:
+    """Groups of rows that are small enough for their arrays to stay in the CPU's cache."""
+    rows = 1 + BAND_PIXELS // (width + 1)
+    return (slice(top, top + rows) for top in range(0, height, rows))
+
+
+def _words(height: int, width: int) -> Words:
+    return np.empty((height, width), np.uint32)
 
 
 @lru_cache(maxsize=4)
@@ -158,10 +163,12 @@ def _sharp_taps(source: int, output: int) -> tuple[Indices, Indices, Words]:
 
 
 def _mix(first: Words, second: Words, weight: Words) -> Words:
-    """Blend packed pixels by weight, two channels at a time in one word."""
-    result = np.zeros_like(first)
-    for shift in (0, 8):
-        a, b = first >> shift & ALTERNATE_CHANNELS, second >> shift & ALTERNATE_CHANNELS
-        total = a * (FULL_WEIGHT - weight) + b * weight + HALF_IN_EACH
-        result |= (total >> 8 & ALTERNATE_CHANNELS) << shift
-    return result
+    """Blend the bytes of two arrays, by each row's weight of the second."""
+    total, other = (each.view(np.uint8).astype(np.uint16) for each in (first, second))
+    other -= total  # a negative difference wraps around, and so does the sum
+    other *= weight.astype(np.uint16)
+    total *= FULL_WEIGHT
+    total += other
+    total += FULL_WEIGHT // 2
+    total >>= 8
+    return total.astype(np.uint8).view(np.uint32)
