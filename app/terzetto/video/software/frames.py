@@ -17,7 +17,7 @@ Indices = NDArray[np.intp]
 
 OPAQUE = np.uint32(0xFF00_0000)
 FULL_WEIGHT = 256
-BAND_PIXELS = 1 << 15
+BAND_PIXELS = 1 << 16
 ALTERNATE_CHANNELS = np.uint32(0x00FF_00FF)
 HALF_IN_EACH = np.uint32(0x0080_0080)
 
@@ -126,7 +126,7 @@ def _repeat_rows(rows: Words, target: Words) -> None:
     """Give each of the target's rows the one under its centre."""
     times, left_over = divmod(len(target), len(rows))
     if left_over:
-        target[:] = rows[_under_centres(len(rows), len(target))]
+        rows.take(_under_centres(len(rows), len(target)), axis=0, out=target, mode="wrap")
     else:
         for first in range(times):
             target[first::times] = rows
