@@ -126,7 +126,9 @@ def _repeat_rows(rows: Words, target: Words) -> None:
     """Give each of the target's rows the one under its centre."""
     times, left_over = divmod(len(target), len(rows))
     if left_over:
-        rows.take(_under_centres(len(rows), len(target)), axis=0, out=target, mode="wrap")
+        chosen = _under_centres(len(rows), len(target))
+        for band in _bands(*target.shape):
+            target[band] = rows[chosen[band]]
     else:
         for first in range(times):
             target[first::times] = rows
