@@ -15,6 +15,7 @@ from terzetto.console.clock import MICROSECOND
 from terzetto.console.compiler.layout import raw_bytes
 from tests.support.cels import (
     BUFFER,
+    HD_ONE,
     ONE,
     OS_CONTROL,
     Easel,
@@ -80,6 +81,20 @@ def test_small_cels_of_every_kind_may_cross_the_clip_window(easels):
             easel.write(MADAM + 0x100, 0)
         assert_equal_at_every_stop(easels, rng, case)
     assert np.count_nonzero(easels[0].words) > 5000
+
+
+@pytest.mark.parametrize("across", [1, -1])
+@pytest.mark.parametrize("down", [1, -1])
+def test_an_unscaled_cel_may_be_mirrored_and_flipped(easels, across, down):
+    rng = random.Random(3)
+    put_random_texels(rng, *easels)
+    for _ in range(150):
+        cel = small_cel(rng)
+        cel[6:12] = across * HD_ONE, 0, 0, down * ONE, 0, 0
+        for easel in easels:
+            easel.start(cel)
+        assert_equal_at_every_stop(easels, rng, cel)
+    assert np.count_nonzero(easels[0].words) > 2000
 
 
 def test_a_small_cel_reads_the_rows_that_it_has_just_painted(easel):

@@ -9,7 +9,7 @@
 `sprites`, `axis_aligned`, `coverage_masks` and `large_texels` are fast paths that give the same
 pixels as `projector`. `coverage_masks` paints through `pixel_queue`, and the others through
 `spans`. Both blend through `blending` and `all_channels`.
-`batches` draws a narrow cel many rows at once.
+`batches` draws a narrow cel many rows at once, with the three `batch_` modules.
 `timing` says how long a console takes to draw, `rows` charges it, and `super_clipping` says what a
 console skips.
 """

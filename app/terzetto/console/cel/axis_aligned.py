@@ -47,14 +47,14 @@ def _stretch(m: Machine, first: int, count: int, edge: Edge, widest: int) -> Non
 
 
 @inline
-def _mirror(m: Machine, first: int, left: int, count: int) -> None:
+def mirror(m: Machine, first: int, left: int, count: int) -> None:
     """As `_stretch`, for texels that are one pixel wide and run to the left."""
-    texels, left = m.workspace.texels, left & (WIDEST_SPAN - 1)
-    last = min(ROW_START + first + count - 1 & 0x1FFF, ROW_START + LONGEST_ROW)
+    texels, start = m.workspace.texels, SPAN_START + (left & (WIDEST_SPAN - 1))
+    last = ROW_START + (first + count - 1 & (LONGEST_ROW - 1))
     for done in range(0, min(count, WIDEST_SPAN), VECTOR):
         source = max(last - done, VECTOR)
         for n in range(VECTOR):
-            texels[SPAN_START + left + done + n] = texels[source - n]
+            texels[start + done + n] = texels[source - n]
 
 
 @inline
@@ -67,7 +67,7 @@ def project_axis_aligned_row(m: Machine, first: int, count: int) -> None:
     span = ROW_START + first + left - x0
     if upper[2] != ONE_PIXEL:
         if upper[2] == -ONE_PIXEL:
-            _mirror(m, first + x0 - right, left, right - left)
+            mirror(m, first + x0 - right, left, right - left)
         elif abs(upper[2]) <= ONE_PIXEL:
             _stretch(m, first, count, upper, 1)
         elif abs(upper[2]) <= NARROW_TEXEL * ONE_PIXEL:

@@ -92,7 +92,9 @@ def _choose_modes(m: Machine, config: DecodeConfig) -> None:
     config.reads_buffer, config.is_plain = False, m.options.fast_paths
     for p_mode in range(config.mode_ones, (config.mode_ones | config.mode_mask) + 1):
         mode = m.cel.pixc >> (16 * p_mode)
-        config.tables[p_mode] = table = table_for_mode(m, p_mode)
+        is_repeated = p_mode > config.mode_ones and mode == (m.cel.pixc & 0xFFFF)
+        table = config.tables[0] if is_repeated else table_for_mode(m, p_mode)
+        config.tables[p_mode] = table
         columns = LEVELS_AND_AMV if uses_amv(mode) else LEVELS_ONLY
         reading = READS_BUFFER if reads_buffer(mode) else 0
         config.mode_bits[p_mode] = OPAQUE | NEEDS_BLEND | reading | p_mode << P_MODE_SHIFT | columns

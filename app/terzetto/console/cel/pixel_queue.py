@@ -6,8 +6,7 @@ A point is packed as (y + BIAS) * 65536 + x + BIAS.
 
 from terzetto.console.bits import bit
 from terzetto.console.cel.blending import FEWEST_PIXELS, blend_for_painting
-from terzetto.console.cel.decoder import NEEDS_BLEND, blend
-from terzetto.console.cel.paint import half_in, paint_pixel, read_half
+from terzetto.console.cel.paint import half_in, paint_pixel
 from terzetto.console.cel.state import VECTOR, WIDEST_SPAN, is_within, whole_vectors
 from terzetto.console.compiler.layout import narrow, wide
 from terzetto.console.compiler.marks import inline, unit
@@ -45,13 +44,18 @@ def count_visible(m: Machine, start: int, end: int) -> int:
 
 
 @inline
+def _paint_one(m: Machine, n: int) -> bool:
+    x, y, is_inside = _unpacked(m, n)
+    if is_inside:
+        paint_pixel(m, x, y, _texel(m, n))
+    return is_inside
+
+
+@inline
 def _paint_singly(m: Machine, length: int) -> int:
     written = 0
     for n in range(length):
-        x, y, is_inside = _unpacked(m, n)
-        if is_inside:
-            paint_pixel(m, x, y, _texel(m, n))
-            written += 1
+        written += bit(_paint_one(m, n))
     return written
 
 
@@ -70,6 +74,8 @@ def _find_halves(m: Machine, length: int) -> int:
         m.workspace.halves[n] = half_in(word, y) if is_inside else CLIPPED
         m.workspace.blending[n] = _texel(m, n)
         total += bit(is_inside)
+    for n in range(GROUP):
+        m.workspace.halves[length + n] = CLIPPED
     return wide(total)
 
 
@@ -83,6 +89,21 @@ def _paint_finished(m: Machine, length: int) -> None:
 
 
 @inline
+def _paint_until_stale(m: Machine, first: int, length: int, to_read: int) -> int:
+    """Stops at a pixel that was blended with one that has been painted since, and returns it."""
+    space = m.workspace
+    for unmasked in range(first, length, GROUP):
+        group = unmasked & (WIDEST_SPAN - 1)
+        for n in range(GROUP):
+            half = space.halves[group + n]
+            if half < CLIPPED:
+                if m.ram.halves[half + to_read] != space.under[group + n]:
+                    return group + n
+                m.ram.halves[half] = space.blending[group + n]
+    return length
+
+
+@inline
 def _paint_mixed(m: Machine, length: int, to_read: int) -> None:
     """A pixel is read `to_read` halves after where it is written."""
     space = m.workspace
@@ -92,23 +113,12 @@ def _paint_mixed(m: Machine, length: int, to_read: int) -> None:
             if half < CLIPPED:
                 space.under[group + n] = m.ram.halves[half + to_read]
     blend_for_painting(m, length)
-    for group in range(0, length, GROUP):
-        for n in range(GROUP):
-            half = space.halves[group + n]
-            if half < CLIPPED:
-                if m.ram.halves[half + to_read] != space.under[group + n]:
-                    blend_again(m, group + n)
-                m.ram.halves[half] = space.blending[group + n]
-
-
-@unit
-def blend_again(m: Machine, n: int) -> None:
-    """For a pixel of the queue that reads what an earlier one has painted."""
-    space = m.workspace
-    decoded = _texel(m, n)
-    if decoded & NEEDS_BLEND:
-        x, y, _ = _unpacked(m, n)
-        space.blending[n] = blend(m, decoded, m.ram.halves[read_half(m, x, y)])
+    done = 0
+    while done < length:
+        done = _paint_until_stale(m, done, length, to_read)
+        if done < length:
+            _paint_one(m, done)
+            done += 1
 
 
 @inline

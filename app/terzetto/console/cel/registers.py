@@ -110,7 +110,8 @@ def plut_pair(cel: CelEngine, pair: int) -> int:
 @inline
 def set_plut_pair(m: Machine, pair: int, word: int) -> None:
     m.cel.plut[2 * pair], m.cel.plut[2 * pair + 1] = word >> 16, word
-    m.workspace.config.key = 0
+    if m.workspace.config.is_coded:
+        m.workspace.config.filled = 0
 
 
 @routine

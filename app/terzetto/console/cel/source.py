@@ -68,12 +68,12 @@ def _peek(m: Machine, position: int) -> int:
 
 
 @inline
-def _first_texel(m: Machine, bits: int, depth: int) -> int:
-    """Decode the texel at the top of `bits`. A 16-bit one is left for `_decode_wide`."""
+def _nth_texel(m: Machine, bits: int, n: int, depth: int) -> int:
+    """Decode a texel, counting from bit 31 of `bits`. A 16-bit one is left for `_decode_wide`."""
+    config, texel = m.workspace.config, bits >> (32 - (n + 1) * depth)
     if depth == 16:
-        return OPAQUE | (bits >> 16 & 0xFFFF)
-    config = m.workspace.config
-    return config.decoded[config.position_vh][bits >> (32 - depth) & config.index_mask]
+        return OPAQUE | (texel & 0xFFFF)
+    return config.decoded[config.position_vh][texel & config.index_mask]
 
 
 @inline
@@ -85,7 +85,7 @@ def _unpack_texels(m: Machine, position: int, first: int, count: int, depth: int
     while True:
         bits = _peek(m, position)
         for n in range(group):
-            m.workspace.texels[(first & 0x1FFF) + n] = _first_texel(m, bits << (n * depth), depth)
+            m.workspace.texels[(first & 0x1FFF) + n] = _nth_texel(m, bits, n, depth)
         position, first = position + step, first + group
         if position >= end:
             return
@@ -154,7 +154,7 @@ def _unpack_packets(
                 _unpack_texels(m, position, first + length, count, depth)
             position += count * depth
         else:
-            repeated = _first_texel(m, bits, depth)
+            repeated = _nth_texel(m, bits, 0, depth)
             fill_texels(m, first + length, count, repeated if packet == REPEAT else 0)
             position += depth if packet == REPEAT else 0
             passed_over += 0 if packet == REPEAT else count
@@ -195,7 +195,7 @@ def _unpack_half_words(m: Machine, first: int, wanted: Span, depth: int) -> None
     for n in range(wanted[0], wanted[1]):
         index = start + ((n * depth) >> 4)
         halves = m.ram.words[index] >> shift << 16 | (m.ram.words[index + 1] >> shift & 0xFFFF)
-        m.workspace.texels[first + n] = _first_texel(m, halves << ((n * depth) & 15), depth)
+        m.workspace.texels[first + n] = _nth_texel(m, halves << ((n * depth) & 15), 0, depth)
 
 
 @inline
@@ -206,6 +206,16 @@ def _unpack_whole_words(m: Machine, first: int, wanted: Span) -> None:
         word = narrow(m.ram.words[start + n])
         m.workspace.texels[first + 2 * n] = OPAQUE | (word >> 16 & 0xFFFF)
         m.workspace.texels[first + 2 * n + 1] = OPAQUE | (word & 0xFFFF)
+
+
+@inline
+def _unpack_plain(m: Machine, first: int, wanted: Span, depth: int) -> None:
+    if is_like_frame_buffer(m.cel):
+        _unpack_half_words(m, first, wanted, depth)
+    elif depth == 16:
+        _unpack_whole_words(m, first, wanted)
+    else:
+        _unpack_texels(m, wanted[0] * depth, first + wanted[0], wanted[1] - wanted[0], depth)
 
 
 @inline
@@ -235,12 +245,8 @@ def _unpack(m: Machine, texels: int, columns: Span, depth: int) -> int:
     wanted = (columns[0] & 0x1FFF) + skipped, min((columns[1] & 0x1FFF) + skipped, LONGEST_ROW)
     if cel.flags & PACKED:
         width = _unpack_packed(m, first, width, wanted, depth)
-    elif is_like_frame_buffer(cel):
-        _unpack_half_words(m, first, wanted, depth)
-    elif depth == 16:
-        _unpack_whole_words(m, first, wanted)
     else:
-        _unpack_texels(m, wanted[0] * depth, first + wanted[0], wanted[1] - wanted[0], depth)
+        _unpack_plain(m, first, wanted, depth)
     return max(width - skipped, 0)
 
 
@@ -257,20 +263,24 @@ def unpack_columns(m: Machine, texels: int, first: int, end: int) -> int:
 
 @inline
 def unpack_short_row(m: Machine, first: int, limit: int, depth: int) -> tuple[int, int, int, int]:
-    """Fill up to `limit` of `texels` from `first`.
+    """Fill up to `limit` of `texels` from `first`, and leave those before it alone.
 
     Returns how many, how many of those precede its transparent margin, its packets, and the texels
-    that they pass over. The cel must skip no texels and not be like a frame buffer. Texels of 16
-    bits are left for `decode_wide_texels`.
+    that they pass over. Texels of 16 bits are left for `decode_wide_texels`.
     """
+    skipped, first = skipped_texels(m.cel), first & 0xFFF
+    length = opaque_end = width = limit + skipped
+    packets = passed_over = 0
     if m.cel.flags & PACKED:
-        tally, opaque = _unpack_packets(m, _row_opening(depth), first, limit, depth)
-        return min(tally[1], limit), min(opaque[1], limit), tally[2], tally[3]
-    if depth == 16:
-        _unpack_whole_words(m, first & 0xFFF, (0, limit))
+        tally, (_, opaque_end) = _unpack_packets(m, _row_opening(depth), first, width, depth)
+        _, length, packets, passed_over = tally
     else:
-        _unpack_texels(m, 0, first, limit, depth)
-    return limit, limit, 0, 0
+        _unpack_plain(m, first, (0, width), depth)
+    kept = max(min(opaque_end, width) - skipped, 0)
+    if skipped:
+        for n in range(kept & 127):
+            m.workspace.texels[first + n] = m.workspace.texels[first + skipped + n]
+    return max(min(length, width) - skipped, 0), kept, packets, passed_over
 
 
 @inline

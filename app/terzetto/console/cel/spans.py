@@ -32,10 +32,9 @@ def _bounded(first: int) -> int:
 @inline
 def count_texels(m: Machine, first: int, count: int, kind: int) -> int:
     """How many of these texels have this bit set."""
-    total = narrow(0)
+    total, shift = narrow(0), kind.bit_length() - 1
     for n in range(whole_vectors(count)):
-        has_bit = (narrow(m.workspace.texels[_bounded(first) + n]) & kind) != 0
-        total += is_within(n, count) if has_bit else 0
+        total += narrow(m.workspace.texels[_bounded(first) + n]) >> shift & is_within(n, count)
     return wide(total)
 
 
@@ -96,10 +95,10 @@ def _span(m: Machine, n: int) -> tuple[int, int, int]:
 
 
 @inline
-def _blend_spans(m: Machine, top: int, done: int, height: int) -> int:
+def _blend_spans(m: Machine, top: int, done: int, end: int) -> int:
     """Blend as many spans as fit, and have them name their results. Returns one past the last."""
     length = 0
-    while done < height and length < MOST_BLENDED:
+    while done < end and length < MOST_BLENDED:
         first, x, count = _span(m, done)
         _add_to_blend(m, length & (WIDEST_SPAN - 1), first, x, count, top + done)
         m.workspace.span_texels[done] = length
@@ -118,13 +117,15 @@ def _paint_finished_spans(m: Machine, row: Array[int], top: int, done: int, end:
 
 
 @unit
-def paint_spans(m: Machine, top: int, height: int, needs_blend: int) -> None:
-    """Paint spans of up to LARGEST_TEXEL pixels, which must not depend on each other's order."""
+def paint_spans(m: Machine, top: int, first: int, end: int, needs_blend: int) -> None:
+    """Paint these spans in no certain order, the nth on line `top + n`.
+
+    None may be longer than LARGEST_TEXEL.
+    """
     if not needs_blend:
-        _paint_finished_spans(m, m.workspace.texels, top, 0, height)
+        _paint_finished_spans(m, m.workspace.texels, top, first, end)
         return
-    done = 0
-    while done < height:
-        end = _blend_spans(m, top, done, height)
-        _paint_finished_spans(m, m.workspace.blending, top, done, end)
-        done = end
+    while first < end:
+        blended = _blend_spans(m, top, first, end)
+        _paint_finished_spans(m, m.workspace.blending, top, first, blended)
+        first = blended

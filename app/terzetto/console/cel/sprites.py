@@ -1,7 +1,7 @@
 """The fast path for cels whose texels are exactly pixels, where a row needs no projecting."""
 
 from terzetto.console.cel.axis_aligned import ONE_PIXEL
-from terzetto.console.cel.flags import CLOCKWISE
+from terzetto.console.cel.flags import CLOCKWISE, COUNTER_CLOCKWISE
 from terzetto.console.cel.source import opaque_columns, unpack_columns
 from terzetto.console.cel.spans import paint_span
 from terzetto.console.cel.state import ROW_START, CelEngine
@@ -12,10 +12,17 @@ LOWEST_START = 1 << 30  # so that no row's position wraps round
 
 
 @inline
+def is_unscaled(cel: CelEngine) -> bool:
+    """Whether each texel is drawn as one pixel, and each row along a line, in either direction."""
+    if abs(cel.hdx) != ONE_PIXEL << 4 or cel.hdy | cel.vdx | cel.hddx | cel.hddy:
+        return False
+    winding = CLOCKWISE if (cel.hdx > 0) == (cel.vdy > 0) else COUNTER_CLOCKWISE
+    return abs(cel.vdy) == ONE_PIXEL and (cel.flags & winding) != 0
+
+
+@inline
 def is_sprite(cel: CelEngine) -> bool:
-    is_unscaled = cel.hdx == ONE_PIXEL << 4 and cel.vdy == ONE_PIXEL
-    is_upright = not (cel.hdy | cel.vdx | cel.hddx | cel.hddy) and (cel.flags & CLOCKWISE) != 0
-    return is_unscaled and is_upright and cel.y < LOWEST_START
+    return is_unscaled(cel) and min(cel.hdx, cel.vdy) > 0 and cel.y < LOWEST_START
 
 
 @inline

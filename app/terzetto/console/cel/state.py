@@ -53,8 +53,8 @@ def few_vectors(count: int) -> int:
 
 @inline
 def is_within(n: int, count: int) -> int:
-    """1 if n is less than `count`. In a vector, the compiler would compare them in 64 bits."""
-    return (narrow(n) - narrow(count)) >> 31 & 1
+    """1 if n is less than `count`, both being small. A comparison would be made 64 bits wide."""
+    return (narrow(n) - narrow(count)) >> 15 & 1
 
 
 @state
@@ -122,7 +122,7 @@ class PixelQueue(Union):
 class DecodeConfig(Struct):
     """How the current cel's texels become pixels."""
 
-    key: I64  # what it was made from; 0 if the PLUT has changed since
+    key: I64  # what it was made from, apart from the PLUT; 0 if it must be made again
     depth: U8
     is_coded: Flag
     index_mask: U8
@@ -183,6 +183,7 @@ class Batch(Struct):
 
     longest: Annotated[Array[int], array(I32, SHORT_LOOP)]  # the most texels that a row may have
     lines: Annotated[Array[int], array(I32, SHORT_LOOP)]
+    sources: Annotated[Array[int], array(U32, BATCH_ROWS)]  # of the row after it
     strides: Annotated[Array[int], array(I32, SHORT_LOOP)]
     texels: Annotated[Array[int], array(I32, SHORT_LOOP)]
     packets: Annotated[Array[int], array(I32, SHORT_LOOP)]
@@ -193,6 +194,7 @@ class Batch(Struct):
     queue_ends: Annotated[Array[int], array(I32, 256)]
     rows: Annotated[Array[int], array(U8, 4 * BATCH_TEXELS)]  # by texel, as is the next
     columns: Annotated[Array[int], array(U8, 4 * BATCH_TEXELS)]
+    length: I64  # the texels kept from all the rows
 
 
 @aligned_state
