@@ -4,15 +4,8 @@ from terzetto.console.cel.ccb import height_of
 from terzetto.console.cel.flags import PACKED
 from terzetto.console.cel.projector import Edge, Point, extent, quad_between
 from terzetto.console.cel.rows import visible_lines
-from terzetto.console.cel.source import (
-    longest_row,
-    unpacked_width,
-)
-from terzetto.console.cel.state import (
-    BATCH_ROWS,
-    CelEngine,
-    few_vectors,
-)
+from terzetto.console.cel.source import longest_row, unpacked_width
+from terzetto.console.cel.state import BATCH_ROWS, CelEngine, few_vectors
 from terzetto.console.cel.super_clipping import before_leaving, clips_rows
 from terzetto.console.compiler.layout import narrow
 from terzetto.console.compiler.marks import inline

@@ -45,12 +45,9 @@ def _place_texels(m: Machine, rows: int) -> None:
 
 @inline
 def _find_shapes(m: Machine, first: int, count: int) -> int:
-    bits = narrow(0), narrow(0)
+    batch, bits = m.workspace.batch, (narrow(0), narrow(0))
     for n in range(few_vectors(count)):
-        row, column = (
-            narrow(m.workspace.batch.rows[first + n]),
-            narrow(m.workspace.batch.columns[first + n]),
-        )
+        row, column = narrow(batch.rows[first + n]), narrow(batch.columns[first + n])
         upper, lower = row_edges(m.cel, row)
         upper, lower = from_texel(upper, column), from_texel(lower, column)
         bits = note_shape(m, n, upper, lower, is_opaque(m, first, n, count), bits)

@@ -7,10 +7,7 @@ from terzetto.console.cel.source import (
     row_stride,
     unpack_short_row,
 )
-from terzetto.console.cel.state import (
-    BATCH_ROWS,
-    ROW_START,
-)
+from terzetto.console.cel.state import BATCH_ROWS, ROW_START
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
 from terzetto.console.memory import word_index

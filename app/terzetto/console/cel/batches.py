@@ -16,26 +16,15 @@ from terzetto.console.cel.batch_outlines import (
 from terzetto.console.cel.batch_pixels import find_sprite_spans, paint_sprite_spans, queue_pixels
 from terzetto.console.cel.batch_source import may_be_painted_over, unpack_batch
 from terzetto.console.cel.ccb import height_of
-from terzetto.console.cel.coverage_masks import (
-    FURTHEST_TEXEL,
-    fits_a_mask,
-)
+from terzetto.console.cel.coverage_masks import FURTHEST_TEXEL, fits_a_mask
 from terzetto.console.cel.flags import PACKED
 from terzetto.console.cel.paint import order_matters
 from terzetto.console.cel.pixel_queue import flush_queue
 from terzetto.console.cel.projector import advance_rows
 from terzetto.console.cel.rows import must_stop, source_words, spend
-from terzetto.console.cel.source import (
-    unpacked_width,
-)
+from terzetto.console.cel.source import unpacked_width
 from terzetto.console.cel.sprites import is_unscaled
-from terzetto.console.cel.state import (
-    BATCH_ROWS,
-    BATCH_TEXELS,
-    WIDEST_SPAN,
-    CelEngine,
-    few_vectors,
-)
+from terzetto.console.cel.state import BATCH_ROWS, BATCH_TEXELS, WIDEST_SPAN, CelEngine, few_vectors
 from terzetto.console.cel.super_clipping import clips_rows
 from terzetto.console.cel.timing import crossing_time, engine_time, memory_time, row_time
 from terzetto.console.compiler.layout import narrow
@@ -43,7 +32,7 @@ from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
 
 MOST_PIXELS = WIDEST_SPAN - 1  # in the queue
-# Past this many pixels a row, an axis-aligned cel is quicker to paint by spans.
+# Past this many pixels a row, an axis-aligned cel is quicker to stretch a row at a time.
 WIDEST_SCALED = 24
 
 
@@ -115,7 +104,7 @@ def _finish_rows(m: Machine, rows: int, as_spans: bool, deadline: int) -> None:
 @unit
 def draw_batches(m: Machine, most_texels: int, deadline: int) -> None:
     """Draw until the cel ends, the engine must stop, or a row does not suit a batch."""
-    cel, as_spans = m.cel, _paints_spans(m)
+    cel, batch, as_spans = m.cel, m.workspace.batch, _paints_spans(m)
     widest = SHORT_ROW if as_spans else widest_row(cel)
     while max(abs(cel.x), abs(cel.y)) >> 16 < FURTHEST_TEXEL // 2:
         rows = min(cel.rows_left, BATCH_ROWS)
@@ -126,9 +115,9 @@ def draw_batches(m: Machine, most_texels: int, deadline: int) -> None:
         if not rows:
             return
         if as_spans:
-            find_sprite_spans(m, rows, m.workspace.batch.length)
+            find_sprite_spans(m, rows, batch.length)
         else:
-            queue_pixels(m, rows, m.workspace.batch.length, is_inside)
+            queue_pixels(m, rows, batch.length, is_inside)
         _finish_rows(m, rows, as_spans, deadline)
         if cel.rows_left <= 0 or must_stop(m, deadline):
             return

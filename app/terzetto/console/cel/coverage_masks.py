@@ -179,4 +179,5 @@ def project_small_texels(m: Machine, first: int, count: int) -> None:
             else:
                 group, column = column & (LONGEST_ROW - 1), min(column + TEXELS_AT_ONCE, end)
                 showing = _find_shapes(m, group, column - group)
-        length = flush_queue(m, length)
+        flush_queue(m, length)
+        length = 0

@@ -12,12 +12,7 @@ from terzetto.console.cel.projector import (
 )
 from terzetto.console.cel.source import fill_texels
 from terzetto.console.cel.spans import paint_span, paint_spans
-from terzetto.console.cel.state import (
-    LARGEST_TEXEL,
-    ROW_START,
-    SPAN_START,
-    few_vectors,
-)
+from terzetto.console.cel.state import LARGEST_TEXEL, ROW_START, SPAN_START, few_vectors
 from terzetto.console.compiler.layout import narrow, wide
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine

@@ -92,8 +92,8 @@ def _paint_finished(m: Machine, length: int) -> None:
 def _paint_until_stale(m: Machine, first: int, length: int, to_read: int) -> int:
     """Stops at a pixel that was blended with one that has been painted since, and returns it."""
     space = m.workspace
-    for unmasked in range(first, length, GROUP):
-        group = unmasked & (WIDEST_SPAN - 1)
+    for start in range(first, length, GROUP):
+        group = start & (WIDEST_SPAN - 1)  # in bounds that spare the compiler's checks
         for n in range(GROUP):
             half = space.halves[group + n]
             if half < CLIPPED:
@@ -148,8 +148,6 @@ def paint_queue(m: Machine, length: int) -> None:
 
 
 @inline
-def flush_queue(m: Machine, length: int) -> int:
-    """Paint the queue, and return its new length."""
+def flush_queue(m: Machine, length: int) -> None:
     if length:
         paint_queue(m, length)
-    return 0

@@ -31,7 +31,7 @@ def _bounded(first: int) -> int:
 
 @inline
 def count_texels(m: Machine, first: int, count: int, kind: int) -> int:
-    """How many of these texels have this bit set."""
+    """How many of these texels have the one bit that is set in `kind`."""
     total, shift = narrow(0), kind.bit_length() - 1
     for n in range(whole_vectors(count)):
         total += narrow(m.workspace.texels[_bounded(first) + n]) >> shift & is_within(n, count)

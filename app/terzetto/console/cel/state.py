@@ -179,11 +179,11 @@ class Costs(Struct):
 
 @state
 class Batch(Struct):
-    """What each row's time depends on, kept until the pixels of all the rows are queued."""
+    """What each row's time depends on, kept until the pixels of all the rows are found."""
 
     longest: Annotated[Array[int], array(I32, SHORT_LOOP)]  # the most texels that a row may have
     lines: Annotated[Array[int], array(I32, SHORT_LOOP)]
-    sources: Annotated[Array[int], array(U32, BATCH_ROWS)]  # of the row after it
+    sources: Annotated[Array[int], array(U32, BATCH_ROWS)]  # where the next row starts
     strides: Annotated[Array[int], array(I32, SHORT_LOOP)]
     texels: Annotated[Array[int], array(I32, SHORT_LOOP)]
     packets: Annotated[Array[int], array(I32, SHORT_LOOP)]
@@ -191,7 +191,7 @@ class Batch(Struct):
     pixels: Annotated[Array[int], array(U32, SHORT_LOOP)]  # from the row before the batch
     times: Annotated[Array[int], array(I32, SHORT_LOOP)]  # in nanoseconds
     kept: Annotated[Array[int], array(I32, SHORT_LOOP)]  # texels, without a transparent margin
-    queue_ends: Annotated[Array[int], array(I32, 256)]
+    queue_ends: Annotated[Array[int], array(I32, SHORT_LOOP)]
     rows: Annotated[Array[int], array(U8, 4 * BATCH_TEXELS)]  # by texel, as is the next
     columns: Annotated[Array[int], array(U8, 4 * BATCH_TEXELS)]
     length: I64  # the texels kept from all the rows
@@ -211,13 +211,13 @@ class CelWorkspace(Struct):
     shapes: Annotated[Array[int], array(I32, SHORT_LOOP)]
     slots: Annotated[Array[int], array(U32, SHORT_LOOP)]  # of the shapes, in `masks`
     origins: Annotated[Array[int], array(U32, SHORT_LOOP)]
-    span_starts: Annotated[Array[int], array(U32, SHORT_LOOP)]  # their x, by line
+    span_starts: Annotated[Array[int], array(U32, SHORT_LOOP)]  # each span's first x
     span_lengths: Annotated[Array[int], array(I32, SHORT_LOOP)]
-    span_texels: Annotated[Array[int], array(U32, SHORT_LOOP)]  # the first one's index
+    span_texels: Annotated[Array[int], array(U32, SHORT_LOOP)]  # its first texel's index
     queue: PixelQueue
-    halves: Annotated[Array[int], array(U32, 2 * WIDEST_SPAN)]  # their indexes in `ram.halves`
+    halves: Annotated[Array[int], array(U32, 2 * WIDEST_SPAN)]  # the queue's, in `ram.halves`
     blending: Annotated[Array[int], array(U32, 5 * WIDEST_SPAN)]  # texels, which become pixels
-    changes: Annotated[Array[int], array(U32, WIDEST_SPAN)]
+    changes: Annotated[Array[int], array(U32, WIDEST_SPAN)]  # the bits that blending flips
     under: Annotated[Array[int], array(U32, 2 * WIDEST_SPAN)]  # what they are blended with
     tables: Annotated[Array[ModeTable], array(ModeTable, 2 * TABLES_A_MODE)]
     masks: Annotated[Array[CoverageMask], array(CoverageMask, MASK_COUNT)]
