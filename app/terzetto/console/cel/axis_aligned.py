@@ -8,9 +8,9 @@ from terzetto.console.cel.state import (
     LONGEST_ROW,
     ROW_START,
     SPAN_START,
-    VECTOR,
     WIDEST_SPAN,
     CelEngine,
+    whole_vectors,
 )
 from terzetto.console.compiler.marks import inline
 from terzetto.console.machine import Machine
@@ -49,12 +49,10 @@ def _stretch(m: Machine, first: int, count: int, edge: Edge, widest: int) -> Non
 @inline
 def mirror(m: Machine, first: int, left: int, count: int) -> None:
     """As `_stretch`, for texels that are one pixel wide and run to the left."""
-    texels, start = m.workspace.texels, SPAN_START + (left & (WIDEST_SPAN - 1))
-    last = ROW_START + (first + count - 1 & (LONGEST_ROW - 1))
-    for done in range(0, min(count, WIDEST_SPAN), VECTOR):
-        source = max(last - done, VECTOR)
-        for n in range(VECTOR):
-            texels[start + done + n] = texels[source - n]
+    texels, start = m.workspace.texels, ROW_START + (first & (LONGEST_ROW - 1))
+    last = SPAN_START + (left + count - 1 & (WIDEST_SPAN - 1))
+    for n in range(whole_vectors(count)):
+        texels[last - n] = texels[start + n]
 
 
 @inline
@@ -67,7 +65,7 @@ def project_axis_aligned_row(m: Machine, first: int, count: int) -> None:
     span = ROW_START + first + left - x0
     if upper[2] != ONE_PIXEL:
         if upper[2] == -ONE_PIXEL:
-            mirror(m, first + x0 - right, left, right - left)
+            mirror(m, first + x0 - right, left, max(right - left, 0))
         elif abs(upper[2]) <= ONE_PIXEL:
             _stretch(m, first, count, upper, 1)
         elif abs(upper[2]) <= NARROW_TEXEL * ONE_PIXEL:

@@ -101,8 +101,8 @@ def find_sprite_spans(m: Machine, rows: int, texels: int) -> None:
         first, count = first + left - start, max(min(start + kept, space.canvas.right) - left, 0)
         span = n if m.cel.vdy > 0 else BATCH_ROWS - 1 - n
         space.span_texels[span], space.span_starts[span] = first, left
-        space.span_lengths[span] = count
-        batch.pixels[n + 1] = count_texels(m, first, count, OPAQUE)
+        batch.pixels[n + 1] = pixels = count_texels(m, first, count, OPAQUE)
+        space.span_lengths[span] = count if pixels else 0
         done += kept
 
 

@@ -145,7 +145,7 @@ def build_mask(m: Machine, slot: int, shape: int) -> None:
 
 @inline
 def _queue_chunk(m: Machine, mask: CoverageMask, done: int, length: int, entry: int) -> None:
-    end, source = (length + done) & (WIDEST_SPAN - 1), done & (LARGEST_MASK - 1)
+    end, source = (length + done) & (WIDEST_SPAN - 1), min(done & 0xFF, LARGEST_MASK)
     for n in range(CHUNK):
         m.workspace.queue.entries[end + n] = entry + mask.offsets[source + n]
 

@@ -31,7 +31,7 @@ SPAN_START = ROW_START + LONGEST_ROW + 128  # in `texels`, a row stretched to pi
 
 TABLES_A_MODE = 64
 MASK_COUNT = 2048
-LARGEST_MASK = 64
+LARGEST_MASK = 96
 PIXEL_QUEUE_SIZE = 512
 LARGEST_TEXEL = 128  # pixels on a side, for its spans to be found at once
 TEXELS_AT_ONCE = 64  # each has a bit in one int
