@@ -1,6 +1,9 @@
 import numpy as np
 import pytest
 
+from terzetto.console.machine import DRIVE_EVENT
+from terzetto.console.scheduler import run_machine
+from terzetto.console.states import StateCodec
 from terzetto.core import Region
 from terzetto.core.field import (
     BLEND_WITH_PREVIOUS,
@@ -157,6 +160,17 @@ def test_black_pictures_of_another_size_are_new():
     assert show(bench, entry(PICTURE), blank_lines=17, control=0x10_6000).pixels.shape == (288, 384)
     assert show(bench, entry(PICTURE | DOUBLE), blank_lines=17).pixels.shape == (576, 320)
     assert show(bench, entry(PICTURE), blank_lines=17).pixels.shape == (288, 320)
+
+
+def test_a_state_from_the_middle_of_a_field_shows_its_own_kind_of_picture(bench):
+    states = StateCodec(bench.m)
+    show(bench, entry(PICTURE))
+    bench.m.clock.deadlines[DRIVE_EVENT] = 0  # stops the next field as it starts
+    run_machine(bench.m)
+    state = states.save("")
+    assert show(bench, entry(PICTURE | DOUBLE)).height == 480
+    states.load(state, "")
+    assert [bench.run_field().picture.height for _ in range(3)] == [240] * 3
 
 
 def test_two_pictures_that_take_turns_are_interlaced_but_double_buffering_is_not(bench):

@@ -17,12 +17,13 @@ class Output:
         self._scanout, self._host_output = machine.scanout, machine.output
         self._pixels = raw_bytes(machine.scanout.pixels)
         self._lines = raw_bytes(machine.scanout.lines)
+        self._has_second_row = raw_bytes(machine.scanout.has_second_row)
         self._samples = raw_bytes(machine.output.samples)
         self._earlier = [(0, b"")] * 2  # the last even and odd fields' buffer addresses and pixels
-        self._latest: tuple[bytes, Picture] | None = None
+        self._latest: tuple[bytes, Picture] | None = None  # with the bytes of its pixels
 
     def take_field(self, log: DrawLog | None = None) -> Field:
-        """A picture that has not changed is the same object again, unless it has a log."""
+        """The finished field. An unchanged picture is the same object, unless it has a log."""
         out = self._scanout
         if out.has_changed or self._latest is None:
             pixels = bytes(self._pixels[: 2 * out.width * out.height])
@@ -50,15 +51,17 @@ class Output:
         pixels: NDArray[np.uint16] = np.ndarray((height, out.width), np.uint16, pixel_bytes)
         line_bytes = bytes(self._lines[: 4 * LINE_WORDS * height])
         lines: NDArray[np.uint32] = np.ndarray((height, LINE_WORDS), np.uint32, line_bytes)
-        if not (out.any_doubled or out.any_own_previous):
+        has_second_bytes = bytes(self._has_second_row[:height])
+        if True not in has_second_bytes:
             return Picture(pixels, lines)
         second = np.frombuffer(raw_bytes(out.second_rows), np.uint16, pixels.size)
-        has_second = np.frombuffer(raw_bytes(out.has_second_row), np.bool_, height)
+        has_second = np.frombuffer(has_second_bytes, np.bool_)
         second = np.where(has_second[:, None], second.reshape(pixels.shape), pixels)
-        if not out.any_doubled:
+        has_own_previous = lines[:, LINE_FLAGS] != 0
+        doubled = has_second & ~has_own_previous
+        if not doubled.any():
             return Picture(pixels, lines, second)
-        doubled = has_second & (lines[:, LINE_FLAGS] == 0)
         tall = pixels.repeat(2, axis=0)
         tall[1::2][doubled] = second[doubled]
-        previous = second.repeat(2, axis=0) if out.any_own_previous else None
+        previous = second.repeat(2, axis=0) if has_own_previous.any() else None
         return Picture(tall, lines.repeat(2, axis=0), previous)

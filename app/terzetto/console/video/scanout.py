@@ -54,7 +54,6 @@ def begin_scan(m: Machine) -> None:
     height = PAL_HEIGHT if m.clio.is_pal else NTSC_HEIGHT
     out.has_changed |= width != out.width or height != out.height
     out.width, out.height = width, height
-    out.any_doubled = out.any_own_previous = False
     m.display.line = FIRST_LIST_LINE
     _await_lines(m)
 
@@ -77,7 +76,7 @@ def _copy_row(m: Machine, address: int, rows: Array[int], y: int, mask: int) -> 
 
 @inline
 def _set_line_word(out: Scanout, index: int, value: int) -> int:
-    """Returns the bits that changed."""
+    """Store a word of `lines`, and return the bits of it that changed."""
     differences = narrow(out.lines[index] ^ value)
     out.lines[index] = value
     return differences
@@ -128,8 +127,6 @@ def _output_line(m: Machine, y: int) -> None:
         _copy_row(m, upper_row + 2 if doubled else display.previous, out.second_rows, y, 0xFFFF)
     out.has_changed |= out.has_second_row[y] != has_second_row
     out.has_second_row[y] = has_second_row
-    out.any_doubled = out.any_doubled or doubled
-    out.any_own_previous = out.any_own_previous or flags != 0
     out.row_above, out.addresses[y] = display.current, upper_row
     if y == out.height >> 1:
         out.buffer = display.current

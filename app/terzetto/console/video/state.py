@@ -44,8 +44,6 @@ class Scanout(Struct):
     # For a line that has one, its second row: its own previous row, or the lower of 480.
     second_rows: Annotated[Array[int], array(U16, WIDE_WIDTH * (PAL_HEIGHT + 2))]
     has_second_row: Annotated[Array[bool], array(Flag, PAL_HEIGHT)]
-    any_doubled: Flag
-    any_own_previous: Flag
     has_changed: Flag  # whether any row or line has, since the host last took the picture
     row_above: U32  # the address that the line before showed
     addresses: Annotated[Array[int], array(U32, PAL_HEIGHT)]  # of each line, for the inspector
