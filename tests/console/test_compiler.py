@@ -1,3 +1,4 @@
+import ctypes
 import os
 import signal
 import subprocess
@@ -11,8 +12,10 @@ from terzetto.console.cel.spans import paint_span
 from terzetto.console.compiler import cache, linker, pool, target
 from terzetto.console.compiler.assembler import assemble
 from terzetto.console.compiler.dispatch import list_every_case
+from terzetto.console.compiler.layout import limit_of
 from terzetto.console.compiler.marks import UNITS, Unit
 from terzetto.console.drive.expansion_bus import queue_reply
+from terzetto.console.machine import SAVED_PARTS, Machine
 from tests.support.demo import DEMO_DISC
 from tests.support.machine import play
 from tests.support.platforms import WINDOWS
@@ -143,6 +146,21 @@ def test_an_index_past_an_array_is_clamped_to_its_last_item(bench):
     bench.m.drive.command_length = 200
     bench.write(0x0340_0580, 0x55)
     assert bench.m.drive.command[:] == [0] * 6 + [0x55]
+
+
+def limits_in(layout):
+    if issubclass(layout, ctypes.Array):
+        yield from limits_in(layout._type_)
+    for name, c_type in getattr(layout, "_fields_", ()):
+        if name in layout.__annotations__ and (limit := limit_of(layout, name)):
+            yield limit
+        yield from limits_in(c_type)
+
+
+def test_no_save_state_can_set_a_field_that_is_trusted_as_an_index():
+    parts = dict(Machine._fields_)
+    assert not [name for name in SAVED_PARTS if any(limits_in(parts[name]))]
+    assert {limit.bit_count() for limit in limits_in(Machine)} == {1}
 
 
 def test_a_long_switch_gains_the_values_that_its_default_had():

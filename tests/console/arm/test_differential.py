@@ -12,7 +12,7 @@ from terzetto.console.arm.run import run_cpu
 from terzetto.console.arm.state import CARRY
 from terzetto.console.compiler.layout import raw_bytes
 from terzetto.core.console_settings import DRAM_SIZE, RAM_SIZE
-from tests.support.machine import Bench
+from tests.support.machine import Bench, assemble
 from tests.support.platforms import not_on_windows
 
 CODE, DATA, DATA_SIZE = 0x1000, 0x8000, 0x4000
@@ -122,3 +122,35 @@ def test_the_specialised_forms_equal_the_general_rules():
             run_cpu(bench.m)
         assert raw_bytes(benches[0].m.cpu) == raw_bytes(benches[1].m.cpu), f"{word:08x}"
     assert np.array_equal(benches[0].ram, benches[1].ram)
+
+
+@pytest.mark.parametrize(
+    "store",
+    [
+        "mov r0, r0",
+        "str r2, [pc, #-8]",  # over itself
+        "str r2, [pc, #-4]",  # over the compare, which is in the pipeline
+        "str r2, [pc]",  # over the branch, which is too
+        "str r2, [pc, #4]",  # past the pipeline
+        "stmia r3, {r2, r4}",  # over the compare and the branch
+        "strne r2, [pc, #12]",  # over a branch that has been predecoded
+    ],
+)
+def test_a_compare_and_its_branch_may_be_parted_or_overwritten(store):
+    """The fast path takes the pair in one step. Each budget ends at another point in the loop."""
+    source = f"""
+    1:  {store}
+        cmp r0, #2; bhi 2f
+        subs r1, r0, #1; add r0, r0, #1; bne 1b
+    2:  add r0, r0, #1; ands r0, r0, #3; bne 1b; b 1b
+    """
+    program = np.frombuffer(assemble(source, CODE), ">u4").tolist()
+    benches = [Bench(fast_paths=fast, skip_idle_loops=False) for fast in (True, False)]
+    add_to_r5 = 0xE285_5001
+    for budget in range(1, 300):
+        for bench in benches:
+            bench.poke(CODE, *program)
+            bench.m.cpu.r[:6] = 0, 0, add_to_r5, CODE + 4, add_to_r5, 0
+            bench.m.cpu.next_pc, bench.m.cpu.prefetched_count, bench.m.cpu.budget = CODE, 0, budget
+            run_cpu(bench.m)
+        assert raw_bytes(benches[0].m.cpu) == raw_bytes(benches[1].m.cpu), budget
