@@ -58,7 +58,7 @@ class Diagnosis:
         self._entries: deque[tuple[int, int]] = deque(maxlen=ENTRIES_KEPT)  # time, length
         self._troubled_since = 0
         self._stayed_dark = False
-        self._black: AnyPicture | None = None  # kept so that it is searched only once
+        self._black: AnyPicture | None = None  # the last picture, if known to be black
         # A privileged fault and its time. The OS may expect it, so it counts if the OS gives up.
         self._suspect: tuple[Fault, int] | None = None
 

@@ -50,7 +50,8 @@ def _serve(m: Machine, event: int) -> None:
         m.output.activity = IN_VIDEO
         scan_lines(m)
         return
-    if event == AUDIO_EVENT:  # an idle loop sees only its writes to RAM, which say so themselves
+    if event == AUDIO_EVENT:
+        # No idle loop reads the DSP, and `put_output` forgets the loop if the DSP writes to RAM.
         catch_up_dsp(m)
         return
     forget_idle_loop(m)

@@ -121,7 +121,7 @@ def _data(m: Machine, op: Predecoded, at: Position, kind: int) -> Position:
         b, carry = shifted(b, op)
     calculate(cpu, kind, op.destination, cpu.r[op.base], b, carry)
     at = _next(m, at, 0)
-    # The usual sequel is tested for here, as the host predicts that better than a jump to a case.
+    # A branch usually comes next. The host predicts this test better than a jump to its case.
     if kind & SET_FLAGS and at[2] == Kind.CONDITIONAL_BRANCH:
         return _conditional_branch(m, at[3], at)
     return at
@@ -328,7 +328,10 @@ def _execute(m: Machine, op: Predecoded, at: Position) -> Position:
 
 @unit
 def run_common(m: Machine, floor: int) -> None:
-    """A unit of its own, so that no caller's variables compete for the host's registers."""
+    """Run common instructions, until one is not or only `floor` ticks of the budget are left.
+
+    It is a unit of its own, so that no caller's variables compete for the host's registers.
+    """
     cpu = m.cpu
     ticks = min(cpu.budget - floor, MOST_TICKS)
     # If the index and the ticks were equally wide, LLVM might keep them in a slow vector.

@@ -27,7 +27,9 @@ from terzetto.console.machine import Machine
 
 
 class Kind(IntEnum):
-    CONDITIONAL = 0  # only ever a `first_kind`, like CONDITIONAL_BRANCH
+    # The two conditional kinds are only ever a `first_kind`. This one is 0, so that a Predecoded
+    # of zeros does nothing, as the instruction 0 does.
+    CONDITIONAL = 0
     BRANCH = 1
     CALL = 2
     JUMP_TO_REGISTER = 3

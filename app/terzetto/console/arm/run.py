@@ -8,10 +8,10 @@ from terzetto.console.clock import now
 from terzetto.console.compiler.marks import inline, routine, unit
 from terzetto.console.machine import Machine
 
-# Ticks between checks for an idle loop. Each failure adds about what the check cost the host.
+# A failed check for an idle loop lengthens the wait for the next by about what it cost the host.
 TICKS_A_CHECKED_INSTRUCTION = 48
-SHORTEST_INTERVAL = 320
-LONGEST_INTERVAL = 20_480
+LONGEST_INTERVAL = 20_480  # ticks between checks
+TICKS_TO_NOTICE_A_CHANGE = 320  # run unchecked when a register that a loop polls is about to move
 
 # The instructions that a check follows. It runs them slowly, so few checks look for a long loop.
 SHORT_LOOP, LONG_LOOP = 24, 600
@@ -69,7 +69,7 @@ def run_cpu(m: Machine) -> None:
     while cpu.budget > 0:
         if watch.period:
             skip_passes(m)
-            _run_for(m, cpu.budget if watch.period else SHORTEST_INTERVAL)
+            _run_for(m, cpu.budget if watch.period else TICKS_TO_NOTICE_A_CHANGE)
         elif m.options.skip_idle_loops:
             _run_or_check(m)
         else:

@@ -59,7 +59,7 @@ def _scans_to_underflow(m: Machine, number: int) -> int:
 
 @inline
 def catch_up_timers(m: Machine) -> None:
-    """Like `update_timers`, if only time has passed since that last ran."""
+    """Bring the counts up to the present. Within one scan, there is nothing to do."""
     if now(m) - m.clio.last_timer_scan >= _scan_length(m):
         update_timers(m)
 

@@ -33,6 +33,7 @@ LARGEST, SMALLEST = (1 << (WIDTH - 1)) - 1, -1 << (WIDTH - 1)
 FRACTION = (1 << FRACTION_BITS) - 1
 
 _LEFT_BY = (0, 1, 2, 3, 4, 5, 8, 0, 0, -16, -8, -5, -4, -3, -2, -1)
+_MOST_LEFT = max(_LEFT_BY)  # shifting this far first makes every shift one to the right
 
 
 @inline
@@ -83,7 +84,7 @@ def shift(outcome: int, code: int, operation: int) -> int:
     if code == CLIP:
         return min(max(outcome, SMALLEST), LARGEST)
     value = outcome & ALL_BITS if operation >= LOGICAL_TRANSFER else signed(outcome, WIDTH)
-    return signed(value << 8 >> (8 - _LEFT_BY[code & 15]), WIDTH)
+    return signed(value << _MOST_LEFT >> (_MOST_LEFT - _LEFT_BY[code & 15]), WIDTH)
 
 
 @inline
