@@ -19,12 +19,14 @@ class Writes(NamedTuple):
 
     @classmethod
     def at(cls, address: int, data: bytes, memory_size: int) -> Self:
+        """Consecutive bytes from `address` on, which must lie inside the memory."""
         values = np.frombuffer(bytes(memoryview(data)), np.uint8)
         check_range(address, len(values), memory_size)
         return cls(np.arange(address, address + len(values)), values)
 
     @classmethod
     def of(cls, values: Mapping[int, int]) -> Self:
+        """The bytes of a mapping from address to value."""
         addresses = sorted(values)
         return cls(np.array(addresses), np.array([values[each] for each in addresses], np.uint8))
 

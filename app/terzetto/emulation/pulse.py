@@ -15,7 +15,7 @@ from terzetto.core.field import SAMPLE_RATE
 from terzetto.emulation.resampler import BYTES_PER_SAMPLE, CHANNELS, Samples
 
 S16LE = 3
-# Lower states are on the way to these, and higher ones are failures.
+# libpulse's states. A lower number means that it is still working, and a higher that it failed.
 CONTEXT_READY, STREAM_READY, OPERATION_DONE = 4, 2, 1
 NO_AUTOSPAWN = 1  # starting a server would block, and SDL has already tried
 EARLY_REQUESTS = 0x4000  # the server takes one block at a time, and reports each at once
@@ -76,7 +76,11 @@ _SIGNATURES = {  # the result, and then the arguments
 
 @cache
 def _library() -> ctypes.CDLL:
-    """libpulse. Its calls keep the GIL: that is their lock, and winning it back would be slow."""
+    """libpulse, loaded so that its calls keep the GIL.
+
+    Two threads use a stream and libpulse is not thread-safe, so the GIL serves as its lock. None of
+    these calls waits for the server, and releasing the GIL would mean waiting to get it back.
+    """
     library = ctypes.PyDLL("libpulse.so.0")
     for name, (result, *arguments) in _SIGNATURES.items():
         function = getattr(library, f"pa_{name}")
@@ -110,6 +114,7 @@ class PulseStream:
         return bool(self._pulse.pa_stream_get_state(self._stream) != STREAM_READY)
 
     def queued(self) -> int:
+        """The samples that the server holds. The first call after it has run dry gives 0."""
         pulse, stream = self._pulse, self._stream
         self._exchange_messages()
         if not (buffer := pulse.pa_stream_get_buffer_attr(stream)):  # the stream is lost

@@ -45,9 +45,7 @@ log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 VIDEO = "video"  # the topic of the warnings that a change of video settings may put right
-SETTLING_SECONDS = (
-    3  # after a game starts; by then its imports and the driver have freed their heap
-)
+SETTLING_SECONDS = 3  # from a game's start until the memory that starting it took is free again
 READ_AT_OPENING = (
     *(("console", name) for name in ("region", "bios", "use_bios", "kanji_rom")),
     ("saves", "shared"),

@@ -31,14 +31,14 @@ class Snapshot:
         self._detail = 0
 
     def offer(self, picture: AnyPicture) -> None:
-        """Take this picture if it shows more than the last, going by its compressed size."""
+        """Keep this picture if it shows more than the kept one, going by its compressed size."""
         colours = palette_pass(picture)
         detail = len(zlib.compress(colours.tobytes(), 1))
         if detail > self._detail and (colours != colours[0, 0]).any():
             self._colours, self._detail = colours, detail
 
     def write(self) -> None:
-        """Replace the file if its PNG is the smaller."""
+        """Write the kept picture, unless the file already holds a larger PNG."""
         if self._colours is None:
             return
         png = encode_png(self._colours, SNAPSHOT_SIZE)

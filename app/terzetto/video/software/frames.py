@@ -41,7 +41,10 @@ def draw_frame(picture: AnyPicture, plan: Plan, overlay: Overlay, frame: Words) 
 
 
 def distinct_rows(plan: Plan) -> tuple[Plan, Indices]:
-    """A plan that leaves out the rows that this one repeats, and where each row is in its frame."""
+    """A plan for a shorter frame, which has each repeated row of `plan` only once.
+
+    Also returns, for each row of the full frame, the row of the shorter one that it equals.
+    """
     *earlier, last = plan.steps
     x, y, width, height = plan.viewport
     count = last.input_size.height
