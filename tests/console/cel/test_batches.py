@@ -13,6 +13,7 @@ from terzetto.console.cel.engine import run_cels
 from terzetto.console.cel.state import DRAWING
 from terzetto.console.clock import MICROSECOND
 from terzetto.console.compiler.layout import raw_bytes
+from terzetto.core.console_settings import RAM_SIZE
 from tests.support.cels import (
     BUFFER,
     HD_ONE,
@@ -95,6 +96,33 @@ def test_an_unscaled_cel_may_be_mirrored_and_flipped(easels, across, down):
             easel.start(cel)
         assert_equal_at_every_stop(easels, rng, cel)
     assert np.count_nonzero(easels[0].words) > 2000
+
+
+@pytest.mark.parametrize(
+    ("widths", "read_base", "write_base"),
+    [
+        (0x1414, BUFFER + 0x4_0000, BUFFER),
+        (0x1402, BUFFER + 0x4_0000, BUFFER),
+        (0x1414, RAM_SIZE - 0x1000, BUFFER),
+        (0x1414, RAM_SIZE - 0x1_0000, RAM_SIZE - 0x1_0000),
+    ],
+    ids=["another buffer", "another width", "read past RAM", "written past RAM"],
+)
+def test_small_cels_may_be_read_and_written_anywhere(easels, widths, read_base, write_base):
+    rng = random.Random(4)
+    put_random_texels(rng, *easels)
+    for easel in easels:
+        easel.ram[BUFFER // 4 :] = np.random.default_rng(4).integers(0, 1 << 32, 0x4_0000)
+        easel.words = easel.ram[write_base // 4 :][: easel.words.size]
+        for offset, value in ((0x130, widths), (0x138, read_base), (0x13C, write_base)):
+            easel.write(MADAM + offset, value)
+    before = easels[0].words.copy()
+    for _ in range(150):
+        cel = small_cel(rng)
+        for easel in easels:
+            easel.start(cel)
+        assert_equal_at_every_stop(easels, rng, cel)
+    assert np.count_nonzero(easels[0].words != before) > 1000
 
 
 def test_a_small_cel_reads_the_rows_that_it_has_just_painted(easel):
