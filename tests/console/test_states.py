@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from terzetto import Button, Console, Region, TerzettoError
 from terzetto.console.bus import write_device
+from terzetto.core.crash import StoppedError
 from tests.support.demo import DEMO_DISC
 from tests.support.machine import CLIO, console_running, play, program_disc
 
@@ -124,3 +125,13 @@ def test_a_garbled_directory_is_refused_or_loads_whole(state, position, junk):
         assert console.save_state() == before
     else:
         assert console.save_state() != before
+
+
+def test_a_state_saved_at_a_breakpoint_gives_a_new_console_a_whole_picture():
+    stopped, new = Console(DEMO_DISC), Console(DEMO_DISC)
+    play(stopped, 20)
+    stopped.debugger.add_breakpoint(stopped.machine.cpu.next_pc)
+    with pytest.raises(StoppedError):
+        stopped.run_field()
+    new.load_state(stopped.save_state())
+    assert new.run_field().picture.pixels.shape == (240, 320)

@@ -34,6 +34,7 @@ from terzetto.console.output import Output
 from terzetto.console.ports import chain_report
 from terzetto.console.scheduler import run_machine
 from terzetto.console.states import StateCodec
+from terzetto.console.video.scanout import choose_picture_size
 from terzetto.core import Button, Controller, Field, Picture, Region
 from terzetto.core.console_settings import RAM_SIZE, ConsoleSettings
 from terzetto.core.controllers import Controllers, as_chain
@@ -249,6 +250,8 @@ class Console:
         saves = self.nvram
         self._states.load(state, self._disc_key)
         power.forget_derived(self.machine)
+        if self.machine.clock.is_mid_field:  # saved while a debugger had stopped it
+            choose_picture_size(self.machine)
         if not self._is_previewing:
             self._diagnosis.go_back_to(self.machine.clock.slice_end)
             self._forget_stop()

@@ -48,12 +48,17 @@ def _await_lines(m: Machine) -> None:
 
 
 @inline
-def begin_scan(m: Machine) -> None:
+def choose_picture_size(m: Machine) -> None:
     out = m.scanout
     width = WIDE_WIDTH if m.clio.is_pal and m.madam.control & WIDE_LINES else WIDTH
     height = PAL_HEIGHT if m.clio.is_pal else NTSC_HEIGHT
     out.has_changed |= width != out.width or height != out.height
     out.width, out.height = width, height
+
+
+@inline
+def begin_scan(m: Machine) -> None:
+    choose_picture_size(m)
     m.display.line = FIRST_LIST_LINE
     _await_lines(m)
 
