@@ -130,3 +130,18 @@ def test_a_small_cel_reads_the_rows_that_it_has_just_painted(easel):
     easel.poke(BUFFER, 0x1234_0000)
     easel.draw(ccb(preamble(1, 4, stride=320), xy=(0, 2 * ONE), vd=(0, 2 * ONE), source=BUFFER))
     assert easel.pixels[:11, 0].tolist() == [0x1234, 0, *[0x1234] * 8, 0]
+
+
+@pytest.mark.parametrize("widths", [0x0101, 0x0000, 0x0114])
+def test_a_clip_window_may_be_wider_than_its_buffer(easels, widths):
+    """Its lines then overlap, so the order in which pixels are painted shows."""
+    rng = random.Random(5)
+    put_random_texels(rng, *easels)
+    for easel in easels:
+        easel.write(MADAM + 0x130, widths)
+    for _ in range(300):
+        cel = random_cel(rng)
+        for easel in easels:
+            easel.start(cel)
+        assert_equal_at_every_stop(easels, rng, cel)
+    assert easels[0].words.any()

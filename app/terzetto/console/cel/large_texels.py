@@ -98,7 +98,7 @@ def _draw_texel(m: Machine, quad: Quad, decoded: int) -> None:
         decoded = blend(m, decoded, 0)
     fill_texels(m, SPAN_START, width, decoded)
     is_huge = max(across[1] - across[0], down[1] - down[0]) > LARGEST_TEXEL
-    if not is_huge and space.canvas.has_own_pixels and _find_spans(m, quad, top, height):
+    if not is_huge and _find_spans(m, quad, top, height):
         paint_spans(m, top, 0, height, decoded & NEEDS_BLEND)
     else:
         _paint_line_by_line(m, quad, top, height)

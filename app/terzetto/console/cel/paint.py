@@ -40,7 +40,8 @@ def prepare_canvas(m: Machine) -> None:
 @inline
 def order_matters(m: Machine) -> bool:
     """Whether painting by spans, which changes the order of the pixels, could change them."""
-    return m.workspace.canvas.reads_neighbours and m.workspace.config.reads_buffer
+    canvas, config = m.workspace.canvas, m.workspace.config
+    return not canvas.has_own_pixels or (canvas.reads_neighbours and config.reads_buffer)
 
 
 @inline
