@@ -82,6 +82,8 @@ def _dispatch(words: list[str]) -> int:
 def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
     move_driver_caches()
+    # Importing numpy would start a thread for each core, which spins for a tenth of a second.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     handler = logging.StreamHandler()
     handler.addFilter(in_english)
     logging.basicConfig(format="%(message)s", handlers=[handler])
