@@ -69,11 +69,12 @@ def _lost_states(journal, folders, opened):
 
 
 def _lost_settings(journal, folders):
-    wanted = {
-        (event["section"], key): value
-        for event in journal.read("settings")
-        for key, value in event["values"].items()
-    }
+    wanted = {}
+    for event in journal.read("settings"):
+        changes = {(event["section"], key): value for key, value in event["values"].items()}
+        if ("video", "filter") in changes:
+            wanted["video", "shader"] = ""  # choosing a filter turns the preset off
+        wanted |= changes
     stack, mistakes = read_stack(folders.settings_file)
     yield from mistakes
     for (section, key), value in wanted.items():

@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from terzetto.settings.file import update_settings
 from terzetto.storage.folders import Folders
 from tests.soak.audit import alarms_in, losses
 from tests.soak.journal import Journal
@@ -40,6 +41,18 @@ def test_what_is_missing_is_a_loss(tmp_path, kind, details, complaint):
     [loss] = losses(journal, Folders.locate(tmp_path), Counter())
 
     assert complaint in loss
+
+
+@pytest.mark.parametrize(("stored", "count"), [("", 0), ("a.slangp", 1)])
+def test_a_filter_chosen_after_a_preset_must_turn_it_off(tmp_path, stored, count):
+    journal, folders = Journal(tmp_path), Folders.locate(tmp_path)
+    journal.note("settings", section="video", values={"shader": "a.slangp"})
+    journal.note("settings", section="video", values={"filter": "crt"})
+    update_settings(
+        folders.settings_file, {("video", "filter"): "crt", ("video", "shader"): stored}
+    )
+
+    assert len(list(losses(journal, folders, Counter()))) == count
 
 
 @pytest.mark.parametrize("name", ["screenshots/a.png", "recordings/a.mp4", "states/a/slot-1.state"])
