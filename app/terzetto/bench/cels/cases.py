@@ -24,6 +24,8 @@ BLENDS = {
 }
 # By name: the share of texels that are transparent, and the side of the squares that they come in.
 TRANSPARENCIES = {"none": (0.0, 1), "speckled": (0.5, 1), "half": (0.5, 8), "mostly": (0.92, 4)}
+# By name: how many palettes, and how many brightnesses, the cels of a list take in turn.
+CHANGES = {"nothing": (1, 1), "palette": (16, 1), "brightness": (1, 7), "both": (16, 7)}
 
 
 class Case(NamedTuple):
@@ -35,6 +37,7 @@ class Case(NamedTuple):
     has_perspective: bool
     transparency: str
     blend: str
+    changes: str
 
 
 def random_case(rng: random.Random) -> Case:
@@ -47,4 +50,5 @@ def random_case(rng: random.Random) -> Case:
         rng.random() < 0.25,
         rng.choice(list(TRANSPARENCIES)),
         rng.choice(["none", *BLENDS]),
+        rng.choice(list(CHANGES)),
     )

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from terzetto.bench.cels.cases import BLENDS, FORMATS, TRANSPARENCIES, Case
+from terzetto.bench.cels.cases import BLENDS, CHANGES, FORMATS, TRANSPARENCIES, Case
 from terzetto.bench.cels.disc import FIRST_CEL
 from terzetto.boot.plan import words
 from terzetto.console.bits import WORD
@@ -21,7 +21,8 @@ LOAD_ALL = f.LOAD_POSITION | f.LOAD_SIZE | f.LOAD_PERSPECTIVE | f.LOAD_PIXC | f.
 BOTH_WINDINGS = f.CLOCKWISE | f.COUNTER_CLOCKWISE
 USUAL = ABSOLUTE | LOAD_ALL | f.PREAMBLE_IN_CCB | BOTH_WINDINGS
 KEEP_BLUE = 1 << 12
-CCB_SIZE = 4 * 15
+CCB_SIZE, PLUT_BYTES = 4 * 15, 2 * PLUT_SIZE
+MULTIPLIER_STEP = 0x0400_0400  # in both of the pixel processor's modes
 LONGEST_PACKET = 64
 
 WIDTH, HEIGHT = 320, 240
@@ -39,19 +40,23 @@ def preamble(
 
 
 def cel_list(case: Case) -> bytes:
-    """The CCBs, palette and texture, to be placed at FIRST_CEL."""
+    """The CCBs, palettes and texture, to be placed at FIRST_CEL."""
     rng, (depth, is_coded) = random.Random(str(case)), FORMATS[case.format]
     covering = math.ceil(LAYERS * WIDTH * HEIGHT / min(case.size * case.scale, HEIGHT) ** 2)
     count = min(covering, MOST_CELS, MOST_TEXELS // case.size**2)
-    plut = FIRST_CEL + count * CCB_SIZE
+    palettes, brightnesses = CHANGES[case.changes]
+    first_plut = FIRST_CEL + count * CCB_SIZE
+    texture = first_plut + palettes * PLUT_BYTES
     flags = USUAL | f.BOTH_ENGINES | f.PACKED * case.is_packed
     data = b""
-    for n in range(1, count + 1):
-        ccb = [flags | f.LAST * (n == count), FIRST_CEL + n * CCB_SIZE, plut + 2 * PLUT_SIZE, plut]
-        ccb += [*_geometry(case, rng), BLENDS[case.blend]]
+    for n in range(count):
+        ccb = [flags | f.LAST * (n + 1 == count), FIRST_CEL + (n + 1) * CCB_SIZE, texture]
+        ccb += [first_plut + n % palettes * PLUT_BYTES, *_geometry(case, rng)]
+        ccb += [BLENDS[case.blend] ^ n % brightnesses * MULTIPLIER_STEP]
         ccb += preamble(case.size, case.size, depth, not is_coded)
         data += words(*(word & WORD for word in ccb))
-    data += bytes(2) + rng.randbytes(2 * PLUT_SIZE - 2)  # colour 0 is black, and so transparent
+    for _ in range(palettes):
+        data += bytes(2) + rng.randbytes(PLUT_BYTES - 2)  # colour 0 is black, and so transparent
     encode = _packed_row if case.is_packed else _unpacked_row
     return data + b"".join(encode(row, depth) for row in _texture(case, depth, rng))
 

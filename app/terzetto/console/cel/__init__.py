@@ -2,7 +2,8 @@
 
     ccb        reads the cel's control block
     source     unpacks a row of texels
-    decoder    gives each texel its colour, as `decode_config` has worked out for the cel
+    decoder    gives each texel its colour, as `decode_config` has worked out for the cel;
+               `texel_table` keeps the results for texels of up to 8 bits
     projector  finds the pixels that each texel covers
     paint      writes them, blending through `pixel_processor`'s tables
 

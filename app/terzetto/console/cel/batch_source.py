@@ -1,5 +1,6 @@
 """Unpacks the rows of a batch end to end, and notes what their times depend on."""
 
+from terzetto.console.cel.batch_outlines import likely_width
 from terzetto.console.cel.rows import hidden_length
 from terzetto.console.cel.source import (
     advance_source,
@@ -8,6 +9,7 @@ from terzetto.console.cel.source import (
     unpack_short_row,
 )
 from terzetto.console.cel.state import BATCH_ROWS, ROW_START
+from terzetto.console.cel.texel_table import choose_table_or_marks, decode_if_marked
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
 from terzetto.console.memory import word_index
@@ -56,7 +58,10 @@ def unpack_batch(m: Machine, most_rows: int, most_texels: int, widest: int) -> i
     """Returns how many rows it has unpacked. It leaves the registers as they were."""
     depth = m.workspace.config.depth
     if depth <= 8:
-        return _unpack_rows(m, most_rows, most_texels, widest, depth)
+        choose_table_or_marks(m, most_rows * likely_width(m.cel))
+        rows = _unpack_rows(m, most_rows, most_texels, widest, depth)
+        decode_if_marked(m, m.workspace.batch.length)
+        return rows
     rows = _unpack_rows(m, most_rows, most_texels, widest, 16)
     decode_wide_texels(m, 0, m.workspace.batch.length)
     return rows

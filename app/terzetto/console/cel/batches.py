@@ -9,22 +9,20 @@ from terzetto.console.cel.batch_outlines import (
     SHORT_ROW,
     find_lines,
     find_longest,
+    likely_width,
     rows_are_inside,
     texel_size,
     widest_row,
 )
 from terzetto.console.cel.batch_pixels import find_sprite_spans, paint_sprite_spans, queue_pixels
 from terzetto.console.cel.batch_source import may_be_painted_over, unpack_batch
-from terzetto.console.cel.ccb import height_of
 from terzetto.console.cel.coverage_masks import FURTHEST_TEXEL, fits_a_mask
-from terzetto.console.cel.flags import PACKED
 from terzetto.console.cel.paint import order_matters
 from terzetto.console.cel.pixel_queue import flush_queue
 from terzetto.console.cel.projector import advance_rows
 from terzetto.console.cel.rows import must_stop, source_words, spend
-from terzetto.console.cel.source import unpacked_width
 from terzetto.console.cel.sprites import is_unscaled
-from terzetto.console.cel.state import BATCH_ROWS, BATCH_TEXELS, WIDEST_SPAN, CelEngine, few_vectors
+from terzetto.console.cel.state import BATCH_ROWS, BATCH_TEXELS, WIDEST_SPAN, few_vectors
 from terzetto.console.cel.super_clipping import clips_rows
 from terzetto.console.cel.timing import crossing_time, engine_time, memory_time, row_time
 from terzetto.console.compiler.layout import narrow
@@ -37,12 +35,6 @@ WIDEST_SCALED = 24
 
 
 @inline
-def _likely_width(cel: CelEngine) -> int:
-    """A packed cel has no width, and is taken as square."""
-    return height_of(cel) if cel.flags & PACKED else unpacked_width(cel)
-
-
-@inline
 def _paints_spans(m: Machine) -> bool:
     return is_unscaled(m.cel) and not order_matters(m)
 
@@ -50,7 +42,7 @@ def _paints_spans(m: Machine) -> bool:
 @inline
 def batch_capacity(m: Machine) -> int:
     """The most texels that a batch of this cel may have, or 0 if it does not suit batches."""
-    cel, columns = m.cel, _likely_width(m.cel)
+    cel, columns = m.cel, likely_width(m.cel)
     if columns > SHORT_ROW or not m.workspace.canvas.has_own_pixels or may_be_painted_over(m):
         return 0
     if _paints_spans(m):

@@ -1,7 +1,6 @@
 """Works out how a cel's texels are decoded. Consecutive cels with equal settings share the work."""
 
 from terzetto.console.bits import bit
-from terzetto.console.cel.blending import FEWEST_PIXELS, SHADING, blend_many
 from terzetto.console.cel.ccb import depth_of
 from terzetto.console.cel.decoder import (
     COLOUR,
@@ -11,8 +10,6 @@ from terzetto.console.cel.decoder import (
     OPAQUE,
     P_MODE_SHIFT,
     READS_BUFFER,
-    blend,
-    decode_texel,
 )
 from terzetto.console.cel.flags import (
     DRAW_BLACK,
@@ -30,7 +27,7 @@ from terzetto.console.cel.flags import (
 )
 from terzetto.console.cel.pixel_processor import reads_buffer, table_for_mode, uses_amv
 from terzetto.console.cel.state import CelEngine, DecodeConfig
-from terzetto.console.compiler.layout import narrow
+from terzetto.console.cel.texel_table import forget_tables
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
 
@@ -63,6 +60,9 @@ def _key(cel: CelEngine) -> int:
 def _choose_decoding(cel: CelEngine, config: DecodeConfig) -> None:
     config.depth = depth = depth_of(cel)
     config.is_coded = depth < 8 or not cel.pre0 & UNCODED
+    has_amv = uses_amv(cel.pixc) or uses_amv(cel.pixc >> 16)
+    index_only = depth == 8 and config.is_coded and not has_amv
+    config.index_mask = 31 if index_only else (1 << min(depth, 8)) - 1
     config.index_base = (cel.flags & PLUT_BANK) << 1 >> depth << depth
     config.repeats_bits = (cel.pre0 & REPEAT_BITS) != 0
     config.blue_shift, config.blue_mask = _BLUE_BIT_FROM[_blue_mode(cel)], min(_blue_mode(cel), 1)
@@ -102,58 +102,15 @@ def _choose_modes(m: Machine, config: DecodeConfig) -> None:
         config.is_plain = config.is_plain and m.workspace.tables[table].changes_nothing
 
 
-@inline
-def _fill_table(m: Machine, depth: int, is_coded: bool, is_plain: bool) -> None:
-    config = m.workspace.config
-    table = config.decoded[config.position_vh]
-    for texel in range(config.index_mask + 1):
-        table[texel] = decode_texel(m, narrow(texel), depth, is_coded, is_plain)
-
-
-@inline
-def _shade_table(m: Machine) -> None:
-    space, count = m.workspace, m.workspace.config.index_mask + 1
-    table = space.config.decoded[space.config.position_vh]
-    if m.options.fast_paths and count > FEWEST_PIXELS:
-        for texel in range(count):
-            space.blending[texel] = table[texel]
-        blend_many(m, count, SHADING)
-        for texel in range(count):
-            table[texel] = space.blending[texel]
-        return
-    for texel in range(count):
-        if (table[texel] & (NEEDS_BLEND | READS_BUFFER)) == NEEDS_BLEND:
-            table[texel] = blend(m, table[texel], 0)
-
-
-@unit
-def decode_every_texel(m: Machine, shades: int) -> None:
-    """Fill the table for texels of up to 8 bits. `shades` finishes those that need no buffer."""
-    config = m.workspace.config
-    has_amv = uses_amv(m.cel.pixc) or uses_amv(m.cel.pixc >> 16)
-    index_only = config.depth == 8 and config.is_coded and not has_amv
-    config.index_mask = 31 if index_only else (1 << config.depth) - 1
-    if not config.is_coded:
-        _fill_table(m, 8, False, config.is_plain)
-    elif config.is_plain:
-        _fill_table(m, min(config.depth, 8), True, True)
-    else:
-        _fill_table(m, min(config.depth, 8), True, False)
-    if shades and not config.is_plain:
-        _shade_table(m)
-
-
 @unit
 def prepare_config(m: Machine) -> None:
     config, key = m.workspace.config, _key(m.cel)
     if config.key != key:
-        config.key, config.filled = key, 0
+        config.key = key
+        forget_tables(config)
         _choose_decoding(m.cel, config)
         _choose_output(m.cel, config)
         _choose_modes(m, config)
         # 16-bit texels are too many for a table, so they are blended only when painted.
         config.needs_blend = config.reads_buffer or (config.depth > 8 and not config.is_plain)
     config.position_vh = m.cel.position_vh & 3
-    if config.depth <= 8 and not config.filled >> config.position_vh & 1:
-        config.filled |= 1 << config.position_vh
-        decode_every_texel(m, True)

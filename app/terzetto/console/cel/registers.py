@@ -4,6 +4,7 @@ from enum import IntEnum
 
 from terzetto.console.cel.flags import CONTROL_BITS
 from terzetto.console.cel.state import DRAWING, IDLE, PAUSED, CelEngine
+from terzetto.console.cel.texel_table import forget_tables
 from terzetto.console.clock import end_slice
 from terzetto.console.compiler.layout import narrow
 from terzetto.console.compiler.marks import inline, routine
@@ -111,7 +112,7 @@ def plut_pair(cel: CelEngine, pair: int) -> int:
 def set_plut_pair(m: Machine, pair: int, word: int) -> None:
     m.cel.plut[2 * pair], m.cel.plut[2 * pair + 1] = word >> 16, word
     if m.workspace.config.is_coded:
-        m.workspace.config.filled = 0
+        forget_tables(m.workspace.config)
 
 
 @routine

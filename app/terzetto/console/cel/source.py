@@ -13,6 +13,7 @@ from terzetto.console.cel.state import (
     CelEngine,
     whole_vectors,
 )
+from terzetto.console.cel.texel_table import choose_table
 from terzetto.console.compiler.layout import narrow
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
@@ -73,7 +74,7 @@ def _nth_texel(m: Machine, bits: int, n: int, depth: int) -> int:
     config, texel = m.workspace.config, bits >> (32 - (n + 1) * depth)
     if depth == 16:
         return OPAQUE | (texel & 0xFFFF)
-    return config.decoded[config.position_vh][texel & config.index_mask]
+    return config.decoded[config.table][texel & config.index_mask]
 
 
 @inline
@@ -255,6 +256,7 @@ def unpack_columns(m: Machine, texels: int, first: int, end: int) -> int:
     """Like `unpack_row`, but only the columns from `first` up to `end` need be filled."""
     config = m.workspace.config
     if config.depth <= 8:
+        choose_table(m)
         return _unpack(m, texels, (first, end), config.depth)
     count = _unpack(m, texels, (first, end), 16)
     decode_wide_texels(m, first, max(min(end, count), first))

@@ -2,7 +2,6 @@
 
 from terzetto.console.cel.axis_aligned import ONE_PIXEL, is_axis_aligned
 from terzetto.console.cel.ccb import is_like_frame_buffer
-from terzetto.console.cel.decode_config import decode_every_texel
 from terzetto.console.cel.flags import NO_REGION_FILL
 from terzetto.console.cel.projector import advance_rows, extent, row_outline
 from terzetto.console.cel.source import (
@@ -13,6 +12,7 @@ from terzetto.console.cel.source import (
     unpack_row,
 )
 from terzetto.console.cel.state import LONGEST_ROW, ROW_START, CelEngine
+from terzetto.console.cel.texel_table import fill_table, forget_tables
 from terzetto.console.compiler.layout import Array
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.draw_log.outline import (
@@ -127,7 +127,7 @@ def _log_rows(m: Machine, at: int, with_texels: bool) -> int:
     cel, log, longest = m.cel, m.draw_log, longest_row(m.cel)
     entry, columns = at + CEL_WORDS, 0
     if _logs_unshaded(m):
-        decode_every_texel(m, False)
+        fill_table(m, False)
     while cel.rows_left > 0 and log.is_recording:
         start, count = log.length, 0
         if _is_near_window(m, longest):
@@ -137,7 +137,7 @@ def _log_rows(m: Machine, at: int, with_texels: bool) -> int:
         advance_source(cel, row_stride(m))
         advance_rows(cel, 1)
     if _logs_unshaded(m):
-        decode_every_texel(m, True)
+        forget_tables(m.workspace.config)
     return columns
 
 
