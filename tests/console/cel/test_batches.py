@@ -19,6 +19,9 @@ from tests.support.cels import (
     HD_ONE,
     ONE,
     OS_CONTROL,
+    PLUT,
+    SOURCE,
+    USUAL,
     Easel,
     ccb,
     preamble,
@@ -82,6 +85,33 @@ def test_small_cels_of_every_kind_may_cross_the_clip_window(easels):
             easel.write(MADAM + 0x100, 0)
         assert_equal_at_every_stop(easels, rng, case)
     assert np.count_nonzero(easels[0].words) > 5000
+
+
+@pytest.mark.parametrize("depth", [1, 2, 4, 6, 8])
+@pytest.mark.parametrize("run", [1, 20], ids=["a mode each", "runs long enough for a table"])
+def test_tiny_cels_are_decoded_alike_with_and_without_a_table(easels, depth, run):
+    rng = random.Random(6)
+    put_random_texels(rng, *easels)
+    for _ in range(40):
+        pre = preamble(rng.randint(1, 4), rng.randint(1, 4), depth, rng.random() < 0.5)
+        flags, pixc = USUAL | rng.getrandbits(12), rng.getrandbits(32)
+        places = [(rng.randrange(300) * ONE, rng.randrange(200) * ONE) for _ in range(run)]
+        cels = [ccb(pre, flags, xy, pixc=pixc, source=SOURCE + xy[0] // ONE * 4) for xy in places]
+        for easel in easels:
+            easel.start(*cels)
+        assert_equal_at_every_stop(easels, rng, cels)
+    assert easels[0].words.any()
+
+
+@pytest.mark.parametrize("width", [2, 60], ids=["with no table", "with a table"])
+def test_a_palette_written_in_the_middle_of_a_cel_colours_its_later_rows(easel, width):
+    easel.poke(PLUT, 0x1234_0000)
+    easel.start(ccb(preamble(width, 4, 4)))
+    while not easel.pixels.any():
+        run_cels(easel.m, easel.m.clock.slice_end)
+    easel.write(MADAM + 0x180, 0x4320_0000)
+    run_cels(easel.m, easel.m.clock.slice_end + 1000 * MICROSECOND)
+    assert easel.pixels[:5, 0].tolist() == [0x1234, 0x4320, 0x4320, 0x4320, 0]
 
 
 @pytest.mark.parametrize("across", [1, -1])

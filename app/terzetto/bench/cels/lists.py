@@ -22,7 +22,7 @@ BOTH_WINDINGS = f.CLOCKWISE | f.COUNTER_CLOCKWISE
 USUAL = ABSOLUTE | LOAD_ALL | f.PREAMBLE_IN_CCB | BOTH_WINDINGS
 KEEP_BLUE = 1 << 12
 CCB_SIZE, PLUT_BYTES = 4 * 15, 2 * PLUT_SIZE
-MULTIPLIER_STEP = 0x0400_0400  # in both of the pixel processor's modes
+MULTIPLIER_BIT = 0x0400_0400  # the lowest, in both of the pixel processor's modes
 LONGEST_PACKET = 64
 
 WIDTH, HEIGHT = 320, 240
@@ -52,13 +52,18 @@ def cel_list(case: Case) -> bytes:
     for n in range(count):
         ccb = [flags | f.LAST * (n + 1 == count), FIRST_CEL + (n + 1) * CCB_SIZE, texture]
         ccb += [first_plut + n % palettes * PLUT_BYTES, *_geometry(case, rng)]
-        ccb += [BLENDS[case.blend] ^ n % brightnesses * MULTIPLIER_STEP]
+        ccb += [_pixc(case, n % brightnesses)]
         ccb += preamble(case.size, case.size, depth, not is_coded)
         data += words(*(word & WORD for word in ccb))
     for _ in range(palettes):
         data += bytes(2) + rng.randbytes(PLUT_BYTES - 2)  # colour 0 is black, and so transparent
     encode = _packed_row if case.is_packed else _unpacked_row
     return data + b"".join(encode(row, depth) for row in _texture(case, depth, rng))
+
+
+def _pixc(case: Case, brightness: int) -> int:
+    """The case's blend, with another multiplier for each brightness unless it is a plain copy."""
+    return BLENDS[case.blend] ^ (0 if case.blend == "none" else brightness * MULTIPLIER_BIT)
 
 
 def _geometry(case: Case, rng: random.Random) -> list[int]:

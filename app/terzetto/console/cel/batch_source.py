@@ -9,7 +9,7 @@ from terzetto.console.cel.source import (
     unpack_short_row,
 )
 from terzetto.console.cel.state import BATCH_ROWS, ROW_START
-from terzetto.console.cel.texel_table import choose_table_or_marks, decode_if_marked
+from terzetto.console.cel.texel_table import choose_table_or_raw, decode_if_raw
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
 from terzetto.console.memory import word_index
@@ -58,9 +58,9 @@ def unpack_batch(m: Machine, most_rows: int, most_texels: int, widest: int) -> i
     """Returns how many rows it has unpacked. It leaves the registers as they were."""
     depth = m.workspace.config.depth
     if depth <= 8:
-        choose_table_or_marks(m, most_rows * likely_width(m.cel))
+        choose_table_or_raw(m, most_rows * likely_width(m.cel))
         rows = _unpack_rows(m, most_rows, most_texels, widest, depth)
-        decode_if_marked(m, m.workspace.batch.length)
+        decode_if_raw(m, m.workspace.batch.length)
         return rows
     rows = _unpack_rows(m, most_rows, most_texels, widest, 16)
     decode_wide_texels(m, 0, m.workspace.batch.length)

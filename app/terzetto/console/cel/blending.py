@@ -76,5 +76,5 @@ def blend_many(m: Machine, count: int, kinds: int) -> None:
 
 @inline
 def blend_for_painting(m: Machine, count: int) -> None:
-    """Turn the texels in `blending` into pixels. Those of up to 8 bits were shaded in a table."""
+    """Turn the texels in `blending` into pixels. Those of up to 8 bits are already shaded."""
     blend_many(m, count, SHADING | MIXING if m.workspace.config.depth > 8 else MIXING)

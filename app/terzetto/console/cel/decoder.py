@@ -6,6 +6,7 @@ table. Colours are 15 bits; V and H are two bits, V the higher.
 """
 
 from terzetto.console.cel.state import DecodeConfig
+from terzetto.console.compiler.layout import narrow
 from terzetto.console.compiler.marks import inline
 from terzetto.console.machine import Machine
 
@@ -85,6 +86,13 @@ def decode_texel(m: Machine, texel: int, depth: int, is_coded: bool, is_plain: b
         columns, vh = amv | levels_of(colour), (vh >> 14 & 2) | (vh & 1)
         decoded = (mode & (columns | ~LEVELS_AND_AMV)) | vh << VH_SHIFT
     return decoded if colour | config.draws_black else 0
+
+
+@inline
+def decode_raw(m: Machine, raw: int, depth: int, is_coded: bool, is_plain: bool) -> int:
+    """A raw texel is its own bits with OPAQUE, or 0 if it is in a transparent packet."""
+    decoded = decode_texel(m, narrow(raw) & 0xFFFF, depth, is_coded, is_plain)
+    return decoded if narrow(raw) else 0
 
 
 @inline

@@ -2,7 +2,7 @@
 
 from terzetto.console.bits import WORD
 from terzetto.console.cel.ccb import depth_of, is_like_frame_buffer
-from terzetto.console.cel.decoder import OPAQUE, decode_texel
+from terzetto.console.cel.decoder import OPAQUE, decode_raw
 from terzetto.console.cel.flags import PACKED
 from terzetto.console.cel.projector import Span
 from terzetto.console.cel.state import (
@@ -70,7 +70,7 @@ def _peek(m: Machine, position: int) -> int:
 
 @inline
 def _nth_texel(m: Machine, bits: int, n: int, depth: int) -> int:
-    """Decode a texel, counting from bit 31 of `bits`. A 16-bit one is left for `_decode_wide`."""
+    """Look a texel up in the chosen table, counting from bit 31 of `bits`. 16 bits stay raw."""
     config, texel = m.workspace.config, bits >> (32 - (n + 1) * depth)
     if depth == 16:
         return OPAQUE | (texel & 0xFFFF)
@@ -223,9 +223,7 @@ def _unpack_plain(m: Machine, first: int, wanted: Span, depth: int) -> None:
 def _decode_wide(m: Machine, first: int, end: int, is_coded: bool, is_plain: bool) -> None:
     row, start = m.workspace.texels, ROW_START + (first & (LONGEST_ROW - 1))
     for n in range(start, start + min((end - first + VECTOR - 1) & (0x2000 - VECTOR), LONGEST_ROW)):
-        marked = narrow(row[n])
-        decoded = decode_texel(m, marked & 0xFFFF, 16, is_coded, is_plain)
-        row[n] = decoded if marked else 0
+        row[n] = decode_raw(m, row[n], 16, is_coded, is_plain)
 
 
 @inline
@@ -268,7 +266,7 @@ def unpack_short_row(m: Machine, first: int, limit: int, depth: int) -> tuple[in
     """Fill up to `limit` of `texels` from `first`, and leave those before it alone.
 
     Returns how many, how many of those precede its transparent margin, its packets, and the texels
-    that they pass over. Texels of 16 bits are left for `decode_wide_texels`.
+    that they pass over. The caller chooses the table, and decodes any raw texels.
     """
     skipped, first = skipped_texels(m.cel), first & 0xFFF
     length = opaque_end = width = limit + skipped

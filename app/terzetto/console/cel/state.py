@@ -29,7 +29,8 @@ VECTOR = 8  # vectorised loops run on to a multiple of this, so that they need n
 ROW_START = 16  # in `texels`, after the texels that SKIPX drops
 SPAN_START = ROW_START + LONGEST_ROW + 128  # in `texels`, a row stretched to pixels
 
-MARKS = 4  # the table that gives each texel as it is, marked as opaque
+TABLE_SIZE = 256  # texels
+RAW_TABLE = 4  # the one in `decoded` that leaves each texel raw
 TABLES_A_MODE = 64
 MASK_COUNT = 2048
 LARGEST_MASK = 96
@@ -152,8 +153,8 @@ class DecodeConfig(Struct):
     filled: U8  # a bit for each table in `decoded` that is up to date
     cost_without_table: U16  # in texels, since the tables went out of date
     table: U8  # the one that unpacking uses
-    # By `position_vh`, which changes as a cel moves, or MARKS; and then by texel, up to 8 bits.
-    decoded: Annotated[Array[Array[int]], array(array(U32, 256), MARKS + 1)]
+    # By `position_vh`, which changes as a cel moves, or RAW_TABLE; and then by texel, up to 8 bits.
+    decoded: Annotated[Array[Array[int]], array(array(U32, TABLE_SIZE), RAW_TABLE + 1)]
 
 
 @state

@@ -1,22 +1,22 @@
 """Decodes texels of up to 8 bits, through a table of every value that is filled when first needed.
 
-A tiny cel with a palette or mode of its own has fewer texels than the table. Its texels are only
-marked as they are unpacked, as those of 16 bits are, and are decoded afterwards.
+A tiny cel with a palette or mode of its own has fewer texels than the table. Its texels are
+unpacked raw, as those of 16 bits are, and decoded afterwards.
 """
 
 from terzetto.console.cel.blending import FEWEST_PIXELS, SHADING, blend_many
-from terzetto.console.cel.decoder import NEEDS_BLEND, OPAQUE, READS_BUFFER, blend, decode_texel
+from terzetto.console.cel.decoder import NEEDS_BLEND, OPAQUE, READS_BUFFER, blend, decode_raw
 from terzetto.console.cel.state import (
-    MARKS,
+    RAW_TABLE,
     ROW_START,
+    TABLE_SIZE,
     DecodeConfig,
     whole_vectors,
 )
-from terzetto.console.compiler.layout import narrow
 from terzetto.console.compiler.marks import inline, unit
 from terzetto.console.machine import Machine
 
-SETTING_UP = 16  # what decoding costs before its first texel, in texels
+SETUP_COST = 16  # what decoding costs before its first texel, in texels
 
 
 @inline
@@ -27,9 +27,7 @@ def forget_tables(config: DecodeConfig) -> None:
 @inline
 def _decode_all(m: Machine, count: int, depth: int, is_coded: bool, is_plain: bool) -> None:
     for n in range(whole_vectors(count)):
-        marked = narrow(m.workspace.blending[n])
-        decoded = decode_texel(m, marked & 0xFF, depth, is_coded, is_plain)
-        m.workspace.blending[n] = decoded if marked else 0
+        m.workspace.blending[n] = decode_raw(m, m.workspace.blending[n], depth, is_coded, is_plain)
 
 
 @inline
@@ -44,8 +42,8 @@ def _shade(m: Machine, count: int) -> None:
 
 
 @unit
-def decode_marked(m: Machine, count: int, shades: int) -> None:
-    """Decode the marked texels in `blending`. `shades` finishes those that need no buffer."""
+def decode_raw_texels(m: Machine, count: int, shades: int) -> None:
+    """Decode the raw texels in `blending`. `shades` finishes those that need no buffer."""
     config = m.workspace.config
     if not config.is_coded:
         _decode_all(m, count, 8, False, config.is_plain)
@@ -59,12 +57,13 @@ def decode_marked(m: Machine, count: int, shades: int) -> None:
 
 @unit
 def fill_table(m: Machine, shades: int) -> None:
+    """Unpacking uses even an unshaded table, so follow one with `forget_tables` before painting."""
     space, config = m.workspace, m.workspace.config
     count, table = config.index_mask + 1, config.decoded[config.position_vh & 3]
     for texel in range(whole_vectors(count)):
         space.blending[texel] = OPAQUE | texel
-    decode_marked(m, count, shades)
-    for texel in range(whole_vectors(count) & 511):
+    decode_raw_texels(m, count, shades)
+    for texel in range(min(whole_vectors(count), TABLE_SIZE)):
         table[texel] = space.blending[texel]
     config.filled |= 1 << config.position_vh
 
@@ -84,26 +83,26 @@ def choose_table(m: Machine) -> None:
 
 
 @inline
-def choose_table_or_marks(m: Machine, texels: int) -> None:
-    """Have about this many texels only marked, until that has cost as much as filling the table."""
+def choose_table_or_raw(m: Machine, count: int) -> None:
+    """Do without the table for about `count` texels, until that has cost as much as filling it."""
     config = m.workspace.config
-    cost = config.cost_without_table + texels
+    cost = config.cost_without_table + count
     if _is_filled(config) or cost > config.index_mask + 1:
         choose_table(m)
         return
-    config.table, config.cost_without_table = MARKS, cost + SETTING_UP
-    if not config.decoded[MARKS][0]:
-        for texel in range(256):
-            config.decoded[MARKS][texel] = OPAQUE | texel
+    config.table, config.cost_without_table = RAW_TABLE, cost + SETUP_COST
+    if not config.decoded[RAW_TABLE][0]:
+        for texel in range(TABLE_SIZE):
+            config.decoded[RAW_TABLE][texel] = OPAQUE | texel
 
 
 @inline
-def decode_if_marked(m: Machine, count: int) -> None:
+def decode_if_raw(m: Machine, count: int) -> None:
     """Finish the texels that have just been unpacked from ROW_START."""
     space = m.workspace
-    if space.config.table == MARKS:
+    if space.config.table == RAW_TABLE:
         for n in range(whole_vectors(count)):
             space.blending[n] = space.texels[ROW_START + n]
-        decode_marked(m, count, True)
+        decode_raw_texels(m, count, True)
         for n in range(whole_vectors(count)):
             space.texels[ROW_START + n] = space.blending[n]
