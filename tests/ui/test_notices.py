@@ -52,3 +52,13 @@ def test_a_cores_crash_offers_to_start_again(start_window, wait, tmp_path):
     shown(window, QPushButton)[0].click()
     wait(lambda: game.hosted.pid != first and not game.thread.is_broken)
     assert not window.notice_list.isVisible()
+
+
+def test_warnings_in_a_small_window_leave_room_for_the_picture(playing, wait):
+    for number in range(3):
+        playing.warning_bar.add(f"Warning {number} goes on" + " and on" * 30)
+    playing.resize(200, 150)
+    wait(lambda: playing.width() < 400 and playing.warning_bar.width() == playing.width())
+    QGuiApplication.processEvents()
+
+    assert playing.view.input_window.height() >= 120

@@ -7,12 +7,15 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from terzetto.session.video_output import VideoOutput
 from terzetto.ui.video.window import VideoWindow
 
+SMALLEST_PICTURE = (160, 120)
+
 
 class VideoView(QWidget):
     _appeared = Signal()
 
     def __init__(self, output: VideoOutput) -> None:
         super().__init__()
+        self.setMinimumSize(*SMALLEST_PICTURE)  # or the bars above could take all its room
         self._output = output
         self._appeared.connect(self._redraw_parent, Qt.ConnectionType.QueuedConnection)
         output.thread.on_appeared = self._appeared.emit
