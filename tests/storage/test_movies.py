@@ -1,6 +1,7 @@
 """A movie's file: what is written is read back, and anything else is refused in a sentence."""
 
 import random
+import sys
 from pathlib import Path
 
 import pytest
@@ -167,3 +168,13 @@ def test_the_first_versions_sample_still_reads():
         DiscChange(DiscName("0123", "two.iso")),
         (Button.NONE,),
     ]
+
+
+def test_another_thread_may_ask_for_the_field_number_while_a_step_is_added():
+    movie, seen = Movie(START), set()
+    sys.setprofile(lambda *_: seen.add(movie.field_number))  # at each call, where threads switch
+    try:
+        movie.add((Button.A,))
+    finally:
+        sys.setprofile(None)
+    assert seen == {0, 1}

@@ -82,13 +82,14 @@ class Movie:
         return self.field_numbers[self.position]
 
     def add(self, step: Step, checksum: int = UNCHECKED) -> None:
-        parent, self.position = self.position, len(self.steps)
-        self.rerecords += parent != self.position - 1
+        parent, position = self.position, len(self.steps)
+        self.rerecords += parent != position - 1
         self.steps.append(step)
         self.checksums.append(checksum)
         self.parents.append(parent)
         self.field_numbers.append(self.field_numbers[parent] + isinstance(step, tuple))
         self.options.append(step if isinstance(step, Options) else self.options[parent])
+        self.position = position  # last, because other threads read `field_number`
 
     def route(self) -> "array[int]":
         """The positions from 0 to the present one, which always ascend."""
