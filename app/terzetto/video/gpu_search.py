@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Self
 
 from terzetto.video.renderer import VideoError
@@ -24,7 +25,9 @@ class GpuSearch:
         return self.may_use_opengl and opengl_has_a_gpu()
 
 
+@cache
 def opengl_has_a_gpu() -> bool:
+    """Asked once, before the first frame: in Wine, making a context during a present can hang."""
     from terzetto.video.opengl.renderer import OpenGlRenderer
     from terzetto.video.opengl.windowless import WindowlessContext
 

@@ -80,9 +80,14 @@ def test_auto_leaves_vulkan_on_the_cpu_for_opengl_on_a_gpu(install, gpu_opened, 
 
 
 @pytest.mark.parametrize(("cpu_drivers", "has_a_gpu"), [([], True), ([""], False)])
-def test_opengl_is_asked_what_it_draws_on(monkeypatch, cpu_drivers, has_a_gpu):
+def test_opengl_is_asked_once_what_it_draws_on(monkeypatch, request, cpu_drivers, has_a_gpu):
     monkeypatch.setattr(opengl, "CPU_DRIVERS", cpu_drivers)
+    gpu_search.opengl_has_a_gpu.cache_clear()
+    request.addfinalizer(gpu_search.opengl_has_a_gpu.cache_clear)
 
+    assert gpu_search.opengl_has_a_gpu() == has_a_gpu
+
+    monkeypatch.setattr(opengl, "OpenGlRenderer", lambda _: pytest.fail("It was asked again."))
     assert gpu_search.opengl_has_a_gpu() == has_a_gpu
 
 
