@@ -46,7 +46,8 @@ def test_a_number_is_found_held_edited_and_removed(window, wait, folders):
     item.setText(0, "100000=1")
     wait(lambda: item.text(0) == "00100000=FFED2979")
     item.setText(0, "100000=01")
-    wait(lambda: runner.cheats == ((0x10_0000, b"\1"),))
+    wait(lambda: item.text(0) == "00100000=01")  # the list has been stored, and shown again
+    assert runner.cheats == ((0x10_0000, b"\1"),)
     item.setText(1, "<b>Lives")
     item.setCheckState(0, Qt.CheckState.Unchecked)
     wait(lambda: not runner.cheats)
