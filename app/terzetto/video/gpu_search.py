@@ -27,7 +27,10 @@ class GpuSearch:
 
 @cache
 def opengl_has_a_gpu() -> bool:
-    """Asked once, before the first frame: in Wine, making a context during a present can hang."""
+    """Whether OpenGL draws on a GPU.
+
+    The answer is kept, because under Wine, making a context while the window presents can hang.
+    """
     from terzetto.video.opengl.renderer import OpenGlRenderer
     from terzetto.video.opengl.windowless import WindowlessContext
 

@@ -15,12 +15,6 @@ SHORT_ROW = 64  # texels
 
 
 @inline
-def likely_width(cel: CelEngine) -> int:
-    """A packed cel has no width, and is taken as square."""
-    return height_of(cel) if cel.flags & PACKED else unpacked_width(cel)
-
-
-@inline
 def widest_row(cel: CelEngine) -> int:
     """The most texels that a row in a batch may have."""
     return min(2 * height_of(cel), SHORT_ROW) if cel.flags & PACKED else unpacked_width(cel)

@@ -1,10 +1,10 @@
 """Unpacks the rows of a batch end to end, and notes what their times depend on."""
 
-from terzetto.console.cel.batch_outlines import likely_width
 from terzetto.console.cel.rows import hidden_length
 from terzetto.console.cel.source import (
     advance_source,
     decode_wide_texels,
+    likely_width,
     row_stride,
     unpack_short_row,
 )

@@ -9,7 +9,6 @@ from terzetto.console.cel.batch_outlines import (
     SHORT_ROW,
     find_lines,
     find_longest,
-    likely_width,
     rows_are_inside,
     texel_size,
     widest_row,
@@ -21,6 +20,7 @@ from terzetto.console.cel.paint import order_matters
 from terzetto.console.cel.pixel_queue import flush_queue
 from terzetto.console.cel.projector import advance_rows
 from terzetto.console.cel.rows import must_stop, source_words, spend
+from terzetto.console.cel.source import likely_width
 from terzetto.console.cel.sprites import is_unscaled
 from terzetto.console.cel.state import BATCH_ROWS, BATCH_TEXELS, WIDEST_SPAN, few_vectors
 from terzetto.console.cel.super_clipping import clips_rows

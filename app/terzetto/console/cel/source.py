@@ -1,7 +1,7 @@
 """Unpacks and decodes a row of the cel's source. A row is a stream of bits, highest first."""
 
 from terzetto.console.bits import WORD
-from terzetto.console.cel.ccb import depth_of, is_like_frame_buffer
+from terzetto.console.cel.ccb import depth_of, height_of, is_like_frame_buffer
 from terzetto.console.cel.decoder import OPAQUE, decode_raw
 from terzetto.console.cel.flags import PACKED
 from terzetto.console.cel.projector import Span
@@ -34,6 +34,12 @@ def skipped_texels(cel: CelEngine) -> int:
 @inline
 def unpacked_width(cel: CelEngine) -> int:
     return (cel.pre1 & 0x7FF) + 1
+
+
+@inline
+def likely_width(cel: CelEngine) -> int:
+    """A packed cel has no width, and is taken as square."""
+    return height_of(cel) if cel.flags & PACKED else unpacked_width(cel)
 
 
 @inline
@@ -70,7 +76,7 @@ def _peek(m: Machine, position: int) -> int:
 
 @inline
 def _nth_texel(m: Machine, bits: int, n: int, depth: int) -> int:
-    """Look a texel up in the chosen table, counting from bit 31 of `bits`. 16 bits stay raw."""
+    """Look up the nth texel from bit 31 of `bits` in the chosen table. A 16-bit one stays raw."""
     config, texel = m.workspace.config, bits >> (32 - (n + 1) * depth)
     if depth == 16:
         return OPAQUE | (texel & 0xFFFF)

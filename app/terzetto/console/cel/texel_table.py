@@ -57,7 +57,10 @@ def decode_raw_texels(m: Machine, count: int, shades: int) -> None:
 
 @unit
 def fill_table(m: Machine, shades: int) -> None:
-    """Unpacking uses even an unshaded table, so follow one with `forget_tables` before painting."""
+    """Decode every texel value into the table for the cel's position.
+
+    Without `shades` the table is unfit for painting, so call `forget_tables` after using it.
+    """
     space, config = m.workspace, m.workspace.config
     count, table = config.index_mask + 1, config.decoded[config.position_vh & 3]
     for texel in range(whole_vectors(count)):

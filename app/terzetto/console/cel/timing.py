@@ -7,8 +7,8 @@ worked out once for a cel, from the shape of the texel in its middle.
 
 from terzetto.console.bits import signed
 from terzetto.console.cel.ccb import height_of
-from terzetto.console.cel.flags import BOTH_ENGINES, PACKED
-from terzetto.console.cel.source import unpacked_width
+from terzetto.console.cel.flags import BOTH_ENGINES
+from terzetto.console.cel.source import likely_width
 from terzetto.console.cel.state import CelEngine, Costs
 from terzetto.console.clock import MICROSECOND
 from terzetto.console.compiler.marks import inline, routine
@@ -62,10 +62,8 @@ def _fraction(value: int) -> int:
 
 @inline
 def _middle_texel(cel: CelEngine) -> tuple[int, int, int, int]:
-    """The sides of the cel's middle texel. A packed cel has no width, and is taken as square."""
-    height = height_of(cel)
-    rows = cel.rows_left - height // 2
-    columns = (height if cel.flags & PACKED else unpacked_width(cel)) // 2
+    """The sides of the cel's middle texel."""
+    rows, columns = cel.rows_left - height_of(cel) // 2, likely_width(cel) // 2
     hdx, hdy = signed(cel.hdx + rows * cel.hddx, 32), signed(cel.hdy + rows * cel.hddy, 32)
     vdx, vdy = cel.vdx + (columns * cel.hddx >> 4), cel.vdy + (columns * cel.hddy >> 4)
     return hdx >> 12, hdy >> 12, vdx >> 8, vdy >> 8
