@@ -32,7 +32,9 @@ def test_a_click_on_the_picture_rebinds_that_button(dialog, playing, cores, fold
 
     assert panel.hint.text() == "Z was taken from Player 1's A."
     assert buttons[Control.A].text() == "A\nPad West"
+    wait(lambda: playing.session.playback.is_paused)
     playing.activateWindow()
+    wait(lambda: playing.session.playback.is_playing)  # until then, held keys may be released
     qtbot.keyPress(playing, Key.Key_Z)
     wait(lambda: Button.B in cores[0].pads_seen)
     wait(lambda: read_settings(folders.settings_file)[0].bindings.player1 == {"b": "Z, Pad South"})
