@@ -106,3 +106,9 @@ def test_a_hosted_core_takes_cheats_and_searches(start_player, tmp_path):  # noq
     player.step(1)
     player.do(player.session.cheats.narrow_search, Comparison.EQUALS, 0x1234)
     assert [match.address for match in player.session.cheats.steps[-1].matches(9)] == [0x100]
+
+
+def test_a_flag_outside_a_hosted_cores_memory_is_named_once(start_player, tmp_path):  # noqa: F811
+    core = {("cores", "library"): str(gambatte())}
+    player = start_player(write_rom(tmp_path / "a.gb"), core, cheats=(Cheat(0x30_0000, b"\1"),))
+    assert sum("outside the memory" in each for each in player.warnings) == 1

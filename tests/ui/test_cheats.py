@@ -1,10 +1,13 @@
 """The cheats dialog, and the menus for movies and folders, on the real console."""
 
+from threading import Event
+
 import pytest
 from PySide6.QtCore import Qt
 
 from terzetto.storage.cheats import read_cheats
 from terzetto.ui.cheats.dialog import CheatsDialog
+from tests.support.discs import write
 from tests.support.machine import program_disc
 from tests.support.menus import choose, find_item, pick_file
 from tests.support.projects import demo_folder
@@ -46,8 +49,7 @@ def test_a_number_is_found_held_edited_and_removed(window, wait, folders):
     item.setText(0, "100000=1")
     wait(lambda: item.text(0) == "00100000=FFED2979")
     item.setText(0, "100000=01")
-    wait(lambda: item.text(0) == "00100000=01")  # the list has been stored, and shown again
-    assert runner.cheats == ((0x10_0000, b"\1"),)
+    wait(lambda: runner.cheats == ((0x10_0000, b"\1"),))
     item.setText(1, "<b>Lives")
     item.setCheckState(0, Qt.CheckState.Unchecked)
     wait(lambda: not runner.cheats)
@@ -56,6 +58,27 @@ def test_a_number_is_found_held_edited_and_removed(window, wait, folders):
     table.setCurrentItem(item)
     dialog.list.remove_button.click()
     wait(lambda: not read_cheats(file))
+
+
+def test_no_edit_is_lost_while_earlier_ones_wait_to_be_stored(window, wait, folders):
+    playback, disk_is_free = window.session.playback, Event()
+    file = write(folders.cheats / f"{playback.game.id.key}.txt", "1000=01\n2000=02\n3000=03")
+    choose(window, "Console", "Cheats")
+    panel = window.findChild(CheatsDialog).list
+    wait(panel.table.topLevelItemCount)
+    playback.emulator.submit(lambda: disk_is_free.wait(10))
+    row = panel.table.topLevelItem
+
+    row(2).setText(0, "3000=04")
+    panel.refresh()  # as when an earlier job ends
+    row(2).setText(1, "Lives")
+    panel.table.setCurrentItem(row(0))
+    panel.remove_button.click()
+    row(0).setCheckState(0, Qt.CheckState.Unchecked)
+    disk_is_free.set()
+
+    playback.emulator.submit(lambda: None).result()
+    assert file.read_text().splitlines() == ["off 00002000=02", "on  00003000=04 Lives"]
 
 
 def test_a_movie_is_recorded_and_played_from_the_menu(window, wait, folders):

@@ -1,7 +1,7 @@
 """The running game's cheats, and the search for more."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from concurrent.futures import Future
 from pathlib import Path
 
 from terzetto.core.cheats import Cheats
@@ -30,7 +30,13 @@ class CheatList:
         self.on_change: Callable[[], object] = lambda: None
         self._launch, self._playback, self._messenger = launch, playback, messenger
         self._launch_key: str | None = None  # --cheat is for the first game alone
+        self._last_change: Future[None] | None = None
         playback.emulator.on_started.append(self._on_started)
+
+    @property
+    def is_changing(self) -> bool:
+        """Whether a change has been asked for that `listed` may not hold yet."""
+        return self._last_change is not None and not self._last_change.done()
 
     def commands(self) -> list[Command]:
         def has_cheats() -> bool:
@@ -60,7 +66,7 @@ class CheatList:
             self._use(game, listed)
             write_cheats(self._file(game), listed)
 
-        self._submit(store)
+        self._last_change = self._submit(store)
 
     def start_search(self, size: int) -> None:
         def start(game: Game) -> None:
@@ -82,10 +88,11 @@ class CheatList:
 
         self._submit(undo)
 
-    def _submit(self, job: Callable[[Game], None]) -> None:
+    def _submit(self, job: Callable[[Game], None]) -> Future[None]:
         done = self._playback.emulator.with_game(job)
         done.add_done_callback(lambda _: self._messenger.post(lambda: self.on_change()))
         self._playback.follow(done)
+        return done
 
     def _switch(self) -> None:
         self.are_on = not self.are_on
@@ -95,11 +102,11 @@ class CheatList:
     def _on_started(self, game: Game) -> None:
         self._launch_key = self._launch_key or game.id.key
         self.listed, self.steps = (), ()
-        for step in (partial(self._use, listed=()), self._read):  # the flags, even if that fails
-            try:
-                step(game)
-            except TerzettoError as error:
-                self._messenger.warn(str(error))
+        try:
+            self._use(game, ())  # the flags apply even if the list cannot be read
+            self._read(game)
+        except TerzettoError as error:
+            self._messenger.warn(str(error))
         self._messenger.post(lambda: self.on_change())
 
     def announce(self) -> None:

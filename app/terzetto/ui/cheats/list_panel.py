@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 from terzetto.core.cheats import Cheat
 from terzetto.errors import TerzettoError
 from terzetto.language import tr
-from terzetto.session.cheat_list import CheatList
+from terzetto.session.cheat_list import Change, CheatList
 from terzetto.storage.cheats import ListedCheat
 from terzetto.ui.cheats.table import make_table
 from terzetto.ui.helpers import lay_out
@@ -42,7 +42,19 @@ class ListPanel(QGroupBox):
         self.table.currentItemChanged.connect(self._enable_buttons)
 
     def refresh(self) -> None:
-        listed, table = self._cheats.listed, self.table
+        self._show(self._shown if self._cheats.is_changing else self._cheats.listed)
+
+    def add(self, cheat: Cheat) -> None:
+        self._change(lambda listed: (*listed, ListedCheat(cheat)))
+
+    def _change(self, change: Change) -> None:
+        """Show a change before it is stored, so that the player's next one builds on it."""
+        self._show_problem("")
+        self._cheats.change(change)
+        self._show(tuple(change(self._shown)))
+
+    def _show(self, listed: tuple[ListedCheat, ...]) -> None:
+        table = self.table
         table.blockSignals(True)
         while table.topLevelItemCount() > len(listed):
             table.takeTopLevelItem(len(listed))
@@ -55,10 +67,6 @@ class ListPanel(QGroupBox):
         table.blockSignals(False)
         self._shown = listed
         self._enable_buttons()
-
-    def add(self, cheat: Cheat) -> None:
-        self._show_problem("")
-        self._cheats.change(lambda listed: (*listed, ListedCheat(cheat)))
 
     def _add_typed(self) -> None:
         if cheat := self._parsed(self.code.text()):
@@ -84,8 +92,7 @@ class ListPanel(QGroupBox):
             is_as_shown = row < len(listed) and listed[row].cheat == old  # or its file was edited
             return (*listed[:row], *new, *listed[row + 1 :]) if is_as_shown else listed
 
-        self._show_problem("")
-        self._cheats.change(change)
+        self._change(change)
 
     def _parsed(self, text: str) -> Cheat | None:
         try:
