@@ -120,6 +120,7 @@ def test_large_states_turn_rewinding_off_with_one_word_when_it_is_missed(listene
     runner = CoreRunner(core, listener, listener.warn)
     with closing(runner.rewind_buffer):
         for _ in range(20):
+            runner.rewind_buffer.wait_for_compression()
             runner.record_for_rewind()
         listener.warn.assert_not_called()
         for _ in range(2):

@@ -1,4 +1,6 @@
 import html
+import threading
+import time
 
 import pytest
 from PIL import Image
@@ -14,6 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QDialog
 
 from terzetto.ui.library.bars import ViewMode
+from terzetto.ui.library.controller import LibraryController
 from terzetto.ui.library.model import Category, Column
 from tests.support.discs import write
 from tests.support.library import write_game
@@ -88,6 +91,25 @@ def test_a_game_is_found_played_and_left_by_keyboard(window, page, wait, press):
     page.bar.categories.buttons[Category.RECENT].click()
     wait(lambda: titles(page) == ["Po'ed Café"])
     assert page.model.index(0, Column.LAST_PLAYED).data() in ("Today", "Yesterday")
+
+
+@pytest.mark.parametrize("has_folder", [False, True])
+def test_no_scan_outlasts_the_window(start_window, wait, store, games, monkeypatch, has_folder):
+    read_reports, has_begun = LibraryController._read_reports, threading.Event()
+
+    def read_late(*arguments):
+        has_begun.set()
+        time.sleep(0.5)
+        read_reports(*arguments)
+
+    monkeypatch.setattr(LibraryController, "_read_reports", read_late)
+    if has_folder:
+        store.add_folder(games)
+    window = start_window()
+    window.home.library.scan()
+    wait(has_begun.is_set)
+    window.quit()
+    assert "scan" not in [thread.name for thread in threading.enumerate()]
 
 
 def test_a_disc_on_the_command_line_is_recent_but_starts_no_scan(start_window, wait, store, games):

@@ -121,12 +121,13 @@ class LibraryController(QObject):
             self._report_reader.start()
 
     def _stop_scan(self) -> None:
-        if self._scanner and self._report_reader:
-            self._scanner.cancel()
+        scanner, self._scanner = self._scanner, None
+        if scanner:
+            scanner.cancel()
+        if self._report_reader:
             self._report_reader.join()
-            if self._scanner.was_cut_off:  # it may have written what it had no time to report
-                self.games_changed.emit()
-            self._scanner = None
+        if scanner and scanner.was_cut_off:  # it may have written what it had no time to report
+            self.games_changed.emit()
 
     def _read_reports(self, scanner: "Scanner | None") -> None:
         for report in scanner.reports() if scanner else ():
