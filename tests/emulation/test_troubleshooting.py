@@ -11,6 +11,7 @@ from terzetto.errors import TerzettoError
 from terzetto.libretro import discovery
 from terzetto.settings.stack import SettingsStack
 from terzetto.storage.folders import Folders
+from tests.support.displays import wait_until
 from tests.support.fakes import FakeCore, write_disc
 
 
@@ -122,6 +123,7 @@ def test_a_way_that_fails_to_start_counts_as_tried(player, monkeypatch):
 
 def test_a_restart_does_not_offer_to_resume_the_failed_game(player, emulator):
     player.start()
+    wait_until(lambda: not emulator.game.thread.is_booting)
     emulator.submit(emulator.game.states.save_on_leaving).result()
     player.start()
     assert [notice.topic for notice in emulator.notices.current] == [RESUME]

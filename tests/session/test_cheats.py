@@ -99,6 +99,27 @@ def test_a_damaged_list_is_named_and_left_alone(start_player, tmp_path):  # noqa
     assert file.read_bytes() == b"1000=63\noops"
 
 
+def test_a_refused_cheat_is_not_listed(start_player, tmp_path):  # noqa: F811
+    player = start_player(program_disc(tmp_path / "a.iso", "b ."))
+    player.do(player.session.cheats.change, lambda _: [ListedCheat(Cheat(0x30_0000, b"\1"))])
+    assert "outside the memory" in player.warnings[0]
+    assert player.session.cheats.listed == ()
+
+
+def test_a_files_cheats_outside_the_memory_can_each_be_removed(start_player, tmp_path):  # noqa: F811
+    player = start_player(program_disc(tmp_path / "a.iso", "b ."))
+    cheats = player.session.cheats
+    player.do(cheats.change, lambda _: [LIVES])
+    (file,) = player.folders.cheats.glob("*.txt")
+    write(file, "300000=02\n300004=02\n100000=07")
+    player.do(cheats.refresh)
+    assert "00300000=02 lies outside the memory" in player.warnings[0]
+    assert (cheats.listed, byte_at(player, 0x10_0000)) == (read_cheats(file), 7)
+
+    player.do(cheats.change, lambda listed: listed[1:])
+    assert [each.cheat.address for each in read_cheats(file)] == [0x30_0004, 0x10_0000]
+
+
 def test_a_hosted_core_takes_cheats_and_searches(start_player, tmp_path):  # noqa: F811
     core = {("cores", "library"): str(gambatte())}
     player = start_player(write_rom(tmp_path / "a.gb"), core, cheats=(Cheat(0x100, b"\x34\x12"),))

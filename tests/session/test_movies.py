@@ -85,12 +85,14 @@ def test_loading_a_state_goes_on_from_there_even_on_another_branch(player, finis
     player.step(9, Button.C)
     player.run("next-slot", "load-state", "undo-load", "undo-load")
     player.step(1, Button.UP)
-    unfinished = shutil.copy(player.game.movie.path, player.folders.data / "killed.tzm")
+    path = player.game.movie.path
+    player.wait(lambda: path.stat().st_size and (Button.UP,) in read_movie(path).steps)
+    unfinished = shutil.copy(path, player.folders.data / "killed.tzm")
     movie = finish(player)
 
     assert [step[0] for step in movie.steps[1:]] == [Button.A] * 3 + [Button.B] * 4 + [Button.UP]
     assert movie.rerecords == 2
-    assert read_movie(unfinished).field_number in (7, 8)
+    assert read_movie(unfinished).field_number == 8
 
 
 def test_a_movie_from_here_holds_its_state_and_any_foreign_one(player, finish):

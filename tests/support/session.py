@@ -13,9 +13,8 @@ from terzetto.storage.folders import Folders
 from terzetto.video.geometry import Size
 from terzetto.video.opengl.windowless import WindowlessContext
 from terzetto.video.settings import Backend
+from tests.support.displays import PATIENCE_SECONDS
 from tests.support.fakes import cores, write_disc  # noqa: F401
-
-PATIENCE_SECONDS = 20
 
 
 class FakeFrontend:

@@ -4,6 +4,7 @@ from threading import Event
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit
 
 from terzetto.storage.cheats import read_cheats
 from terzetto.ui.cheats.dialog import CheatsDialog
@@ -79,6 +80,19 @@ def test_no_edit_is_lost_while_earlier_ones_wait_to_be_stored(window, wait, fold
 
     playback.emulator.submit(lambda: None).result()
     assert file.read_text().splitlines() == ["off 00002000=02", "on  00003000=04 Lives"]
+
+
+def test_what_is_being_typed_survives_a_refresh(window, wait, folders, qtbot):
+    write(folders.cheats / f"{window.session.playback.game.id.key}.txt", "1000=01 Old")
+    choose(window, "Console", "Cheats")
+    panel = window.findChild(CheatsDialog).list
+    wait(panel.table.topLevelItemCount)
+    panel.table.editItem(panel.table.topLevelItem(0), 1)
+    editor = panel.table.findChild(QLineEdit)
+    qtbot.keyClicks(editor, "Liv")
+    panel.refresh()
+    qtbot.keyClicks(editor, "es")
+    assert editor.text() == "Lives"
 
 
 def test_a_movie_is_recorded_and_played_from_the_menu(window, wait, folders):

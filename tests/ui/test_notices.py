@@ -4,6 +4,7 @@ import signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QPushButton
 
+from terzetto.emulation.notices import Action, Notice
 from terzetto.errors import TerzettoError
 from tests.support.cores import gambatte, write_rom
 from tests.support.menus import choose, find_item
@@ -61,4 +62,26 @@ def test_warnings_in_a_small_window_leave_room_for_the_picture(playing, wait):
     wait(lambda: playing.width() < 400 and playing.warning_bar.width() == playing.width())
     QGuiApplication.processEvents()
 
+    assert playing.view.visibleRegion().boundingRect().height() >= 120
     assert playing.view.input_window.height() >= 120
+
+
+def test_a_warning_is_shown_whole_at_any_width_that_has_room(playing, wait):
+    playing.warning_bar.add("It goes on" + " and on" * 30)
+    label = playing.warning_bar.findChild(QLabel)
+    for width in (400, 790, 500):
+        playing.resize(width, 500)
+        wait(lambda width=width: playing.warning_bar.width() == width)
+        wait(lambda: label.height() == label.heightForWidth(label.width()))
+
+
+def test_a_notices_buttons_leave_room_for_its_text(playing, wait):
+    answers = Action("Record a movie from here"), Action("Reset with my own saves")
+    playing.session.playback.notices.show(Notice("movie", "The movie has ended.", answers))
+    wait(playing.notice_list.isVisible)
+    playing.resize(200, 300)
+    wait(lambda: playing.width() == playing.minimumWidth() == playing.notice_list.width())
+    QGuiApplication.processEvents()
+
+    (label,) = shown(playing, QLabel)
+    assert label.width() >= label.fontMetrics().horizontalAdvance("movie has")

@@ -42,10 +42,13 @@ class Cheat(NamedTuple):
     def __str__(self) -> str:
         return f"{self.address:08X}={self.value.hex().upper()}"
 
+    def fits(self, memory_size: int) -> bool:
+        return self.address + len(self.value) <= memory_size
+
     def check(self, memory_size: int) -> None:
         if memory_size == 0:
             raise TerzettoError(tr("This core does not show its memory, so it takes no cheats."))
-        if self.address + len(self.value) > memory_size:
+        if not self.fits(memory_size):
             raise TerzettoError(
                 tr(
                     "The cheat {cheat} lies outside the memory, which ends at {last}.",

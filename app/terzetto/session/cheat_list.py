@@ -1,10 +1,10 @@
 """The running game's cheats, and the search for more."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 
-from terzetto.core.cheats import Cheats
+from terzetto.core.cheats import Cheat, Cheats
 from terzetto.core.memory_search import Comparison, MemorySearch
 from terzetto.emulation.emulator import Game
 from terzetto.errors import TerzettoError
@@ -21,7 +21,7 @@ Change = Callable[[tuple[ListedCheat, ...]], Sequence[ListedCheat]]
 
 
 class CheatList:
-    """Its work is done on the emulator's worker, and `on_change` is then called on the window's."""
+    """Works on the emulator's worker, and then calls `on_change` on the window's thread."""
 
     def __init__(self, launch: Launch, playback: Playback, messenger: Messenger) -> None:
         self.listed: tuple[ListedCheat, ...] = ()
@@ -62,7 +62,9 @@ class CheatList:
         """Replace the list with what `change` makes of it. It may raise TerzettoError."""
 
         def store(game: Game) -> None:
-            listed = tuple(change(read_cheats(self._file(game))))  # a damaged file stays as it is
+            before = read_cheats(self._file(game))  # a damaged file stays as it is
+            listed = tuple(change(before))
+            _check_addresses(game, set(_switched_on(listed)) - set(_switched_on(before)))
             self._use(game, listed)
             write_cheats(self._file(game), listed)
 
@@ -117,29 +119,42 @@ class CheatList:
 
     def _read(self, game: Game) -> None:
         self._use(game, read_cheats(self._file(game)))
+        _check_addresses(game, self._from_flags(game) + _switched_on(self.listed))
 
     def _use(self, game: Game, listed: tuple[ListedCheat, ...]) -> None:
-        check_count(len(listed) + len(self._from_flags(game)))
-        cheats = tuple(each.cheat for each in listed if each.is_on) + self._from_flags(game)
-        try:
-            if cheats:
-                with game.thread.paused() as core:
-                    size = core.memory_size
-                for cheat in cheats:
-                    cheat.check(size)
-        except TerzettoError:
-            self.listed = self.listed or listed  # so that the player can see it, and mend it
-            raise
-        runner, self.listed = game.thread.runner, listed
-        runner.cheats = cheats if self.are_on else ()
+        """A cheat that lies outside the memory is listed, so that it can be mended, but unused."""
+        flags, runner = self._from_flags(game), game.thread.runner
+        check_count(len(listed) + len(flags))
+        self.listed = listed
+        runner.cheats = _inside_memory(game, _switched_on(listed) + flags) if self.are_on else ()
         # The list waits for the game, as the OS uses the same memory to load it.
-        runner.boot_cheats = self._from_flags(game) if self.are_on else ()
+        runner.boot_cheats = _inside_memory(game, flags) if self.are_on else ()
 
     def _from_flags(self, game: Game) -> Cheats:
         return self._launch.cheats if game.id.key == self._launch_key else ()
 
     def _file(self, game: Game) -> Path:
         return self._launch.folders.cheats / f"{game.id.key}.txt"
+
+
+def _switched_on(listed: Sequence[ListedCheat]) -> Cheats:
+    return tuple(each.cheat for each in listed if each.is_on)
+
+
+def _inside_memory(game: Game, cheats: Cheats) -> Cheats:
+    size = _memory_size(game) if cheats else 0
+    return tuple(cheat for cheat in cheats if cheat.fits(size))
+
+
+def _check_addresses(game: Game, cheats: Collection[Cheat]) -> None:
+    size = _memory_size(game) if cheats else 0
+    for cheat in cheats:
+        cheat.check(size)
+
+
+def _memory_size(game: Game) -> int:
+    with game.thread.paused() as core:
+        return core.memory_size
 
 
 def _memory_of(game: Game) -> bytes:

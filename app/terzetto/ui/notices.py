@@ -3,35 +3,67 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from terzetto.emulation.notices import Notice
 from terzetto.language import tr
 from terzetto.session.playback import Playback
 from terzetto.ui.actions import literal
-from terzetto.ui.helpers import lay_out
+from terzetto.ui.helpers import lay_out, width_of_letters
 from terzetto.ui.signals import SessionSignals
 
 MOST_WARNINGS = 3
+LEAST_LETTERS = 16  # on a line of text
 WARNING_COLOUR, QUESTION_COLOUR = QColor("#ffb300"), QColor("#4d8dff")
 TINT, STRIPE_WIDTH = 0.24, 4
 
 
 class _Bar(QFrame):
-    """A strip that tints the window's colour, and so suits either theme."""
+    """A strip of text and buttons. It tints the window's colour, and so suits either theme."""
 
-    def __init__(self, colour: QColor) -> None:
+    def __init__(self, colour: QColor, text: str = "") -> None:
         super().__init__()
         self._colour = colour
         self.setContentsMargins(STRIPE_WIDTH, 0, 0, 0)
+        self._label = _WrappedText(text)
+        self._row = lay_out(QHBoxLayout(self), self._label, grows=self._label)
+
+    def add_button(self, title: str, command: Callable[[], object]) -> QPushButton:
+        button = QPushButton(title, autoDefault=False)
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys belong to the game
+        button.clicked.connect(command)
+        # Without an alignment, the button's fixed height would limit the text's.
+        self._row.addWidget(button, alignment=Qt.AlignmentFlag.AlignVCenter)
+        return button
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(0, 0, STRIPE_WIDTH, self.height(), self._colour)
             painter.setOpacity(TINT)
             painter.fillRect(self.rect(), self._colour)
+
+
+class _WrappedText(QLabel):
+    """Text that takes the lines it needs, but is cut off if that leaves the picture no room."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+
+    def hasHeightForWidth(self) -> bool:
+        return False  # a layout would take that height as a minimum
+
+    def sizeHint(self) -> QSize:
+        return QSize(super().sizeHint().width(), self.heightForWidth(self.width()))
+
+    def minimumSizeHint(self) -> QSize:
+        """It ignores the text, so that a long path does not widen the window."""
+        return QSize(width_of_letters(self, LEAST_LETTERS), self.fontMetrics().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.updateGeometry()
 
 
 class WarningBar(_Bar):
@@ -41,12 +73,8 @@ class WarningBar(_Bar):
         super().__init__(WARNING_COLOUR)
         self.setAccessibleName(tr("Problems"))
         self.warnings: list[str] = []
-        self._label = _label("")
-        dismiss = QPushButton(tr("&Dismiss"), autoDefault=False)
+        dismiss = self.add_button(tr("&Dismiss"), self.clear)
         dismiss.setAccessibleName(tr("Dismiss these problems"))
-        dismiss.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys belong to the game
-        dismiss.clicked.connect(self.clear)
-        lay_out(QHBoxLayout(self), self._label, dismiss, grows=self._label)
         self.hide()
 
     def add(self, warning: str) -> None:
@@ -92,18 +120,7 @@ class NoticeList(QWidget):
         self.setVisible(bool(notices))
 
     def _make_row(self, notice: Notice) -> QFrame:
-        row = _Bar(WARNING_COLOUR if notice.is_warning else QUESTION_COLOUR)
-        layout = QHBoxLayout(row)
-        layout.addWidget(_label(notice.text), stretch=1)
+        row = _Bar(WARNING_COLOUR if notice.is_warning else QUESTION_COLOUR, notice.text)
         for action in notice.actions:
-            button = QPushButton(literal(action.title))
-            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys belong to the game
-            button.clicked.connect(partial(self._playback.answer, notice, action))
-            layout.addWidget(button)
+            row.add_button(literal(action.title), partial(self._playback.answer, notice, action))
         return row
-
-
-def _label(text: str) -> QLabel:
-    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-    label.setMinimumWidth(1)  # a long path must not widen the window
-    return label

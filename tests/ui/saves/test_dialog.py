@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from terzetto.core.nvram import SaveFile, read_volume, write_volume
 from terzetto.settings.stack import GameId
 from terzetto.ui.saves.dialog import SavesDialog
+from tests.support.discs import write
 from tests.support.menus import choose, pick_file
 
 GAME = GameId("a" * 32, "<b>Quest")
@@ -56,6 +57,26 @@ def test_a_deleted_save_is_restored_from_the_version_before(
     dialog.restore.click()
     wait(dialog.add.isEnabled)
     assert current.read_bytes() == IMAGE
+
+
+def test_the_selected_version_is_restored_even_before_it_is_shown(dialog, wait, tmp_path):
+    for count, name in enumerate("abc", 1):
+        pick(dialog, dialog.add, write(tmp_path / name, name))
+        wait(lambda count=count: len(names(dialog)) == count)
+    rows = {}
+    for row in range(dialog.versions.count() - 1, 0, -1):
+        dialog.versions.setCurrentRow(row)
+        model = dialog._model
+        wait(lambda row=row, model=model: model.listing.version == model.listing.kept[row - 1].path)
+        rows["".join(names(dialog))] = row
+    dialog.versions.setCurrentRow(rows["ab"])
+    wait(lambda: names(dialog) == ["a", "b"])
+
+    dialog.versions.setCurrentRow(rows["a"])
+    dialog.restore.click()
+
+    wait(dialog.add.isEnabled)
+    assert names(dialog) == ["a"]
 
 
 def test_the_selection_is_exported_and_extracted(dialog, wait, opera_image, tmp_path):

@@ -29,8 +29,10 @@ def test_an_option_reaches_the_running_core_and_the_file(hosting, wait, folders)
 
     inverted = {COLOURS: "internal", "gambatte_gb_internal_palette": "GBC - Inverted"}
     editors = hosting.dialogs.open_settings(page=Page.CORES).findChild(CoreOptions).editors
+    wait(lambda: hosting.session.playback.is_paused)
     for key, value in inverted.items():
         editors[key].activated.emit(editors[key].findText(value, Qt.MatchFlag.MatchFixedString))
+    hosting.activateWindow()
     wait(lambda: brightness(runner.latest) < 16)
 
     assert stored(hosting, folders).common["cores", "options"] == inverted

@@ -76,7 +76,7 @@ def _peek(m: Machine, position: int) -> int:
 
 @inline
 def _nth_texel(m: Machine, bits: int, n: int, depth: int) -> int:
-    """Look up the nth texel from bit 31 of `bits` in the chosen table. A 16-bit one stays raw."""
+    """Decode the nth texel in `bits`, counting from bit 31. A 16-bit texel stays raw."""
     config, texel = m.workspace.config, bits >> (32 - (n + 1) * depth)
     if depth == 16:
         return OPAQUE | (texel & 0xFFFF)

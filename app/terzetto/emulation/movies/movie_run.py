@@ -50,7 +50,8 @@ class MovieRun:
     """Replays the movie up to its end, and adds each later step to it.
 
     Steps are added even with no file to write, so that recording can start at any moment. Only the
-    thread that holds the console may call its methods, but any may read `is_replaying`.
+    thread that holds the console may call its methods, but any may read its properties and the
+    movie's `field_number`.
     """
 
     def __init__(

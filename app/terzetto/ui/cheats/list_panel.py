@@ -59,8 +59,10 @@ class ListPanel(QGroupBox):
         while table.topLevelItemCount() > len(listed):
             table.takeTopLevelItem(len(listed))
         for row, (cheat, name, is_on) in enumerate(listed):
-            item = table.topLevelItem(row) or QTreeWidgetItem(table)
-            item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+            if not (item := table.topLevelItem(row)):
+                item = QTreeWidgetItem(table)
+                # Only for a new row, as setting the flags resets the text that is being typed.
+                item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
             item.setText(CODE, str(cheat))
             item.setText(NAME, name)
             item.setCheckState(CODE, Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked)
@@ -89,7 +91,8 @@ class ListPanel(QGroupBox):
         old = self._shown[row].cheat
 
         def change(listed: tuple[ListedCheat, ...]) -> tuple[ListedCheat, ...]:
-            is_as_shown = row < len(listed) and listed[row].cheat == old  # or its file was edited
+            # False if the file has been edited since the list was shown.
+            is_as_shown = row < len(listed) and listed[row].cheat == old
             return (*listed[:row], *new, *listed[row + 1 :]) if is_as_shown else listed
 
         self._change(change)

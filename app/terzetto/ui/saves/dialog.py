@@ -172,7 +172,7 @@ class SavesDialog(QDialog):
         dialog.open()
 
     def _restore(self) -> None:
-        if version := self._model.listing.version:
+        if version := self.versions.selected:  # the listing may still be of the one before
             self._replace_with(version)
 
     def _replace_with(self, source: Path) -> None:

@@ -31,7 +31,11 @@ class VersionList(QListWidget):
         self.setSpacing(2)
         self._kept: list[Kept] | None = None
         self._paths: list[Path | None] = []
-        self.currentRowChanged.connect(lambda row: self.chosen.emit(self._paths[row]))
+        self.currentRowChanged.connect(lambda: self.chosen.emit(self.selected))
+
+    @property
+    def selected(self) -> Path | None:
+        return self._paths[self.currentRow()]
 
     def show_listing(self, listing: Listing) -> None:
         with QSignalBlocker(self):

@@ -15,7 +15,7 @@ class VideoView(QWidget):
 
     def __init__(self, output: VideoOutput) -> None:
         super().__init__()
-        self.setMinimumSize(*SMALLEST_PICTURE)  # or the bars above could take all its room
+        self.setMinimumSize(*SMALLEST_PICTURE)  # so that warnings cannot take all its room
         self._output = output
         self._appeared.connect(self._redraw_parent, Qt.ConnectionType.QueuedConnection)
         output.thread.on_appeared = self._appeared.emit
