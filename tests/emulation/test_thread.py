@@ -30,6 +30,7 @@ class Rig:
         self.halts = queue.Queue()
         self.shown = threading.Event()
         runner = CoreRunner(core, Mock(offer=self.saves.append), pytest.fail)
+        runner.rewind_buffer.wait_for_compression()  # or the first fields might not be kept
         self.thread = EmulationThread(
             runner, self.inputs, self.run_state, self, self.sound, field_limit, self.clock
         )

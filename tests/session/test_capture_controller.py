@@ -13,6 +13,7 @@ from terzetto.capture.messages import Totals
 from terzetto.capture.settings import CaptureError
 from terzetto.osd.marks import Symbol
 from terzetto.settings.sections import parse_setting
+from tests.support.displays import wait_until
 from tests.support.fakes import LIT_COLOUR, write_disc
 from tests.support.recordings import decode
 
@@ -73,8 +74,10 @@ def test_one_key_saves_the_replay_once_that_is_on(app, folders):
     assert app.told[-1] == "Instant replay is switched off"
     app.run("capture-replay")
     wait_for_frames(app, Activity.REPLAY)
+    emulator = app.session.playback.emulator
+    app.session.capture._worker.submit(wait_until, lambda: emulator.game is None)
 
-    app.press("F4")
+    app.press("F4")  # it is saved only after the game has closed
     app.quit()
 
     assert only_recording(folders)[0].name.startswith("game replay ")

@@ -99,7 +99,7 @@ class CaptureController(Listener):
             self.stop(Activity.RECORDING)
         else:
             setup = self._setup()
-            claim = partial(self._claim, "", setup.settings.container)
+            claim = partial(self._claim, self._title, setup.settings.container)
             self._start(Activity.RECORDING, lambda manager: manager.record(setup, claim(), True))
 
     def stream(self, address: StreamAddress) -> None:
@@ -112,7 +112,8 @@ class CaptureController(Listener):
             self._messenger.tell(tr("Instant replay is switched off"))
             return
         is_mkv = self._settings.capture.container == Container.MKV
-        claim = partial(self._claim, " replay", Container.MKV if is_mkv else Container.MP4)
+        container = Container.MKV if is_mkv else Container.MP4
+        claim = partial(self._claim, f"{self._title} replay", container)
         self._worker.submit(lambda: self._open_manager().save_replay(claim(), True))
 
     def stop(self, activity: Activity) -> None:
@@ -195,12 +196,15 @@ class CaptureController(Listener):
             settings.capture, settings.video, self._field_rate, self._frontend.open_gl_context
         )
 
-    def _claim(self, kind: str, container: Container) -> Path:
+    @property
+    def _title(self) -> str:
         game = self._emulator.game
+        return game.id.title[:LONGEST_TITLE] if game else "Terzetto"
+
+    def _claim(self, title: str, container: Container) -> Path:
         folder = self._settings.folders.for_recordings(self._launch.folders)
-        title = game.id.title[:LONGEST_TITLE] if game else "Terzetto"
         try:
-            return claim_dated_name(folder, title + kind, f".{container}")
+            return claim_dated_name(folder, title, f".{container}")
         except OSError as error:
             raise CaptureError(
                 tr(
