@@ -6,6 +6,7 @@ A process can use only one of Qt's platforms, so the tests of real windows drive
 import json
 import logging
 import sys
+import time
 
 from PySide6.QtCore import QSocketNotifier, Qt, QTimer
 from PySide6.QtWidgets import QApplication
@@ -32,7 +33,7 @@ def main():
     ticker = QTimer(interval=100)
     ticker.timeout.connect(lambda: status.tick(video.size.width, window.devicePixelRatio()))
     ticker.start()
-    names = {**vars(pictures), **locals(), "VideoSettings": VideoSettings}
+    names = {**vars(pictures), **locals(), "VideoSettings": VideoSettings, "time": time}
 
     def obey():
         line = sys.stdin.readline()

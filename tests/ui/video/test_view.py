@@ -52,6 +52,20 @@ def test_the_picture_follows_the_window_through_its_life(open_view, display, bac
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
+def test_a_single_frame_is_enough_after_a_screenshot_and_a_resize(open_view, wayland, backend):
+    view = open_view(wayland, backend=backend)
+    colours = show(view)
+    resize(view, 320, 240)
+    view.wait_to_see(colours)
+    view.screenshot(as_shown=True)
+
+    view("thread._tasks.put(lambda: time.sleep(0.5))")  # so that Qt's events lead to one frame
+    resize(view, 640, 480)
+
+    view.wait_to_see(enlarged(colours, 2))
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
 def test_a_minimised_window_comes_back_with_the_newest_field(open_view, x11, backend):
     view = open_view(x11, backend=backend)
     view.wait_to_see(enlarged(show(view), 2))

@@ -42,6 +42,7 @@ class OpenGlRenderer:
         self._timer = gl.new("Queries") if is_timed else None
         self._chain: Chain | None = None
         self._chain_is_on_window = False
+        self._swapped_size: Size | None = None
         self._chain_objects = ExitStack()
         self._panels: dict[Panel, tuple[Draw, ExitStack]] = {}
 
@@ -58,6 +59,10 @@ class OpenGlRenderer:
     def present(
         self, picture: AnyPicture, plan: Plan, overlay: Overlay, clock: FrameClock | None = None
     ) -> Outcome:
+        last_size, self._swapped_size = self._swapped_size, plan.output
+        if last_size not in (None, plan.output):
+            # On Wayland the buffer may keep its old size until a swap, so draw this frame twice.
+            self.present(picture, plan, overlay)
         self._run(picture, plan, on_window=True)
         self._draw_overlay(overlay, plan.output)
         started = perf_counter()
