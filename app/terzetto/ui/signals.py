@@ -26,5 +26,8 @@ class SessionSignals(QObject):
 
 
 def while_alive(widget: QObject, use: Callable[[Result], object]) -> Callable[[Result], object]:
-    """Wrap the callback `use` so that it does nothing once `widget` has been deleted."""
+    """Wrap the callback `use` so that it does nothing once `widget` has been deleted.
+
+    Call the result only on the GUI thread. On another, the widget could go just after the check.
+    """
     return lambda result: use(result) if isValid(widget) else None

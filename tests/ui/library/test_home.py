@@ -171,8 +171,12 @@ def test_a_bad_file_shows_its_reason_and_names_are_not_markup(window, page, pres
 def test_the_banner_is_drawn_and_a_double_click_plays(window, page, wait, qtbot, look):
     page.bar.view_modes.buttons[look].click()
     viewport = page.view.viewport()
-    spot = middle_of(page, 0) if look is ViewMode.GRID else QPoint(44, middle_of(page, 0).y())
-    wait(lambda: viewport.grab().toImage().pixelColor(spot).getRgb() == (255, 0, 0, 255))
+
+    def colour_of_cover():
+        spot = middle_of(page, 0) if look is ViewMode.GRID else QPoint(44, middle_of(page, 0).y())
+        return viewport.grab().toImage().pixelColor(spot).getRgb()
+
+    wait(lambda: colour_of_cover() == (255, 0, 0, 255))
     qtbot.mouseClick(viewport, LEFT, pos=middle_of(page, 1))
     qtbot.mouseDClick(viewport, LEFT, pos=middle_of(page, 1))
     wait(lambda: window.windowTitle() == "Po'ed Café - Terzetto")

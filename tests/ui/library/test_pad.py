@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QAction
@@ -7,6 +9,7 @@ from shiboken6 import isValid
 from terzetto.capture.activity import Activity
 from terzetto.controls.settings import Control
 from terzetto.schema import Page
+from terzetto.ui import signals
 from terzetto.ui.library.model import Category
 from terzetto.ui.pad import folders as folder_overlay
 from terzetto.ui.pad.focus import DIRECTIONS, controls_in, give_focus, neighbour
@@ -143,6 +146,27 @@ def test_it_adds_the_first_folder_and_removes_it(start_window, wait, games, monk
     pad.tap("East")
     pad.choose("Library folders", "Remove from the library", str(games))
     wait(window.home.welcome.isVisible)
+
+
+def test_a_folder_that_is_read_late_is_shown_only_by_the_gui_thread(window, pad, wait, monkeypatch):
+    checked_on, is_reading, may_answer = [], threading.Event(), threading.Event()
+
+    def slow_drives():
+        is_reading.set()
+        may_answer.wait(10)
+        return []
+
+    monkeypatch.setattr(folder_overlay, "_drives", slow_drives)
+    monkeypatch.setattr(
+        signals, "isValid", lambda each: checked_on.append(threading.get_ident()) or isValid(each)
+    )
+    pad.tap("East")
+    pad.choose("Library folders", "Add a folder…")
+    wait(is_reading.is_set)
+    pad.tap("East")
+    may_answer.set()
+    wait(lambda: checked_on)
+    assert (checked_on, overlay()) == ([threading.get_ident()], None)
 
 
 def test_it_works_a_dialog_that_it_opened(window, page, pad, wait):

@@ -48,6 +48,7 @@ class Home(QWidget):
         self.welcome = Welcome()
         self.page: LibraryPage | None = None  # made when there is first something to show
         self._playback, self._router = session.playback, session.input.router
+        self._messenger = session.messenger
         self.pad = PadDriver(self._router, self)
         self._covers = CoverCache(
             lambda: session.settings.current.folders.for_screenshots(session.launch.folders),
@@ -222,7 +223,8 @@ class Home(QWidget):
     def _ask_for_disc(self) -> None:
         if self.pad.is_pressing:
             title = tr("Open a 3DO disc")
-            FolderOverlay(self, self._router, title, self._playback.open, wants_disc=True)
+            play = self._playback.open
+            FolderOverlay(self, self._router, self._messenger, title, play, wants_disc=True)
         else:
             self._actions["open-disc"].trigger()
 
@@ -234,6 +236,6 @@ class Home(QWidget):
 
     def _choose_folder(self, title: str, use: Callable[[Path], object]) -> None:
         if self.pad.is_pressing:
-            FolderOverlay(self, self._router, title, use)
+            FolderOverlay(self, self._router, self._messenger, title, use)
         else:
             file_dialog(self.window(), title, FileMode.Directory, use).open()

@@ -7,13 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QDir, QStorageInfo, Signal
+from PySide6.QtCore import QDir, QStorageInfo
 from PySide6.QtWidgets import QWidget
 
 from terzetto.controls.router import InputRouter
 from terzetto.disc.suffixes import is_disc_name
 from terzetto.language import tr
 from terzetto.names import printable
+from terzetto.session.messenger import Messenger
 from terzetto.storage.library.titles import title_order
 from terzetto.ui.pad.menu import MenuOverlay, Row, grouped
 from terzetto.ui.signals import while_alive
@@ -31,28 +32,28 @@ class _Listing(NamedTuple):
 class FolderOverlay(MenuOverlay):
     """`use` gets the chosen folder, or with `wants_disc` the chosen disc."""
 
-    _listed = Signal(object, object, object)
-
     def __init__(
         self,
         host: QWidget,
         router: InputRouter,
+        messenger: Messenger,
         title: str,
         use: Callable[[Path], object],
         wants_disc: bool = False,
     ) -> None:
         super().__init__(host, router)
         self._title, self._use, self._wants_disc = title, use, wants_disc
+        self._messenger = messenger
         self._worker = Worker("folder reader")  # a sleeping drive takes seconds to answer
         self.destroyed.connect(partial(self._worker.close, False, True))
-        self._listed.connect(self._show_listing)
         self._enter(())
 
     def _enter(self, trail: Trail, left: Path | None = None) -> None:
         self._trail = trail
         self._show_listing(trail, _Listing(), None)
-        report = while_alive(self, lambda found: self._listed.emit(trail, found, left))
-        self._worker.submit(lambda: report(_list(trail[-1]) if trail else _Listing(_drives())))
+        listing = self._worker.submit(lambda: _list(trail[-1]) if trail else _Listing(_drives()))
+        show = while_alive(self, partial(self._show_listing, trail, left=left))
+        self._messenger.when_done(listing, show)
 
     def _show_listing(self, trail: Trail, listing: _Listing, left: Path | None) -> None:
         if trail != self._trail:

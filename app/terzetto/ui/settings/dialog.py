@@ -103,7 +103,6 @@ class SettingsDialog(QDialog):
         grid.addWidget(self.reset_page, 3, 0)
         grid.addWidget(self._close, 3, 1, Qt.AlignmentFlag.AlignRight)
         grid.setRowStretch(2, 1)
-        grid.setRowStretch(2, 1)
 
     def _set_game(self, game: GameId | None, page: Page | None) -> None:
         for old in (*self._views.values(), self._scope):
