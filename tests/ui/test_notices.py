@@ -1,7 +1,7 @@
 import os
 import signal
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QTextDocument
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from terzetto.emulation.notices import Action, Notice
@@ -73,6 +73,14 @@ def test_a_warning_is_shown_whole_at_any_width_that_has_room(playing, wait):
         playing.resize(width, 500)
         wait(lambda width=width: playing.warning_bar.width() == width)
         wait(lambda: label.height() == label.heightForWidth(label.width()))
+
+
+def test_the_newest_warning_comes_first_and_a_tooltip_has_them_all_as_plain_text(playing):
+    playing.warning_bar.add("Old.")
+    playing.warning_bar.add("<b>New.")
+    label, tooltip = playing.warning_bar.findChild(QLabel), QTextDocument()
+    tooltip.setHtml(label.toolTip())
+    assert label.text() == tooltip.toPlainText() == "<b>New.\nOld."
 
 
 def test_a_notices_buttons_leave_room_for_its_text(playing, wait):

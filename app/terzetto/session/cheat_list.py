@@ -122,7 +122,7 @@ class CheatList:
         _check_addresses(game, self._from_flags(game) + _switched_on(self.listed))
 
     def _use(self, game: Game, listed: tuple[ListedCheat, ...]) -> None:
-        """A cheat that lies outside the memory is listed, so that it can be mended, but unused."""
+        """Apply the list. A cheat outside the memory stays listed, but is not applied."""
         flags, runner = self._from_flags(game), game.thread.runner
         check_count(len(listed) + len(flags))
         self.listed = listed

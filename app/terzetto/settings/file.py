@@ -32,7 +32,10 @@ def update_settings(path: Path, changes: Changes, game: GameId | None = None) ->
     stack, mistakes = read_stack(path)
     if mistakes:
         raise TerzettoError(
-            tr("This change will not be remembered until you mend {mistake}", mistake=mistakes[0])
+            tr(
+                "This change will not be remembered until you mend this: {mistake}",
+                mistake=mistakes[0],
+            )
         )
     game_key = game.key if game else None
     wanted = stack.changed(changes, game_key)

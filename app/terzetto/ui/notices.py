@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from terzetto.emulation.notices import Notice
@@ -46,10 +46,15 @@ class _Bar(QFrame):
 
 
 class _WrappedText(QLabel):
-    """Text that takes the lines it needs, but is cut off if that leaves the picture no room."""
+    """Text that takes the lines it needs, but is cut off if the window is too small."""
 
     def __init__(self, text: str) -> None:
-        super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.show_text(text)
+
+    def show_text(self, text: str) -> None:
+        self.setText(text)
+        self.setToolTip(Qt.convertFromPlainText(text, Qt.WhiteSpaceMode.WhiteSpaceNormal))
 
     def hasHeightForWidth(self) -> bool:
         return False  # a layout would take that height as a minimum
@@ -63,7 +68,7 @@ class _WrappedText(QLabel):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.updateGeometry()
+        self.updateGeometry()  # the height that it asks for depends on its width
 
 
 class WarningBar(_Bar):
@@ -89,7 +94,7 @@ class WarningBar(_Bar):
 
     def _show(self, warnings: list[str]) -> None:
         self.warnings = warnings
-        self._label.setText("\n".join(warnings))
+        self._label.show_text("\n".join(reversed(warnings)))  # the oldest is cut off first
         self.setVisible(bool(warnings))
 
 

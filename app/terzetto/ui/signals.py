@@ -28,6 +28,6 @@ class SessionSignals(QObject):
 def while_alive(widget: QObject, use: Callable[[Result], object]) -> Callable[[Result], object]:
     """Wrap the callback `use` so that it does nothing once `widget` has been deleted.
 
-    Call the result only on the GUI thread. On another, the widget could go just after the check.
+    Call the wrapper only on the GUI thread, or the widget could be deleted just after the check.
     """
     return lambda result: use(result) if isValid(widget) else None

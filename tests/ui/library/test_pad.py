@@ -169,6 +169,18 @@ def test_a_folder_that_is_read_late_is_shown_only_by_the_gui_thread(window, pad,
     assert (checked_on, overlay()) == ([threading.get_ident()], None)
 
 
+def test_a_listing_that_arrives_as_its_menu_closes_leaves_the_focus_alone(window, page, pad, wait):
+    pad.tap("East")
+    pad.choose("Library folders", "Add a folder…")
+    wait(rows)
+    menu = overlay()
+    menu.rows[0].run()
+    menu._worker.submit(lambda: None).result()
+    menu.dismiss()
+    wait(lambda: not isValid(menu))
+    assert page.view.hasFocus()
+
+
 def test_it_works_a_dialog_that_it_opened(window, page, pad, wait):
     pad.tap("East")
     pad.choose("Settings")

@@ -52,8 +52,12 @@ class FolderOverlay(MenuOverlay):
         self._trail = trail
         self._show_listing(trail, _Listing(), None)
         listing = self._worker.submit(lambda: _list(trail[-1]) if trail else _Listing(_drives()))
-        show = while_alive(self, partial(self._show_listing, trail, left=left))
-        self._messenger.when_done(listing, show)
+
+        def show_if_open(found: _Listing) -> None:
+            if not self.isHidden():
+                self._show_listing(trail, found, left)
+
+        self._messenger.when_done(listing, while_alive(self, show_if_open))
 
     def _show_listing(self, trail: Trail, listing: _Listing, left: Path | None) -> None:
         if trail != self._trail:

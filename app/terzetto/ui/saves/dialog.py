@@ -172,7 +172,8 @@ class SavesDialog(QDialog):
         dialog.open()
 
     def _restore(self) -> None:
-        if version := self.versions.selected:  # the listing may still be of the one before
+        # The model's listing may still show the version that was selected before.
+        if version := self.versions.selected:
             self._replace_with(version)
 
     def _replace_with(self, source: Path) -> None:
