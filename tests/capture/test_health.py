@@ -103,7 +103,7 @@ def test_the_total_is_given_if_any_frame_is_lost(kept, lost, said):
 def test_a_slow_servers_notice_replaces_the_advice_on_size(game):
     counts = Counts()
     renderer = SimpleNamespace(filter="nearest", missing_filter=None, preset_error=None)
-    sink = SimpleNamespace(is_live=True, is_behind=False)
+    sink = SimpleNamespace(is_live=True, is_behind=False, frames_while_behind=0)
     watched = SimpleNamespace(counts=counts, renderer=renderer)
     stream = health.Health(Activity.STREAM, watched, sink, game)
 
@@ -112,3 +112,19 @@ def test_a_slow_servers_notice_replaces_the_advice_on_size(game):
         stream.check_frames()
 
     assert game.other_troubles == [f"The stream is losing frames. {SMALLER_SIZE}", ""]
+
+
+def test_a_disk_is_named_even_if_it_has_caught_up_by_the_next_check(game, tmp_path, monkeypatch):
+    monkeypatch.setattr(pipeline, "REPORT_SECONDS", 3600)
+    write, may_write = NewFile.write, threading.Event()
+    monkeypatch.setattr(NewFile, "write", lambda *args: may_write.wait(60) and write(*args))
+    game.manager.record(game.setup(), tmp_path / "run.mp4")
+    running = game.manager.running[Activity.RECORDING]
+    game.play(MOST_FRAMES_WAITING)
+    game.play(200, waits=False)
+    may_write.set()
+    wait_until(lambda: not running.sink.is_behind)
+
+    running.health.check_frames()
+
+    assert game.other_troubles == [f"The recording is losing frames. {FASTER_DISK}"]

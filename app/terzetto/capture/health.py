@@ -38,7 +38,7 @@ class Health:
         self._counts, self._renderer = pipeline.counts, pipeline.renderer
         self._at_start = replace(self._counts)  # a shared pipeline may have been running for long
         self._starved = self._counts.starved
-        self._good_checks = 0
+        self._good_checks = self._frames_while_behind = 0
         self._advice = self._missing_filter = ""
         self._lock = threading.Lock()  # guards the next two
         self._reported: dict[Trouble, str] = {}
@@ -47,13 +47,15 @@ class Health:
     def check_frames(self) -> None:
         """Call it once a second."""
         self.check_filter()  # a preset loads in the background, and may fail later
+        advice = self._what_to_change()
+        self._frames_while_behind = self._sink.frames_while_behind if self._sink else 0
         before, self._starved = self._starved, self._counts.starved
         if self._starved - before < FEWEST_FRAMES_REPORTED or self._sink is None:
             self._good_checks += 1
             if self._good_checks >= CHECKS_TO_RECOVER:
                 self._report(Trouble.FRAMES, None)
             return
-        self._good_checks, self._advice = 0, self._what_to_change()
+        self._good_checks, self._advice = 0, advice
         message = sentences(tr(LOSING_FRAMES[self._activity]), tr(self._advice))
         is_servers_fault = self._advice == LOWER_BITRATE  # which the stream reports itself
         self._report(Trouble.FRAMES, None if is_servers_fault else message)
@@ -86,8 +88,10 @@ class Health:
         return Totals(kept, lost, self._advice or self._what_to_change(), self._missing_filter)
 
     def _what_to_change(self) -> str:
-        if self._sink and self._sink.is_behind:
-            return LOWER_BITRATE if self._sink.is_live else FASTER_DISK
+        sink = self._sink
+        # It may have held frames up since the last check, and caught up again.
+        if sink and (sink.is_behind or sink.frames_while_behind > self._frames_while_behind):
+            return LOWER_BITRATE if sink.is_live else FASTER_DISK
         counts = self._counts.since(self._at_start)
         is_heavy = self._renderer.filter not in NUMPY_FILTERS
         is_drawing_slower = counts.draw_seconds + counts.gpu_seconds >= counts.encode_seconds

@@ -148,7 +148,7 @@ class CaptureManager:
             self._saved(sink.path, health.totals(sink.frames, starved))
         elif isinstance(sink, LiveStream):
             totals = health.totals(sink.frames, starved + sink.lost)
-            if sink.was_ever_behind or sink.lost > starved:
+            if sink.frames_while_behind or sink.lost > starved:
                 totals = replace(totals, advice=LOWER_BITRATE)
             self._listener.streamed(sink.address, totals)
 

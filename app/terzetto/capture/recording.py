@@ -79,7 +79,7 @@ class Recording:
     ) -> None:
         self.wants_key_frame = True
         self.path = file.path
-        self.frames = 0
+        self.frames = self.frames_while_behind = 0
         self.seconds = Fraction(0)  # from the first frame to the latest
         self._origin = Fraction(0)
         self._file, self._tracks, self._on_failure = file, tracks, on_failure
@@ -100,6 +100,7 @@ class Recording:
             self.wants_key_frame, self._origin = False, encoded.seconds
         self.frames += encoded.has_picture
         self.seconds = encoded.seconds - self._origin
+        self.frames_while_behind += self.is_behind
         self._queue.put(encoded)
 
     def close(self) -> None:

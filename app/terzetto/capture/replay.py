@@ -13,6 +13,7 @@ class Replay:
     """The last REPLAY_SECONDS of frames, and a little more so as to start at a key frame."""
 
     is_live = is_behind = False
+    frames_while_behind = 0
 
     def __init__(self) -> None:
         self.wants_key_frame = True

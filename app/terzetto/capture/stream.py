@@ -52,7 +52,7 @@ class LiveStream:
         self.address, self._tracks = address, tracks
         self.frames = 0  # that have been sent
         self.lost = 0  # dropped, or due while the connection was down
-        self.was_ever_behind = False
+        self.frames_while_behind = 0
         self._video: Any = tracks[PICTURE].codec_context
         self._counts, self._on_trouble = counts, on_trouble
         self._live_since: float | None = None
@@ -93,8 +93,9 @@ class LiveStream:
                 self._backlog.append(encoded)
                 self._changed.notify()
             if len(self._backlog) >= BEHIND_FRAMES:
-                self._steady_frames, self.was_ever_behind = 0, True
+                self._steady_frames = 0
                 self._report(TOO_SLOW, LOWER_BITRATE)
+            self.frames_while_behind += self.is_behind
 
     def close(self) -> None:
         self._give_up_at = time.monotonic() + (FLUSH_SECONDS if self._is_connected else 0)
