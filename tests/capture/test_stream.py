@@ -30,6 +30,8 @@ from tests.support.recordings import decode, lip_sync_errors
 HERE = "127.0.0.1"
 KEY = "live_123_SECRET"
 HEAVY = {"size": "320x240", "bitrate": 100_000}  # fills the kernel's buffers quickly
+# FFmpeg's RTMP server acknowledges each megabyte, and stops reading if we have hung up by then.
+LIGHT = {"bitrate": 1000}
 NOISES = [noise(seed=seed) for seed in range(4)]
 
 
@@ -97,7 +99,7 @@ def receive_rtmp(port):
     with (
         av.open(url, options={"listen": "1", "timeout": str(PATIENCE_SECONDS)}) as source,
         av.open(received, "w", format="matroska") as copy,
-        suppress(av.error.OSError),
+        suppress(OSError),
     ):
         tracks = [copy.add_stream_from_template(each) for each in source.streams]
         for packet in source.demux():
@@ -154,7 +156,7 @@ def test_mpeg_ts_over_udp(game):
 
 def test_rtmp_to_a_server_that_starts_late(game, server, background):
     server.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # keeps the port for FFmpeg
-    sink = start(game, "rtmp", server)
+    sink = start(game, "rtmp", server, **LIGHT)
     wait_until(lambda: game.troubles)
     port = server.getsockname()[1]
     if WINDOWS:  # there the two cannot share it
@@ -196,7 +198,7 @@ def test_rtmps_to_a_trusted_server(game, server, background, tls, tmp_path, monk
         reserved.bind((HERE, 0))
         received = background(receive_rtmp, reserved.getsockname()[1])
         wait_until(lambda: plain.connect_ex(reserved.getsockname()) == 0)
-        sink = start(game, "rtmps", server)
+        sink = start(game, "rtmps", server, **LIGHT)
         with tls.wrap_socket(server.accept()[0], server_side=True) as secure:
             background(relay_both_ways, secure, plain)
             connected(sink)
