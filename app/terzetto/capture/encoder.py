@@ -52,7 +52,7 @@ class Sink(Protocol):
 
     is_live: bool
     wants_key_frame: bool  # set by the sink; the encoder then gives it nothing until it has one
-    frames_while_behind: int  # that it was given while `is_behind` was true
+    frames_while_behind: int  # how many frames it was given while `is_behind` was true
 
     @property
     def is_behind(self) -> bool:

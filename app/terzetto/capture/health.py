@@ -89,7 +89,7 @@ class Health:
 
     def _what_to_change(self) -> str:
         sink = self._sink
-        # It may have held frames up since the last check, and caught up again.
+        # The disk or server may have fallen behind since the last check, and caught up again.
         if sink and (sink.is_behind or sink.frames_while_behind > self._frames_while_behind):
             return LOWER_BITRATE if sink.is_live else FASTER_DISK
         counts = self._counts.since(self._at_start)

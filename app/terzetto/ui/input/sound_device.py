@@ -1,13 +1,13 @@
 """The list of sound devices in the settings dialog."""
 
 from PySide6.QtGui import QShowEvent
-from shiboken6 import isValid
 
 from terzetto.emulation.sound import output_names
 from terzetto.session.session import Session
 from terzetto.settings.sections import SETTINGS
 from terzetto.ui.settings.editors import Choice, Link
 from terzetto.ui.settings.scope import Scope
+from terzetto.ui.signals import while_alive
 
 SOUND_DEVICE = ("sound", "device")
 
@@ -20,9 +20,9 @@ class SoundDeviceChoice(Choice):
         self._session, self._default = session, self.itemText(0)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._session.messenger.when_done(self._session.worker.submit(output_names), self._list)
+        search = self._session.worker.submit(output_names)
+        self._session.messenger.when_done(search, while_alive(self, self._list))
         super().showEvent(event)
 
     def _list(self, names: list[str]) -> None:
-        if isValid(self):  # the page may have gone during the search
-            self.offer({"": self._default} | {name: name for name in names})
+        self.offer({"": self._default} | {name: name for name in names})
